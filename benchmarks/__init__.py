@@ -1,0 +1,1 @@
+"""Measurements of speed, fidelity and strength. Run each as `python -m benchmarks.NAME`."""

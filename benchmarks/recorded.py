@@ -1,0 +1,70 @@
+"""The recordings from OpenBW, and their set-ups as scenarios and players."""
+
+import json
+from functools import cache
+from pathlib import Path
+
+import microvolve as mv
+
+FOLDER = Path(__file__).parent.parent / "recordings"
+TILE_PX = 32
+PLAYER_NAMES = {"attack_move": "advance", "best": "bayesian", "sample": "bayesian-sample", "heuristic": "bayesian-heuristic"}
+OUR_CONTROLLERS = {*PLAYER_NAMES, "guard", "advance", "attack_closest", "ecsl", "ualbertabot", "nova"}
+
+
+@cache
+def recording(name):
+    return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
+
+
+def scenario(units, *, tiles=(64, 64), border=0, upgrades=(), **keys):
+    """`units` are rows of [type, owner, x, y, heading]."""
+    sides = [
+        {
+            "upgrades": list(upgrades),
+            "units": [{"type": kind, "at": [x, y], "heading": heading} for kind, owner, x, y, heading in units if owner == side],
+        }
+        for side in (0, 1)
+    ]
+    ground = {"size": [TILE_PX * count for count in tiles], "border": border}
+    return mv.Scenario({"map": ground, "ours": sides[0], "theirs": sides[1], **keys})
+
+
+def script_name(script):
+    return script if isinstance(script, str) else script["name"]
+
+
+def player(script):
+    name = script_name(script)
+    parameters = {} if isinstance(script, str) else {key: value for key, value in script.items() if key != "name"}
+    return mv.Policy(PLAYER_NAMES.get(name, name), parameters)
+
+
+def play_scripted(entry, games, jitter):
+    """Play an entry of fights.json or kiting.json."""
+    tiles = entry.get("map_tiles", (64, 64))
+    fight = scenario(entry["units"], tiles=tiles, latency=0, jitter=jitter, max_frames=entry["max_frames"])
+    return mv.fight(fight, *map(player, entry["scripts"]), games=games, seed=1)
+
+
+def play_matchup(entry, games):
+    """Play an entry of controllers.json."""
+    start = entry["start"]
+    fight = scenario(
+        start["units"],
+        tiles=start["map_tiles"],
+        border=TILE_PX * start["wall_tiles"],
+        upgrades=["singularity-charge"] if start["upgrades"] else [],
+        latency=entry["latency"],
+        **{key: start[key] for key in ("jitter", "max_frames", "swap_ends")},
+    )
+    players = [f"ecsl:{entry['genome']['hex']}" if name == "ecsl" else player(name) for name in entry["controllers"]]
+    return mv.fight(fight, *players, games=games, seed=1)
+
+
+def balanced_fights():
+    return [entry for entry in recording("fights")["fights"] if entry["group"] != "named"]
+
+
+def our_matchups():
+    return [entry for entry in recording("controllers")["matchups"] if OUR_CONTROLLERS.issuperset(entry["controllers"])]

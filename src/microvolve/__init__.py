@@ -1,0 +1,39 @@
+"""Evolve readable unit micro for real-time strategy fights. `docs/python.md` describes these names."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from microvolve.controllers.players import load_player as load_player
+    from microvolve.controllers.policy import Policy as Policy
+    from microvolve.errors import InputError as InputError
+    from microvolve.errors import MicrovolveError as MicrovolveError
+    from microvolve.games.fight import fight as fight
+    from microvolve.games.results import FightResult as FightResult
+    from microvolve.scenario.loading import Scenario as Scenario
+    from microvolve.scenario.loading import load_scenario as load_scenario
+
+__version__ = "0.1.0"
+
+# Imported on first use, so that `microvolve --help` does not wait for NumPy and Numba.
+_HOMES = {
+    "FightResult": "games.results",
+    "InputError": "errors",
+    "MicrovolveError": "errors",
+    "Policy": "controllers.policy",
+    "Scenario": "scenario.loading",
+    "fight": "games.fight",
+    "load_player": "controllers.players",
+    "load_scenario": "scenario.loading",
+}
+__all__ = list(_HOMES)
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _HOMES:
+        raise AttributeError(f"module 'microvolve' has no attribute {name!r}")
+    return getattr(importlib.import_module(f"microvolve.{_HOMES[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return [*__all__, "__version__"]

@@ -1,0 +1,26 @@
+"""Everything that knows about Numba: typed records, the `compiled` decorator and its disk cache."""
+
+from microvolve.compiler.intrinsics import call_controller, count_bits, lowest_bit, without_lowest_bit
+from microvolve.compiler.records import WORD_BYTES, Array, Float32, Grid, Int8, Int16, Record, plain, records
+from microvolve.compiler.routines import Routine, compiled, on_compile
+from microvolve.compiler.walks import walk
+
+__all__ = [
+    "WORD_BYTES",
+    "Array",
+    "Float32",
+    "Grid",
+    "Int8",
+    "Int16",
+    "Record",
+    "Routine",
+    "call_controller",
+    "compiled",
+    "count_bits",
+    "lowest_bit",
+    "on_compile",
+    "plain",
+    "records",
+    "walk",
+    "without_lowest_bit",
+]

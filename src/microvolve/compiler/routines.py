@@ -1,0 +1,111 @@
+"""The `compiled` decorator, and the only place that holds compiler flags.
+
+A routine compiles once, for the types that it is annotated with. Plain `numba.njit` would optimise
+and assemble each function again at every level of the call tree; here a routine called by another
+stays a fragment of LLVM code, and only the program that Python calls is optimised, as a whole.
+"""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager, nullcontext
+from contextvars import ContextVar
+from functools import cached_property, update_wrapper
+from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+
+import numba
+from llvmlite.binding import Linkage
+from numba.core import codegen, compiler, compiler_lock, registry
+from numba.core.typing.templates import make_concrete_template
+
+from microvolve.compiler.cache import is_own, open_cache, remember_source
+from microvolve.compiler.records import numba_type
+
+Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+# No allocator (so no reference counts), no checks for division by zero, and never fast-math.
+_OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+
+on_compile: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVar(
+    "on_compile", default=nullcontext
+)
+"""Entered around every compilation that the disk cache cannot spare, so that a front end can say so."""
+
+
+class Routine(Generic[Arguments, Result]):
+    """A function that compiled code and Python can both call. `python` is the function as written."""
+
+    def __init__(self, function: Callable[Arguments, Result], *, checked: bool = False) -> None:
+        self.python = function
+        self._options = {**_OPTIONS, "boundscheck": checked}
+        update_wrapper(self, function)
+        remember_source(function)
+
+    def __call__(self, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Result:
+        return self.program(*args, **kwargs)  # type: ignore[no-any-return]
+
+    @cached_property
+    def argument_types(self) -> tuple[Any, ...]:
+        hints = get_type_hints(self.python, include_extras=True)
+        return tuple(numba_type(hint) for name, hint in hints.items() if name != "return")
+
+    @cached_property
+    def program(self) -> Any:
+        """The Numba dispatcher through which Python calls the routine, with the GIL released."""
+        program = numba.jit(nogil=True, pipeline_class=_ProgramCompiler, **self._options)(self.python)
+        if is_own(self.python):
+            program._cache = open_cache(self.python)
+        program.compile(self.argument_types)
+        program.disable_compile()
+        return program
+
+    @cached_property
+    def address(self) -> int:
+        """The machine address of the routine, for `call_controller`."""
+        result = self.program.overloads[self.argument_types]
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+
+    @cached_property
+    def _numba_type_(self) -> Any:
+        """Numba asks for this on meeting the routine's name in code that it is compiling."""
+        target, name = registry.cpu_target, self.python.__name__
+        flags = compiler.Flags()
+        target.options.parse_as_flags(flags, {**self._options, "no_cpython_wrapper": True})
+        flags.no_compile = True
+        with compiler_lock.global_compiler_lock:
+            fragment = _Fragment(target.target_context.codegen(), name)
+            contexts = target.typing_context, target.target_context
+            result = compiler.compile_extra(*contexts, self.python, self.argument_types, None, flags, {}, fragment)
+        target.target_context.insert_user_function(self, result.fndesc, [fragment])
+        return numba.types.Function(make_concrete_template(name, self, [result.signature]))
+
+
+def compiled(function: Callable[Arguments, Result]) -> Routine[Arguments, Result]:
+    """Compile a function on first use, for the argument types in its annotations."""
+    return Routine(function)
+
+
+class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
+    """LLVM code that is only ever linked into a program."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
+
+
+class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
+    def _optimize_final_module(self) -> None:
+        # Private fragments may be inlined, specialised and relieved of their error checks.
+        for function in self._final_module.functions:
+            if function.linkage == Linkage.linkonce_odr:
+                function.linkage = Linkage.internal
+        super()._optimize_final_module()
+
+
+class _ProgramCompiler(compiler.Compiler):  # type: ignore[misc]
+    def compile_extra(self, function: Callable[..., Any]) -> Any:
+        self.state.library = _Program(self.state.targetctx.codegen(), function.__name__)
+        self.state.library.enable_object_caching()
+        with on_compile.get()():
+            return super().compile_extra(function)

@@ -1,0 +1,87 @@
+"""What a controller declares. Optimisers, policy files, reports and docs all derive from it."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, get_args, get_origin, get_type_hints
+
+from microvolve.compiler import Record, Routine
+from microvolve.errors import InputError
+
+
+@dataclass(frozen=True)
+class Parameter:
+    """Annotates a field of a controller's parameter record: `hold: Annotated[float, Parameter(...)]`.
+
+    Optimisers keep to multiples of `step` above `low`. If `step` is whole, so must every value be.
+    A `shared` parameter has one value for the whole squad, whatever its units' types.
+    """
+
+    low: float
+    high: float
+    default: float
+    unit: str
+    meaning: str
+    step: float = 1
+    shared: bool = False
+
+    @property
+    def levels(self) -> int:
+        return math.floor((self.high - self.low) / self.step + 1e-9) + 1
+
+    def at(self, share: float) -> float:
+        """The value on the grid that lies this share of the way from low to high."""
+        return self.tidy(self.low + round(share * (self.levels - 1)) * self.step)
+
+    def share(self, value: float) -> float:
+        return (value - self.low) / (self.high - self.low)
+
+    def tidy(self, value: float) -> float:
+        value = round(float(value), 9)
+        return int(value) if value.is_integer() else value
+
+    def check(self, value: object) -> float:
+        if isinstance(value, bool) or not isinstance(value, int | float) or not self.low <= value <= self.high:
+            raise InputError(f"must be a number from {self.low:g} to {self.high:g}, not {value!r:.60}")
+        if float(self.step).is_integer() and not float(value).is_integer():
+            raise InputError(f"must be a whole number, not {value!r}")
+        return self.tidy(value)
+
+
+def parameter_table(record: type[Record]) -> dict[str, Parameter]:
+    hints = get_type_hints(record, include_extras=True)
+    return {name: get_args(hints[name])[1] for name in record.dtype.names or () if name in hints}
+
+
+class Nothing(Record):
+    """For a controller with no parameters, notes or plan."""
+
+
+@dataclass(frozen=True)
+class Controller:
+    """`decide(world, squad, parameters, notes, plan)` is called before every frame and gives commands.
+
+    `parameters` and `notes` are arrays by unit id, of record types that its annotations choose. Notes start
+    each game zeroed. `plan` is one record for the squad, which `decide` clears when `squad.fresh` is set.
+    `reasons` describe its rules, by the number that it gives with each command; `{subject}` and `{gap}`
+    stand for the other unit's type and distance.
+    """
+
+    name: str
+    summary: str
+    decide: Routine[..., None]
+    reasons: tuple[str, ...] = ()
+    variant: int = 0
+    # What it has in mind, for replays: (world, squad, notes, plan) to the layers of `viewer/overlays.py`.
+    overlay: Callable[[Any, Any, Any, Any], Mapping[str, Any]] | None = field(default=None, repr=False)
+
+    @cached_property
+    def record_types(self) -> list[type[Record]]:
+        """Those of its parameters, its notes and its plan."""
+        hints = list(get_type_hints(self.decide.python).values())[2:5]
+        return [get_args(hint)[0] if get_origin(hint) else hint for hint in hints]
+
+    @cached_property
+    def parameters(self) -> dict[str, Parameter]:
+        return parameter_table(self.record_types[0])

@@ -1,0 +1,92 @@
+"""Reading a PLAYER: a name, a genome, a policy file or a user's own controller."""
+
+import os
+import re
+from pathlib import Path
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from microvolve.compiler import WORD_BYTES, plain
+from microvolve.controllers.definition import Controller
+from microvolve.controllers.genome import from_hex
+from microvolve.controllers.policy import Policy
+from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+from microvolve.controllers.seat import Ticket
+from microvolve.engine.world import MAX_TYPES
+from microvolve.errors import InputError
+from microvolve.files import blame
+from microvolve.names import match, unknown
+from microvolve.scenario.loading import SIDE_LABELS, Scenario
+from microvolve.scenario.specs import UnitSpec
+
+Player: TypeAlias = Policy | Controller | str | os.PathLike[str]
+
+DEFAULT_PLAYERS = ("tactician", "advance")
+GENOME_DIGITS = 15
+_OWN_CODE = re.compile(r"(?P<file>.+\.py):(?P<name>\w+)(@(?P<policy>.+))?", re.IGNORECASE)
+
+
+def load_player(player: Player) -> Policy:
+    if isinstance(player, Policy):
+        return player
+    if isinstance(player, Controller):
+        return Policy(player)
+    text = os.fspath(player).strip()
+    if name := match(text, CONTROLLER_NAMES):
+        return Policy(name)
+    if text.lower().startswith("ecsl:"):
+        return _from_genome(text[len("ecsl:") :].strip())
+    if code := _OWN_CODE.fullmatch(text):
+        from microvolve.controllers.own import load_controller
+
+        controller = load_controller(Path(code["file"]), code["name"])
+        return Policy.load(code["policy"], controller) if code["policy"] else Policy(controller)
+    if text.lower().endswith(".py"):
+        raise InputError(f"{text}: name the controller in the file too, as in {text}:NAME")
+    if not _is_path(text):
+        raise InputError(unknown("player", text, CONTROLLER_NAMES))
+    return Policy.load(Path(text) / "policy.json" if os.path.isdir(text) else text)  # noqa: PTH112 (never raises)
+
+
+def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
+    """The player that was asked for, or else the scenario's own for that side."""
+    if player is not None:
+        return load_player(player)
+    text = (scenario.file.ours, scenario.file.theirs)[side].player or DEFAULT_PLAYERS[side]
+    with blame(f"{scenario.source}: {SIDE_LABELS[side]}.player"):
+        if _OWN_CODE.fullmatch(text.strip()):
+            raise InputError(f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option")
+        is_file = not match(text, CONTROLLER_NAMES) and _is_path(text)
+        return load_player(scenario.folder / text.strip() if is_file else text)
+
+
+def ticket_for(policy: Policy, kinds: list[UnitSpec]) -> Ticket:
+    """Compile the policy's controller if need be, and say which of its sets applies between these types."""
+    ticket, controller = Ticket.new(), policy.controller
+    ticket.address, ticket.variant = controller.decide.address, controller.variant
+    ticket.parameter_count = len(controller.parameters)
+    ticket.note_words = -(-controller.record_types[1].dtype.itemsize // WORD_BYTES)
+    ticket.set_count = 1 + len(policy.by_type)
+    ticket.switches = any(against for _, against in policy.by_type)
+    for row, own in enumerate(kinds if policy.by_type else []):
+        plain(ticket.set_for)[row, : len(kinds)] = [policy.set_number(own, against) for against in kinds]
+        ticket.set_for[row, MAX_TYPES] = policy.set_number(own, None)
+    return ticket
+
+
+def values_of(policy: Policy) -> NDArray[np.float64]:
+    return np.array(policy.sets, np.float64)
+
+
+def _is_path(text: str) -> bool:
+    return bool(Path(text).suffix) or len(Path(text).parts) > 1 or os.path.exists(text)  # noqa: PTH110
+
+
+def _from_genome(digits: str) -> Policy:
+    if not re.fullmatch(f"[0-9a-fA-F]{{{GENOME_DIGITS}}}", digits):
+        raise InputError(f"ecsl:{digits}: a genome is {GENOME_DIGITS} hexadecimal digits, as in ecsl:1439ead9444adf8")
+    table = built_in_controller("ecsl").parameters
+    values = from_hex(digits, list(table.values()))
+    return Policy("ecsl", dict(zip(table, values, strict=True)), name=f"ecsl:{digits.lower()}")

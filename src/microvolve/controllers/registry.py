@@ -1,0 +1,31 @@
+"""The built-in controllers by name. Each is imported only when it is asked for."""
+
+import importlib
+
+from microvolve.controllers.definition import Controller
+from microvolve.names import choose
+
+_HOMES = {
+    "guard": "scripts:GUARD_SCRIPT",
+    "hold": "scripts:HOLD_SCRIPT",
+    "advance": "scripts:ADVANCE",
+    "march": "scripts:MARCH",
+    "attack-closest": "scripts:ATTACK_CLOSEST",
+    "attack-weakest": "scripts:ATTACK_WEAKEST",
+    "kite": "scripts:KITE",
+    "no-overkill": "no_overkill:NO_OVERKILL",
+    "ualbertabot": "ualbertabot:UALBERTABOT",
+    "nova": "nova:NOVA",
+    "ecsl": "ecsl.control:ECSL",
+    "bayesian": "bayesian.modes:BAYESIAN",
+    "bayesian-sample": "bayesian.modes:BAYESIAN_SAMPLE",
+    "bayesian-heuristic": "bayesian.modes:BAYESIAN_HEURISTIC",
+    "tactician": "tactician.rules:TACTICIAN",
+}
+CONTROLLER_NAMES = tuple(_HOMES)
+
+
+def built_in_controller(name: str) -> Controller:
+    module, attribute = _HOMES[choose("controller", name, _HOMES)].split(":")
+    controller: Controller = getattr(importlib.import_module(f"microvolve.controllers.{module}"), attribute)
+    return controller

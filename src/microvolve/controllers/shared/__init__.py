@@ -1,0 +1,1 @@
+"""Tactics that more than one controller uses."""

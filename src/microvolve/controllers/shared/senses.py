@@ -1,0 +1,144 @@
+"""Questions that a controller asks about the world."""
+
+import math
+from collections.abc import Iterable
+
+from microvolve.compiler import compiled
+from microvolve.engine.arms import can_attack, hit_losses, weapon_against
+from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
+from microvolve.engine.search import centred_in, members, near
+from microvolve.engine.squad import Squad
+from microvolve.engine.world import ALL_UNITS, CELL_PX, FINE, NOBODY, Unit, UnitType, World
+from microvolve.limits import MAX_MAP_PX
+
+ANYWHERE = 2 * MAX_MAP_PX
+
+
+@compiled
+def friends(world: World, squad: Squad) -> Iterable[Unit]:
+    """The squad's living units."""
+    return members(world, squad.side)
+
+
+@compiled
+def enemies(world: World, squad: Squad) -> Iterable[Unit]:
+    """The living enemies."""
+    return members(world, squad.enemy_side)
+
+
+@compiled
+def around(world: World, side: int, unit: Unit, radius: int) -> Iterable[Unit]:
+    """A side's units within `radius` of this one, edge to edge, and some that are a little further."""
+    return near(world, side, widened(box_of(unit), radius + radius // 8 + 1))
+
+
+@compiled
+def kind_of(world: World, unit: Unit) -> UnitType:
+    return world.types[unit.type]
+
+
+@compiled
+def health(unit: Unit) -> int:
+    return unit.hp + unit.shields
+
+
+@compiled
+def full_health(world: World, unit: Unit) -> int:
+    return kind_of(world, unit).hp + kind_of(world, unit).shields
+
+
+@compiled
+def health_fraction(world: World, unit: Unit) -> float:
+    return health(unit) / full_health(world, unit)
+
+
+@compiled
+def top_speed(world: World, unit: Unit) -> float:
+    """In pixels a frame."""
+    return kind_of(world, unit).fine_speed / FINE
+
+
+@compiled
+def weapon_range(world: World, unit: Unit, other: Unit) -> int:
+    """0 if the unit has no weapon for the other."""
+    return weapon_against(world, unit, other).range
+
+
+@compiled
+def in_range(world: World, unit: Unit, other: Unit) -> bool:
+    weapon = weapon_against(world, unit, other)
+    return weapon.hits > 0 and weapon.min_range <= gap(unit, other) <= weapon.range
+
+
+@compiled
+def longest_range(world: World, unit: Unit) -> int:
+    return max(kind_of(world, unit).ground_weapon.range, kind_of(world, unit).air_weapon.range)
+
+
+@compiled
+def raw_damage(world: World, unit: Unit, other: Unit) -> int:
+    """One attack's damage before armour, size and shields."""
+    weapon = weapon_against(world, unit, other)
+    return weapon.damage * weapon.hits
+
+
+@compiled
+def expected_damage(world: World, unit: Unit, other: Unit) -> int:
+    """The health that one attack would take from the other unit as it is now, rounded down."""
+    weapon, shields, total = weapon_against(world, unit, other), other.shields * FINE, 0
+    for _ in range(weapon.hits):
+        lost, absorbed = hit_losses(weapon.damage * FINE, weapon.damage_type, kind_of(world, other), shields)
+        shields, total = shields - absorbed, total + lost + absorbed
+    return total // FINE
+
+
+@compiled
+def distance(unit: Unit, other: Unit) -> float:
+    """The true distance between centres. Weapon ranges are measured by `gap`."""
+    return math.sqrt(squared_distance(unit, other))
+
+
+@compiled
+def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
+    """The id of the enemy with the closest centre that the unit has a weapon for, or NOBODY."""
+    member = squad.members[unit.id]
+    radius = ANYWHERE
+    if member.nearest != NOBODY and world.units[member.nearest].alive:
+        radius = int(distance(unit, world.units[member.nearest]))
+    closest, least = NOBODY, ANYWHERE * ANYWHERE
+    for enemy in centred_in(world, squad.enemy_side, square(unit.x, unit.y, radius)):
+        squared = squared_distance(unit, enemy)
+        if squared < least and can_attack(world, unit, enemy):
+            closest, least = enemy.id, squared
+    member.nearest = closest
+    return closest
+
+
+@compiled
+def count_hunters(world: World, squad: Squad) -> None:
+    """Set `hunters` for every living unit."""
+    for unit in members(world, ALL_UNITS):
+        squad.members[unit.id].hunters = 0
+    for unit in members(world, ALL_UNITS):
+        if unit.target != NOBODY:
+            squad.members[unit.target].hunters += 1
+
+
+@compiled
+def centre_of(world: World, side: int) -> tuple[int, int]:
+    x = y = 0
+    for unit in members(world, side):
+        x, y = x + unit.x, y + unit.y
+    count = max(world.sides[side].living, 1)
+    return x // count, y // count
+
+
+@compiled
+def cell_walkable(world: World, column: int, row: int) -> bool:
+    on_map = 0 <= column * CELL_PX < world.width and 0 <= row * CELL_PX < world.height
+    return on_map and world.clearance[row, column] > 0
+
+
+@compiled
+def cell_centre(cell: int) -> int:
+    return cell * CELL_PX + CELL_PX // 2

@@ -1,0 +1,197 @@
+"""What each order does when it runs: every ninth frame, and sooner when it is waiting to fire."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.arms import can_attack, is_armed
+from microvolve.engine.attacks import OUT_OF_RANGE, TURNING, try_to_fire
+from microvolve.engine.chance import draw
+from microvolve.engine.geometry import contains, gap
+from microvolve.engine.obstacles import exclusion_of, inside
+from microvolve.engine.orders import begin_order, end_order
+from microvolve.engine.squad import write_command
+from microvolve.engine.state import Game
+from microvolve.engine.steering import at_goal, face, set_goal, stop
+from microvolve.engine.targeting import acquire, reach, reconsider, within_reach
+from microvolve.engine.world import (
+    ATTACK,
+    ATTACK_MOVE,
+    FIXED,
+    GUARD,
+    HOLD,
+    MOVE,
+    NOBODY,
+    PATROL,
+    Unit,
+)
+
+ORDER_CYCLE_FRAMES = 9
+SCAN_FRAMES = 15
+CHASE_FRAMES = 15
+
+
+@compiled
+def _scan_due(game: Game, unit: Unit) -> bool:
+    mind = game.minds[unit.id]
+    if game.world.frame < mind.scan_frame:
+        return False
+    mind.scan_frame = game.world.frame + SCAN_FRAMES
+    return True
+
+
+@compiled
+def _engage(game: Game, unit: Unit, target: int, provoked: bool) -> None:
+    mind = game.minds[unit.id]
+    begin_order(game, unit, ATTACK, target, 0, 0)
+    mind.self_chosen, mind.provoked = True, provoked
+
+
+@compiled
+def _halt(game: Game, unit: Unit) -> None:
+    body = game.bodies[unit.id]
+    stop(game, unit)
+    face(body, body.goal_x, body.goal_y)
+
+
+@compiled
+def _set_out(game: Game, unit: Unit) -> None:
+    mind = game.minds[unit.id]
+    set_goal(game, unit, mind.order_x, mind.order_y, NOBODY)
+    face(game.bodies[unit.id], mind.order_x, mind.order_y)
+
+
+@compiled
+def _guard(game: Game, unit: Unit, started: bool) -> None:
+    mind = game.minds[unit.id]
+    if not started:
+        mind.scan_frame = game.world.frame + draw(game.chance, 0, SCAN_FRAMES)
+    elif mind.attacker != NOBODY and can_attack(game.world, unit, game.world.units[mind.attacker]):
+        _engage(game, unit, mind.attacker, True)
+    else:
+        mind.attacker = NOBODY
+        target = acquire(game, unit, False) if _scan_due(game, unit) else NOBODY
+        if target != NOBODY:
+            _engage(game, unit, target, False)
+
+
+@compiled
+def _sweep(game: Game, unit: Unit, started: bool) -> None:
+    """Attack-move or patrol. Only the first stops before it attacks, which is why patrols shoot on the move."""
+    mind = game.minds[unit.id]
+    if not started:
+        _set_out(game, unit)
+    target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
+    if target == NOBODY and _scan_due(game, unit):
+        if not at_goal(unit, game.bodies[unit.id]):
+            target = acquire(game, unit, False)
+        elif unit.order == PATROL:
+            begin_order(game, unit, PATROL, NOBODY, mind.patrol_x, mind.patrol_y)
+            mind.patrol_x, mind.patrol_y = unit.x, unit.y
+        else:
+            end_order(game, unit)
+    if target != NOBODY:
+        if unit.order == ATTACK_MOVE:
+            stop(game, unit)
+        write_command(mind.resume, unit.order, NOBODY, mind.order_x, mind.order_y)
+        _engage(game, unit, target, False)
+
+
+@compiled
+def _review_target(game: Game, unit: Unit) -> None:
+    target = reconsider(game, unit, unit.target)
+    if unit.target == NOBODY:
+        game.minds[unit.id].retarget_frame = game.world.frame
+    unit.target = target
+
+
+@compiled
+def _aim(game: Game, unit: Unit, target: Unit) -> int:
+    """Try to fire, and think again next frame if only the heading was wrong."""
+    outcome = try_to_fire(game, unit, target, unit.heading)
+    if outcome == TURNING:
+        game.minds[unit.id].think_frame = 0
+    return outcome
+
+
+@compiled
+def _chase(game: Game, unit: Unit, target: Unit) -> None:
+    body = game.bodies[unit.id]
+    box = exclusion_of(game, unit, target.id)
+    alongside = contains(box, body.goal_x, body.goal_y) and not inside(box, body.goal_x, body.goal_y)
+    if body.goal_unit == target.id and alongside:
+        body.stuck = False
+    else:
+        set_goal(game, unit, target.x, target.y, target.id)
+
+
+@compiled
+def _attack(game: Game, unit: Unit, started: bool) -> None:
+    world, mind, body = game.world, game.minds[unit.id], game.bodies[unit.id]
+    kind = world.types[unit.type]
+    if mind.self_chosen:
+        _review_target(game, unit)
+    if unit.target == NOBODY:
+        stop(game, unit)
+        end_order(game, unit)
+        return
+    target = world.units[unit.target]
+    if kind.movement == FIXED and not within_reach(game, unit, target):
+        end_order(game, unit)
+        return
+    face(body, target.x, target.y)
+    if not started:
+        if not within_reach(game, unit, target):
+            _chase(game, unit, target)
+    elif gap(unit, target) <= reach(game, unit, target):
+        stop(game, unit)
+    else:
+        outflown = mind.self_chosen and not mind.provoked and target.flyer and not unit.flyer
+        if outflown or (body.stuck and at_goal(unit, body)):
+            _halt(game, unit)
+            end_order(game, unit)
+        elif world.frame >= body.goal_frame + CHASE_FRAMES:
+            _chase(game, unit, target)
+        return
+    if kind.turret_turn_rate == 0:
+        _aim(game, unit, target)
+
+
+@compiled
+def _hold(game: Game, unit: Unit, started: bool) -> None:
+    world, mind = game.world, game.minds[unit.id]
+    if not started:
+        _halt(game, unit)
+    if unit.target != NOBODY:
+        _review_target(game, unit)
+    if unit.target != NOBODY:
+        target = world.units[unit.target]
+        if world.types[unit.type].turret_turn_rate or _aim(game, unit, target) != OUT_OF_RANGE:
+            face(game.bodies[unit.id], target.x, target.y)
+            return
+    if _scan_due(game, unit):
+        mind.retarget_frame = world.frame
+        unit.target = acquire(game, unit, True)
+        if unit.target != NOBODY:
+            mind.think_frame = 0
+
+
+@compiled
+def think(game: Game, unit: Unit) -> None:
+    mind = game.minds[unit.id]
+    mind.think_frame = game.world.frame + ORDER_CYCLE_FRAMES
+    order, started = unit.order, mind.started
+    mind.started = True
+    if order == ATTACK:
+        _attack(game, unit, started)
+    elif order == HOLD or (order == GUARD and game.world.types[unit.type].building):
+        _hold(game, unit, started)
+    elif order == GUARD:
+        _guard(game, unit, started)
+    elif order == ATTACK_MOVE or order == PATROL:
+        _sweep(game, unit, started)
+    elif order == MOVE and not started:
+        _set_out(game, unit)
+    elif order == MOVE:
+        if at_goal(unit, game.bodies[unit.id]):
+            end_order(game, unit)
+    else:
+        _halt(game, unit)
+        end_order(game, unit)

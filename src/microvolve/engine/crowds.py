@@ -1,0 +1,187 @@
+"""What a ground unit does on running into another. Nobody pushes: it waits, slides past or goes round."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.chance import draw
+from microvolve.engine.geometry import (
+    DOWN,
+    EIGHTH_TURN,
+    FULL_TURN,
+    HALF_TURN,
+    LEFT,
+    QUARTER_TURN,
+    RIGHT,
+    UP,
+    along,
+    angle_between,
+    bearing,
+    box_at,
+    box_of,
+    direction,
+    overlap,
+    turned,
+    widened,
+)
+from microvolve.engine.obstacles import exclusion_of, has_room, inside
+from microvolve.engine.state import (
+    AVOIDING_MOVERS,
+    BLOCKED,
+    FOLLOWING,
+    REPLANNING,
+    RESTING,
+    SLIDING,
+    TURNING_BACK,
+    WAITING,
+    Game,
+)
+from microvolve.engine.steering import aim_at, at_goal, next_step, shift, take_step, turn
+from microvolve.engine.world import FINE, GLIDES, NOBODY, Unit
+
+FEW_COLLISIONS = 2
+PATIENCE_FRAMES = 25
+JAMMED_COLLISIONS = 30
+FRESH_ROUTE_FRAMES = 7  # a route this young is not given up
+SLIDE_ANGLE = 80
+NO_SLIDE = -1
+
+
+@compiled
+def give_up(game: Game, unit: Unit, stuck: bool) -> None:
+    body = game.bodies[unit.id]
+    aim_at(body, unit.x, unit.y)
+    body.goal_unit, body.goal_frame = NOBODY, game.world.frame
+    body.stuck, body.passing, body.player_ordered = stuck, False, False
+    body.state = RESTING
+    unit.fine_speed = 0
+
+
+@compiled
+def mark_time(game: Game, unit: Unit) -> None:
+    """Stop the legs of a unit that keeps being blocked."""
+    body = game.bodies[unit.id]
+    if body.collisions > FEW_COLLISIONS and not game.minds[unit.id].locked:
+        body.moving = body.striding = False
+
+
+@compiled
+def _side_towards(unit: Unit, other: Unit) -> int:
+    if other.right < unit.left:
+        return LEFT
+    if other.left > unit.right:
+        return RIGHT
+    return UP if other.bottom < unit.top else DOWN
+
+
+@compiled
+def _slide_course(game: Game, unit: Unit, blocker: Unit) -> int:
+    """Along the blocker's face towards a free corner, by preference the one nearer the waypoint."""
+    body = game.bodies[unit.id]
+    wanted = direction(body.waypoint_x - unit.x, body.waypoint_y - unit.y)
+    side = _side_towards(unit, blocker)
+    quarter = (wanted - side) % FULL_TURN // QUARTER_TURN
+    if angle_between(unit.course, wanted) >= SLIDE_ANGLE or quarter == 1 or quarter == 2:
+        return NO_SLIDE
+    box = exclusion_of(game, unit, blocker.id)
+    preferred = side + QUARTER_TURN if quarter == 0 else side - QUARTER_TURN
+    for course in (preferred % FULL_TURN, (preferred + HALF_TURN) % FULL_TURN):
+        x = box.left if side == RIGHT or course == LEFT else box.right
+        y = box.top if side == DOWN or course == UP else box.bottom
+        if has_room(game, unit, x, y):
+            return course
+    return NO_SLIDE
+
+
+@compiled
+def _response_to_occupant(game: Game, unit: Unit, blocker: Unit, x: int, y: int) -> int:
+    """The blocker is on the spot that the unit is making for."""
+    world, other = game.world, game.bodies[blocker.id]
+    its_goal = box_at(world.types[blocker.type], other.goal_x, other.goal_y)
+    if other.collisions >= JAMMED_COLLISIONS or overlap(its_goal, box_at(world.types[unit.type], x, y)):
+        return REPLANNING
+    its_way = (blocker.course + EIGHTH_TURN) // QUARTER_TURN * QUARTER_TURN
+    return AVOIDING_MOVERS if angle_between(its_way, bearing(unit, blocker)) > QUARTER_TURN else WAITING
+
+
+@compiled
+def _response_to_passer(game: Game, unit: Unit, blocker: Unit) -> int:
+    """The blocker is merely in the way."""
+    body, other = game.bodies[unit.id], game.bodies[blocker.id]
+    if other.moving:
+        if angle_between(blocker.course, _side_towards(unit, blocker)) <= QUARTER_TURN:
+            return WAITING
+        if other.collisions <= FEW_COLLISIONS and not at_goal(blocker, other) and other.state != WAITING:
+            return WAITING if other.state == FOLLOWING else AVOIDING_MOVERS
+    body.slide_course = _slide_course(game, unit, blocker)
+    return TURNING_BACK if body.slide_course == NO_SLIDE else SLIDING
+
+
+@compiled
+def respond_to_blocker(game: Game, unit: Unit) -> None:
+    world, body = game.world, game.bodies[unit.id]
+    blocker = world.units[body.blocker]
+    body.collisions += 1
+    if not blocker.alive:
+        body.state = FOLLOWING
+        return
+    if body.goal_unit != NOBODY and overlap(widened(box_of(unit), 1), box_of(world.units[body.goal_unit])):
+        give_up(game, unit, False)
+        return
+    box = exclusion_of(game, unit, blocker.id)
+    if inside(box, body.goal_x, body.goal_y):
+        response = _response_to_occupant(game, unit, blocker, body.goal_x, body.goal_y)
+        if response == REPLANNING and body.goal_unit == NOBODY:
+            give_up(game, unit, True)
+            return
+    elif inside(box, body.waypoint_x, body.waypoint_y):
+        response = _response_to_occupant(game, unit, blocker, body.waypoint_x, body.waypoint_y)
+    else:
+        response = _response_to_passer(game, unit, blocker)
+    if response >= REPLANNING and world.frame - body.route_frame < FRESH_ROUTE_FRAMES:
+        mark_time(game, unit)
+        response = BLOCKED
+    elif response == TURNING_BACK:
+        unit.fine_speed = 0
+    elif response == SLIDING and world.types[unit.type].movement == GLIDES:
+        unit.fine_speed = max(body.blocked_speed // 2, min(body.blocked_speed, FINE))
+    body.state = response
+
+
+@compiled
+def wait_for_room(game: Game, unit: Unit) -> None:
+    body = game.bodies[unit.id]
+    body.collisions += 1
+    unit.fine_speed = body.blocked_speed
+    step = next_step(game, unit)
+    if has_room(game, unit, step.fine_x // FINE, step.fine_y // FINE):
+        take_step(game, unit, step)
+        body.state = FOLLOWING
+        return
+    mark_time(game, unit)
+    unit.fine_speed = 0
+    turn(game, unit, step)
+    if body.collisions >= PATIENCE_FRAMES:
+        body.state = TURNING_BACK if draw(game.chance, 0, 1) else AVOIDING_MOVERS
+
+
+@compiled
+def slide(game: Game, unit: Unit) -> None:
+    """Edge along the blocker's face until a step towards the waypoint would clear it."""
+    body, kind = game.bodies[unit.id], game.world.types[unit.type]
+    body.collisions += 1
+    unit.heading = turned(unit.heading, body.slide_course, kind.turn_rate)
+    if kind.movement == GLIDES:
+        unit.fine_speed = min(unit.fine_speed + kind.fine_acceleration, kind.fine_speed)
+    speed = unit.fine_speed if kind.movement == GLIDES else kind.fine_speed
+    box = exclusion_of(game, unit, body.blocker)
+    ahead_x, ahead_y = along(direction(body.waypoint_x - unit.x, body.waypoint_y - unit.y), speed)
+    fine_x, fine_y, cleared = body.fine_x, body.fine_y, False
+    while speed > 0 and not cleared:
+        dx, dy = along(body.slide_course, min(speed, FINE))
+        fine_x, fine_y, speed = fine_x + dx, fine_y + dy, speed - FINE
+        cleared = not inside(box, (fine_x + ahead_x) // FINE, (fine_y + ahead_y) // FINE)
+    if not has_room(game, unit, fine_x // FINE, fine_y // FINE):
+        unit.fine_speed = 0
+        body.state = TURNING_BACK
+        return
+    shift(game, unit, fine_x, fine_y)
+    if cleared or not game.world.units[body.blocker].alive:
+        body.state = FOLLOWING

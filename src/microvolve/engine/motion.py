@@ -1,0 +1,214 @@
+"""One frame of a ground unit's movement. Each stage returns whether the next may run on the same frame."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.chance import draw
+from microvolve.engine.crowds import FEW_COLLISIONS, give_up, mark_time, respond_to_blocker, slide, wait_for_room
+from microvolve.engine.geometry import angle_between, clamp, length
+from microvolve.engine.obstacles import ALL_MOVERS, has_room, on_open_ground, unit_under
+from microvolve.engine.routes import NEAR_GOAL_PX, extend_route, next_waypoint, plan_route
+from microvolve.engine.state import (
+    ASLEEP,
+    AVOIDING_MOVERS,
+    BLOCKED,
+    DELAYED,
+    FACING,
+    FOLLOWING,
+    REPLANNING,
+    RESTING,
+    RETRYING,
+    SLIDING,
+    TURNING_BACK,
+    WAITING,
+    Body,
+    Game,
+)
+from microvolve.engine.steering import (
+    CREEP_SPEED,
+    Step,
+    aim_at,
+    at_goal,
+    next_step,
+    pick_stride,
+    shift,
+    take_step,
+    turn,
+    wanted_course,
+)
+from microvolve.engine.world import FINE, GLIDES, NOBODY, WALKS, Unit
+
+MAX_START_DELAY = 2
+RETRY_FRAMES = 10
+
+
+@compiled
+def _follow_plan(game: Game, unit: Unit, planned: bool, state: int) -> None:
+    body = game.bodies[unit.id]
+    body.state = state
+    if not planned:
+        body.state, body.delay, body.collisions = RETRYING, RETRY_FRAMES, RETRY_FRAMES
+        mark_time(game, unit)
+
+
+@compiled
+def _rest(game: Game, unit: Unit) -> bool:
+    """Brake, turn on the spot, set out or fall asleep."""
+    body = game.bodies[unit.id]
+    if not (at_goal(unit, body) or body.braking):
+        body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
+        hesitates = body.player_ordered and game.world.types[unit.type].movement == WALKS
+        body.player_ordered = False
+        body.delay = draw(game.chance, 0, MAX_START_DELAY) if hesitates else 0
+        _follow_plan(game, unit, plan_route(game, unit, NOBODY), DELAYED)
+        return body.state == DELAYED
+    body.collisions, body.passing = 0, False
+    body.waypoint_x, body.waypoint_y = body.goal_x, body.goal_y
+    wanted = wanted_course(unit, body)
+    if not (body.braking or body.moving) and unit.heading == wanted and unit.course == wanted:
+        unit.fine_speed = 0
+        body.state = ASLEEP
+        return False
+    step = next_step(game, unit)
+    if at_goal(unit, body):
+        body.braking &= unit.fine_speed >= CREEP_SPEED
+    elif not has_room(game, unit, step.fine_x // FINE, step.fine_y // FINE):
+        aim_at(body, unit.x, unit.y)
+        body.braking = False
+        step = Step(body.fine_x, body.fine_y, 0, step.course, step.wanted)
+    take_step(game, unit, step)
+    return False
+
+
+@compiled
+def _reached_waypoint(game: Game, unit: Unit, body: Body) -> bool:
+    """A glider also leaves a waypoint that is too close to turn on to."""
+    dx, dy = body.waypoint_x - unit.x, body.waypoint_y - unit.y
+    if max(abs(dx), abs(dy)) > NEAR_GOAL_PX:
+        return False
+    if dx == 0 and dy == 0:
+        return True
+    if not body.passing or game.world.types[unit.type].movement != GLIDES:
+        return False
+    return angle_between(unit.course, wanted_course(unit, body)) > 2 * length(dx, dy)
+
+
+@compiled
+def _scrape_wall(game: Game, unit: Unit, step: Step) -> None:
+    """Turn, and once facing the waypoint edge towards it along whichever axis is free."""
+    body = game.bodies[unit.id]
+    body.collisions += 1
+    turn(game, unit, step)
+    if step.course != step.wanted:
+        return
+    reach = max(step.fine_speed, FINE)
+    dx = clamp(body.waypoint_x * FINE - body.fine_x, -reach, reach)
+    dy = clamp(body.waypoint_y * FINE - body.fine_y, -reach, reach)
+    for fine_x, fine_y in ((body.fine_x + dx, body.fine_y), (body.fine_x, body.fine_y + dy)):
+        x, y = fine_x // FINE, fine_y // FINE
+        if (x != unit.x or y != unit.y) and has_room(game, unit, x, y):
+            shift(game, unit, fine_x, fine_y)
+            return
+    unit.fine_speed //= 2
+    body.blocker, body.state = NOBODY, REPLANNING
+
+
+@compiled
+def _follow(game: Game, unit: Unit) -> bool:
+    body = game.bodies[unit.id]
+    if _reached_waypoint(game, unit, body) and not next_waypoint(game, unit):
+        _follow_plan(game, unit, extend_route(game, unit, NOBODY), FOLLOWING)
+        if body.state != FOLLOWING or at_goal(unit, body):
+            return False
+    step = next_step(game, unit)
+    x, y = step.fine_x // FINE, step.fine_y // FINE
+    if x != unit.x or y != unit.y:
+        blocker = unit_under(game, unit, x, y)
+        if blocker != NOBODY:
+            body.blocker, body.blocked_speed, body.state = blocker, step.fine_speed, BLOCKED
+            return True
+        if not on_open_ground(game, unit, x, y):
+            _scrape_wall(game, unit, step)
+            return False
+        body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
+    take_step(game, unit, step)
+    if at_goal(unit, body):
+        body.state = RESTING
+    return False
+
+
+@compiled
+def _face_waypoint(game: Game, unit: Unit) -> bool:
+    body = game.bodies[unit.id]
+    if unit.course == wanted_course(unit, body):
+        body.state = FOLLOWING
+        return True
+    turn(game, unit, next_step(game, unit))
+    return False
+
+
+@compiled
+def _retry(game: Game, unit: Unit) -> bool:
+    """There was no way at all. Try once more after a while, then give up."""
+    body = game.bodies[unit.id]
+    unit.fine_speed = 0
+    body.delay -= 1
+    if body.delay >= 0:
+        return False
+    if plan_route(game, unit, NOBODY):
+        body.state = FOLLOWING
+        return True
+    give_up(game, unit, True)
+    return False
+
+
+@compiled
+def _replan(game: Game, unit: Unit) -> bool:
+    body = game.bodies[unit.id]
+    state = body.state
+    planned = plan_route(game, unit, ALL_MOVERS if state == AVOIDING_MOVERS else body.blocker)
+    if state == AVOIDING_MOVERS and not planned:
+        body.state = TURNING_BACK
+        return False
+    _follow_plan(game, unit, planned, FOLLOWING if state == REPLANNING else FACING)
+    return planned and state != TURNING_BACK
+
+
+@compiled
+def _run_stage(game: Game, unit: Unit) -> bool:
+    body = game.bodies[unit.id]
+    if body.state == RESTING or at_goal(unit, body) or body.braking:
+        body.state = RESTING
+        return _rest(game, unit)
+    if body.route_stale and body.state < REPLANNING:
+        if body.state >= BLOCKED:
+            body.state = TURNING_BACK
+        else:
+            body.blocker, body.state = NOBODY, REPLANNING
+    state = body.state
+    if state == FOLLOWING:
+        return _follow(game, unit)
+    if state == DELAYED:
+        body.delay -= 1
+        body.state = FOLLOWING if body.delay < 0 else DELAYED
+        return body.delay < 0
+    if state == FACING:
+        return _face_waypoint(game, unit)
+    if state == RETRYING:
+        return _retry(game, unit)
+    if state == BLOCKED:
+        respond_to_blocker(game, unit)
+    elif state == WAITING:
+        wait_for_room(game, unit)
+    elif state == SLIDING:
+        slide(game, unit)
+    else:
+        return _replan(game, unit)
+    return False
+
+
+@compiled
+def move_on_ground(game: Game, unit: Unit) -> None:
+    kind = game.world.types[unit.type]
+    if kind.movement == WALKS:
+        pick_stride(unit, game.bodies[unit.id], kind)
+    while _run_stage(game, unit):
+        pass

@@ -1,0 +1,144 @@
+"""Choosing a ground unit's next waypoint.
+
+The game's routes run in hops of 64 px along the axes and diagonals. A unit takes a short step on to each
+waypoint, which is why it averages a little under its top speed.
+"""
+
+from microvolve.compiler import compiled
+from microvolve.engine.detours import Errand, append_point, arrival_point, distance_left, plan_detour
+from microvolve.engine.geometry import along, length, nearest_in
+from microvolve.engine.obstacles import Line, exclusion_of, first_obstacle, unit_under, wall_between
+from microvolve.engine.state import Game
+from microvolve.engine.steering import aim_at, at_goal, halt_distance, roaming_area
+from microvolve.engine.walls import corner_towards, nearest_open_ground
+from microvolve.engine.world import FINE, NOBODY, Unit
+
+HOP_PX = 64
+NEAR_GOAL_PX = 16  # a glider brakes for a waypoint this close to its goal
+LEAD_HALTS = 3  # a glider that catches up with a moving unit aims this many halt distances ahead of it
+CHASED_WITHIN_PX = 2 * HOP_PX  # how far a sought unit may have left the goal and still be the one to reach
+
+
+@compiled
+def _errand(game: Game, unit: Unit, mover: int) -> Errand:
+    """The goal, or the outline of the unit that is sought or that stands on it."""
+    body = game.bodies[unit.id]
+    x, y, sought = body.goal_x, body.goal_y, body.goal_unit
+    if sought != NOBODY:
+        other = game.world.units[sought]
+        passed_by = length(other.x - unit.x, other.y - unit.y) > length(x - unit.x, y - unit.y) + NEAR_GOAL_PX
+        if other.flyer or passed_by or length(other.x - x, other.y - y) > CHASED_WITHIN_PX:
+            sought = NOBODY
+    elif max(abs(x - unit.x), abs(y - unit.y)) <= CHASED_WITHIN_PX:
+        sought = unit_under(game, unit, x, y)
+        if sought != NOBODY and sought != mover and not at_goal(game.world.units[sought], game.bodies[sought]):
+            sought = NOBODY
+    if sought == NOBODY:
+        return Errand(x, y, x, y, NOBODY, mover)
+    left, top, right, bottom = exclusion_of(game, unit, sought)
+    return Errand(left, top, right, bottom, sought, mover)
+
+
+@compiled
+def _hop(game: Game, unit: Unit, errand: Errand) -> tuple[int, int]:
+    """The errand's end if it is within a hop, or else the hop that leaves the shortest way in all."""
+    x, y = arrival_point(errand, unit.x, unit.y)
+    if max(abs(x - unit.x), abs(y - unit.y)) > HOP_PX:
+        dx, dy = (errand.left + errand.right) // 2 - unit.x, (errand.top + errand.bottom) // 2 - unit.y
+        hop_x, hop_y = HOP_PX if dx > 0 else -HOP_PX, HOP_PX if dy > 0 else -HOP_PX
+        axis_x, axis_y = (hop_x, 0) if abs(dx) >= abs(dy) else (0, hop_y)
+        by_axis = HOP_PX + length(dx - axis_x, dy - axis_y)
+        if by_axis <= length(hop_x, hop_y) + length(dx - hop_x, dy - hop_y):
+            hop_x, hop_y = axis_x, axis_y
+        x, y = unit.x + hop_x, unit.y + hop_y
+    return nearest_in(roaming_area(game, unit), x, y)
+
+
+@compiled
+def _straight_hop(unit: Unit, x: int, y: int) -> tuple[int, int]:
+    reach = max(abs(x - unit.x), abs(y - unit.y))
+    if reach <= 2 * HOP_PX:
+        return x, y
+    return unit.x + (x - unit.x) * HOP_PX // reach, unit.y + (y - unit.y) * HOP_PX // reach
+
+
+@compiled
+def _hop_among_walls(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, Errand]:
+    """The next hop, and the errand that it serves: the same one, or the corner to be rounded first."""
+    kind, body = game.world.types[unit.type], game.bodies[unit.id]
+    to_x, to_y = arrival_point(errand, unit.x, unit.y)
+    if wall_between(game.terrain, kind, Line(unit.x, unit.y, to_x, to_y)):
+        to_x, to_y = nearest_open_ground(game, unit, body.goal_x, body.goal_y)
+        if wall_between(game.terrain, kind, Line(unit.x, unit.y, to_x, to_y)):
+            number = corner_towards(game, unit, to_x, to_y)
+            if number != NOBODY:
+                to_x, to_y = game.corners[number].x, game.corners[number].y
+        errand = Errand(to_x, to_y, to_x, to_y, NOBODY, errand.mover)
+    x, y = _hop(game, unit, errand)
+    there, onward = Line(unit.x, unit.y, x, y), Line(x, y, to_x, to_y)
+    if wall_between(game.terrain, kind, there) or wall_between(game.terrain, kind, onward):
+        x, y = _straight_hop(unit, to_x, to_y)
+        if wall_between(game.terrain, kind, Line(unit.x, unit.y, x, y)):
+            x, y = to_x, to_y
+    return x, y, errand
+
+
+@compiled
+def _settle_goal(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> None:
+    """The route ends at (x, y), touching the sought unit: make that the goal, unless that unit is moving."""
+    body, other = game.bodies[unit.id], game.world.units[errand.sought]
+    if body.goal_unit != NOBODY and game.bodies[other.id].moving:
+        lead = LEAD_HALTS * halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
+        dx, dy = along(other.course, lead)
+        x, y = nearest_in(roaming_area(game, unit), other.x + dx, other.y + dy)
+    body.goal_x, body.goal_y = x, y
+
+
+@compiled
+def next_waypoint(game: Game, unit: Unit) -> bool:
+    """Move on to the route's next point. Return False if it has no more."""
+    body, route = game.bodies[unit.id], game.routes[unit.id]
+    while body.route_next < route.count:
+        point = route.points[body.route_next]
+        body.route_next += 1
+        if point.x != unit.x or point.y != unit.y:
+            body.waypoint_x = body.face_x = point.x
+            body.waypoint_y = body.face_y = point.y
+            body.passing = length(body.goal_x - point.x, body.goal_y - point.y) >= NEAR_GOAL_PX
+            return True
+    return False
+
+
+@compiled
+def extend_route(game: Game, unit: Unit, mover: int) -> bool:
+    """Plan the next hop or detour and set out on it. Return False if the unit can get no nearer."""
+    body, route = game.bodies[unit.id], game.routes[unit.id]
+    route.count = body.route_next = 0
+    if game.terrain.wall_count and body.goal_unit == NOBODY:
+        body.goal_x, body.goal_y = nearest_open_ground(game, unit, body.goal_x, body.goal_y)
+    errand = _errand(game, unit, mover)
+    if distance_left(errand, unit.x, unit.y) == 0:
+        aim_at(body, unit.x, unit.y)
+        return True
+    if game.terrain.wall_count:
+        x, y, errand = _hop_among_walls(game, unit, errand)
+    else:
+        x, y = _hop(game, unit, errand)
+    line = Line(unit.x, unit.y, x, y)
+    obstacle = first_obstacle(game, unit, line, mover)
+    if obstacle == NOBODY:
+        append_point(route, x, y)
+    elif not plan_detour(game, unit, errand, line, obstacle):
+        return False
+    end = route.points[route.count - 1]
+    if errand.sought != NOBODY and distance_left(errand, end.x, end.y) == 0:
+        _settle_goal(game, unit, errand, end.x, end.y)
+    return next_waypoint(game, unit)
+
+
+@compiled
+def plan_route(game: Game, unit: Unit, mover: int) -> bool:
+    """Drop the unit's route and begin another."""
+    body = game.bodies[unit.id]
+    body.route_stale, body.route_frame = False, game.world.frame
+    return extend_route(game, unit, mover)

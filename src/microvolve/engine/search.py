@@ -1,0 +1,158 @@
+"""Finding units by place, at a cost that depends on how many are found and hardly on how many exist.
+
+For every 8 px band of the map the index keeps the set of units whose centres lie west of it, and the set
+north of it. The units in any rectangle are then four look-ups and three ANDs for each 64 units, and a unit
+that crosses a band flips one bit.
+"""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from microvolve.compiler import compiled, lowest_bit, walk, without_lowest_bit
+from microvolve.engine.geometry import Box, clamp, widened
+from microvolve.engine.world import (
+    AIR_UNITS,
+    ALL_UNITS,
+    BAND_SHIFT,
+    GROUND_UNITS,
+    NOBODY,
+    WORD_BITS,
+    Bands,
+    Unit,
+    World,
+)
+
+
+class _Cursor(NamedTuple):
+    word: int
+    bits: int
+    group: int
+    west: int
+    north: int
+    east: int
+    south: int
+
+
+@compiled
+def _unit(world: World, unit_id: int) -> Unit:
+    return world.units[unit_id]
+
+
+@compiled
+def _take(cursor: _Cursor, word: int, bits: int) -> tuple[int, _Cursor]:
+    _, _, group, west, north, east, south = cursor
+    rest = _Cursor(word, without_lowest_bit(bits), group, west, north, east, south)
+    return word * WORD_BITS + lowest_bit(bits), rest
+
+
+@compiled
+def _next_member(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
+    word, bits = cursor.word, cursor.bits
+    while bits == 0:
+        word += 1
+        if word >= world.index.words:
+            return NOBODY, cursor
+        bits = world.index.sets[cursor.group, word]
+    return _take(cursor, word, bits)
+
+
+@compiled
+def _next_in_area(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
+    index = world.index
+    word, bits = cursor.word, cursor.bits
+    while bits == 0:
+        word += 1
+        if word >= index.words:
+            return NOBODY, cursor
+        columns = index.columns.before[word, cursor.east] & ~index.columns.before[word, cursor.west]
+        rows = index.rows.before[word, cursor.south] & ~index.rows.before[word, cursor.north]
+        bits = columns & rows & index.sets[cursor.group, word]
+    return _take(cursor, word, bits)
+
+
+@compiled
+def members(world: World, group: int) -> Iterable[Unit]:
+    """The living units of a side, or GROUND_UNITS, AIR_UNITS or ALL_UNITS, by rising id."""
+    return walk(_next_member, _unit, world, _Cursor(-1, 0, group, 0, 0, 0, 0))
+
+
+@compiled
+def centred_in(world: World, group: int, area: Box) -> Iterable[Unit]:
+    """The members whose centres are in the area, and perhaps some up to 7 px outside it."""
+    west = clamp(area.left, 0, world.width - 1) >> BAND_SHIFT
+    north = clamp(area.top, 0, world.height - 1) >> BAND_SHIFT
+    east = (clamp(area.right, 0, world.width - 1) >> BAND_SHIFT) + 1
+    south = (clamp(area.bottom, 0, world.height - 1) >> BAND_SHIFT) + 1
+    return walk(_next_in_area, _unit, world, _Cursor(-1, 0, group, west, north, east, south))
+
+
+@compiled
+def near(world: World, group: int, area: Box) -> Iterable[Unit]:
+    """The members whose boxes reach into the area, and perhaps some of their neighbours."""
+    return centred_in(world, group, widened(area, world.index.reach))
+
+
+@compiled
+def _cross_bands(bands: Bands, unit_id: int, old_px: int, new_px: int) -> None:
+    word, bit = unit_id // WORD_BITS, 1 << unit_id % WORD_BITS
+    low, high = min(old_px, new_px) >> BAND_SHIFT, max(old_px, new_px) >> BAND_SHIFT
+    # Most steps cross one band or none, unpredictably, so that case has no branch.
+    bands.before[word, high] ^= bit if high > low else 0
+    while high > low + 1:
+        high -= 1
+        bands.before[word, high] ^= bit
+
+
+@compiled
+def index_move(world: World, unit: Unit, x: int, y: int) -> None:
+    """Note that a unit is about to move to (x, y)."""
+    _cross_bands(world.index.columns, unit.id, unit.x, x)
+    _cross_bands(world.index.rows, unit.id, unit.y, y)
+
+
+@compiled
+def _band_count(world: World) -> int:
+    return ((max(world.width, world.height) - 1) >> BAND_SHIFT) + 2
+
+
+@compiled
+def _toggle(world: World, unit: Unit) -> None:
+    word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
+    world.index.sets[unit.side, word] ^= bit
+    world.index.sets[AIR_UNITS if unit.flyer else GROUND_UNITS, word] ^= bit
+    world.index.sets[ALL_UNITS, word] ^= bit
+
+
+@compiled
+def add_to_index(world: World, unit: Unit) -> None:
+    """Bring a unit to life where it stands."""
+    unit.alive = True
+    _toggle(world, unit)
+    world.sides[unit.side].living += 1
+    word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
+    for band in range((unit.x >> BAND_SHIFT) + 1, _band_count(world)):
+        world.index.columns.before[word, band] |= bit
+    for band in range((unit.y >> BAND_SHIFT) + 1, _band_count(world)):
+        world.index.rows.before[word, band] |= bit
+    kind = world.types[unit.type]
+    world.index.reach = max(world.index.reach, kind.left, kind.up, kind.right, kind.down)
+
+
+@compiled
+def remove_from_index(world: World, unit: Unit) -> None:
+    unit.alive = False
+    _toggle(world, unit)
+    world.sides[unit.side].living -= 1
+
+
+@compiled
+def clear_index(world: World) -> None:
+    """Empty the index, and size it for the map and the sides' ids."""
+    index = world.index
+    index.words = (world.sides[1].end + WORD_BITS - 1) // WORD_BITS
+    index.reach = world.sides[0].living = world.sides[1].living = 0
+    for word in range(index.words):
+        for group in range(ALL_UNITS + 1):
+            index.sets[group, word] = 0
+        for band in range(_band_count(world)):
+            index.columns.before[word, band] = index.rows.before[word, band] = 0

@@ -1,0 +1,59 @@
+"""A controller's seat at the game: which side it plays, what each unit is there for, and its orders."""
+
+from typing import Annotated
+
+from microvolve.compiler import Array, Record, compiled
+from microvolve.engine.chance import Stream
+from microvolve.engine.world import GUARD, LONG_AGO, MAX_UNITS, NOBODY, Unit
+
+FIGHT, TRAVEL, SCOUT = range(3)
+
+
+class Command(Record):
+    order: int
+    target: int
+    x: int
+    y: int
+
+
+class Member(Record):
+    """What the squad knows about a unit. Most of it applies only to its own."""
+
+    task: int
+    goal_x: int  # its place in the formation at the goal; with no goal, where the enemy started
+    goal_y: int
+    command: Command  # the last one given
+    command_frame: int
+    reason: int  # index of the controller's rule that gave the command
+    subject: int  # the unit that the rule had in mind, or NOBODY
+    nearest: int  # the last answer of `closest_enemy`, which narrows the next search
+    promised_to: int  # the enemy that its next attack is pledged against, or NOBODY
+    promised: int
+    pledged: int  # of an enemy: the damage that the squad has pledged against it
+    hunters: int  # of any unit: how many are attacking it, once `count_hunters` has run
+
+
+class Squad(Record):
+    side: int
+    enemy_side: int
+    fresh: bool  # this is the controller's first call of the game
+    variant: int  # which of the players that share the controller's function this is
+    chance: Stream
+    commanded_count: int
+    members: Annotated[Array[Member], MAX_UNITS]  # by unit id
+    commanded: Annotated[Array[int], MAX_UNITS]  # ids of the units given a command on this frame
+
+
+@compiled
+def write_command(command: Command, order: int, target: int, x: int, y: int) -> None:
+    command.order, command.target, command.x, command.y = order, target, x, y
+
+
+@compiled
+def enlist(squad: Squad, unit: Unit, task: int, goal_x: int, goal_y: int) -> None:
+    member = squad.members[unit.id]
+    member.task, member.goal_x, member.goal_y = task, goal_x, goal_y
+    write_command(member.command, GUARD, NOBODY, 0, 0)
+    member.command_frame = LONG_AGO
+    member.reason = member.subject = member.nearest = member.promised_to = NOBODY
+    member.promised = member.pledged = member.hunters = 0

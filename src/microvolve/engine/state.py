@@ -1,0 +1,174 @@
+"""The engine's private state, which no controller sees."""
+
+from typing import Annotated
+
+from microvolve.compiler import Array, Grid, Record
+from microvolve.engine.chance import Stream
+from microvolve.engine.squad import Command, Squad
+from microvolve.engine.world import MAX_UNITS, World
+from microvolve.limits import MAX_LATENCY, MAX_WALLS
+
+MAX_BULLETS = 8 * MAX_UNITS
+MAX_ROUTE = 24
+MAX_CORNERS = 4 * MAX_WALLS
+
+# What a unit's legs are doing. From BLOCKED on, it has run into something.
+ASLEEP, RESTING, DELAYED, FOLLOWING, FACING, RETRYING, FLYING = range(7)
+BLOCKED, WAITING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(7, 13)
+
+
+class Point(Record):
+    x: int
+    y: int
+
+
+class Rectangle(Record):
+    """Outermost pixels, inclusive."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+
+
+class Route(Record):
+    count: int
+    points: Annotated[Array[Point], MAX_ROUTE]
+
+
+class Body(Record):
+    """A unit's motion."""
+
+    state: int
+    moving: bool
+    braking: bool  # sliding to a halt, and deaf to routes until it has
+    striding: bool  # the walking animation runs; a walker that is `moving` without it is frozen
+    passing: bool  # the waypoint is not the last, so there is no need to slow for it
+    stuck: bool  # the goal is as near as the unit could get to where it was sent
+    route_stale: bool
+    player_ordered: bool
+    fine_x: int
+    fine_y: int
+    goal_x: int
+    goal_y: int
+    goal_unit: int
+    waypoint_x: int
+    waypoint_y: int
+    face_x: int  # what it turns to when it has nowhere to go
+    face_y: int
+    stride: int
+    goal_frame: int  # when the goal last changed
+    route_frame: int
+    delay: int
+    collisions: int
+    blocker: int
+    blocked_speed: int
+    slide_course: int
+    drift_course: int  # flyers only
+    drift_frames: int
+    route_next: int
+
+
+class Mind(Record):
+    """A unit's orders, attack and health."""
+
+    think_frame: int  # when its order next runs
+    attacking: bool  # an attack animation is under way and not yet ready for the next
+    locked: bool
+    healing: bool
+    eager: bool  # these two are its type's, kept here for the loop over all units
+    turreted: bool
+    started: bool  # the order has run at least once
+    self_chosen: bool  # the unit picked its target, and may pick another
+    provoked: bool
+    in_stance: bool  # its next attack is a repeat
+    repeating: bool
+    air_attack: bool
+    scan_frame: int
+    order_x: int
+    order_y: int
+    attacker: int  # who last hit it, or a friend near it
+    fine_hp: int
+    fine_shields: int
+    strikes_made: int
+    bereft_frame: int  # when its target last died
+    retarget_frame: int  # when it next had one
+    waiting: Command  # held back by the animation's lock; GUARD if none
+    done_waiting: bool  # the order ended during the lock
+    resume: Command  # the attack-move or patrol to go back to; GUARD if none
+    patrol_x: int  # the other end of its patrol
+    patrol_y: int
+    turret_heading: int
+    turret_target: int
+    turret_scan_frame: int
+
+
+class Bullet(Record):
+    shooter: int
+    target: int
+    air: bool
+    missed: bool
+    flying: bool
+    land_frame: int  # at the latest, if it is flying
+    aim_x: int
+    aim_y: int
+    fine_x: int
+    fine_y: int
+    course: int
+    fine_speed: int
+    turn_rate: int
+    bounces: int
+    last_victim: int
+
+
+class Delivery(Record):
+    unit: int
+    command: Command
+
+
+class Terrain(Record):
+    field: Rectangle  # the ground inside the border
+    wall_count: int
+    walls: Annotated[Array[Rectangle], MAX_WALLS]
+
+
+class Corner(Record):
+    """A node of the search for a way round walls."""
+
+    x: int
+    y: int
+    cost: int
+    first: int  # the corner through which the best way here leaves the start
+    settled: bool
+
+
+class Tally(Record):
+    """One side's totals."""
+
+    shots: int
+    fine_damage_taken: int
+    travellers: int  # living units whose task is to reach a goal
+    arrival_frame: int
+
+
+class Game(Record):
+    chance: Stream
+    max_frames: int
+    turn_count: int
+    casualties: bool  # `turns` still lists a dead unit
+    reshuffle_frame: int
+    bullet_count: int
+    delivery_slot: int  # the one due on the next frame
+    tallies: Annotated[Array[Tally], 2]
+    delivery_counts: Annotated[Array[int], MAX_LATENCY + 1]
+    terrain: Terrain
+    trails: Annotated[Array[Route], 2]  # work space: the ways round an obstacle to each hand
+    turns: Annotated[Array[int], MAX_UNITS]  # living units' ids, in the order that they act
+    world: World
+    bodies: Annotated[Array[Body], MAX_UNITS]
+    minds: Annotated[Array[Mind], MAX_UNITS]
+    routes: Annotated[Array[Route], MAX_UNITS]
+    squads: Annotated[Array[Squad], 2]
+    bullets: Annotated[Array[Bullet], MAX_BULLETS]
+    deliveries: Annotated[Grid[Delivery], (MAX_LATENCY + 1, MAX_UNITS)]  # a ring, by the frame they are due
+    corners: Annotated[Array[Corner], MAX_CORNERS]  # work space

@@ -1,0 +1,204 @@
+"""How one unit turns, speeds up, brakes and steps towards its waypoint, with nothing in the way."""
+
+from typing import NamedTuple
+
+from microvolve.compiler import compiled
+from microvolve.engine.geometry import (
+    EIGHTH_TURN,
+    Box,
+    along,
+    angle_between,
+    clamp,
+    direction,
+    length,
+    nearest_in,
+    put,
+    turned,
+)
+from microvolve.engine.search import index_move
+from microvolve.engine.state import ASLEEP, RESTING, Body, Game
+from microvolve.engine.world import FINE, GLIDES, NOBODY, WALKS, Unit, UnitType
+
+CREEP_SPEED = 192  # a glider that has arrived stops dead below this, in 256ths of a pixel
+WIDE_TURN_PX = 32
+
+
+class Step(NamedTuple):
+    """Where one frame would take a unit."""
+
+    fine_x: int
+    fine_y: int
+    fine_speed: int
+    course: int
+    wanted: int  # the direction that it is turning to
+
+
+@compiled
+def at_goal(unit: Unit, body: Body) -> bool:
+    return (unit.x == body.goal_x) & (unit.y == body.goal_y)
+
+
+@compiled
+def roaming_area(game: Game, unit: Unit) -> Box:
+    """Where the unit's centre may be, walls aside. Flyers may cross the border."""
+    kind, field = game.world.types[unit.type], game.terrain.field
+    if unit.flyer:
+        return Box(kind.left, kind.up, game.world.width - 1 - kind.right, game.world.height - 1 - kind.down)
+    return Box(field.left + kind.left, field.top + kind.up, field.right - kind.right, field.bottom - kind.down)
+
+
+@compiled
+def halt_distance(kind: UnitType, fine_speed: int) -> int:
+    """How far a unit slides when it stops, in 256ths of a pixel."""
+    if kind.movement != GLIDES:
+        return 0
+    if fine_speed == kind.fine_speed:
+        return kind.fine_halt_distance
+    return fine_speed * fine_speed // kind.fine_acceleration // 2
+
+
+@compiled
+def turn_too_sharp(angle: int, turn_rate: int, fine_speed: int, distance: int) -> bool:
+    """Whether something gliding must slow down if it is not to circle its waypoint."""
+    if angle == 0 or distance >= WIDE_TURN_PX:
+        return False
+    return (2 * angle + turn_rate - 1) // turn_rate * fine_speed // FINE * 3 // 2 > distance
+
+
+@compiled
+def aim_at(body: Body, x: int, y: int) -> None:
+    body.goal_x = body.waypoint_x = x
+    body.goal_y = body.waypoint_y = y
+
+
+@compiled
+def face(body: Body, x: int, y: int) -> None:
+    body.face_x, body.face_y = x, y
+    if body.state == ASLEEP:
+        body.state = RESTING
+
+
+@compiled
+def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
+    body = game.bodies[unit.id]
+    if x == body.goal_x and y == body.goal_y and (goal_unit == NOBODY or goal_unit == body.goal_unit):
+        return
+    x, y = nearest_in(roaming_area(game, unit), x, y)
+    aim_at(body, x, y)
+    body.goal_unit = goal_unit
+    body.goal_frame = game.world.frame
+    body.route_stale = True
+    body.braking = body.stuck = False
+    if body.state == ASLEEP:
+        body.state = RESTING
+
+
+@compiled
+def stop(game: Game, unit: Unit) -> None:
+    """Make the goal the nearest place at which the unit can halt."""
+    body, kind = game.bodies[unit.id], game.world.types[unit.type]
+    body.goal_frame = game.world.frame
+    if body.braking:
+        return
+    body.passing = False
+    body.goal_unit = NOBODY
+    aim_at(body, unit.x, unit.y)
+    if body.moving and kind.movement == GLIDES:
+        dx, dy = along(unit.course, halt_distance(kind, unit.fine_speed))
+        x, y = nearest_in(roaming_area(game, unit), (body.fine_x + dx) // FINE, (body.fine_y + dy) // FINE)
+        aim_at(body, x, y)
+        body.braking = not at_goal(unit, body)
+
+
+@compiled
+def wanted_course(unit: Unit, body: Body) -> int:
+    dx, dy = body.waypoint_x - unit.x, body.waypoint_y - unit.y
+    if dx == 0 and dy == 0:
+        dx, dy = body.face_x - unit.x, body.face_y - unit.y
+        if dx == 0 and dy == 0:
+            return unit.heading
+    return direction(dx, dy)
+
+
+@compiled
+def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine_remaining: int) -> int:
+    speed = unit.fine_speed
+    if at_goal(unit, body) and speed < CREEP_SPEED:
+        return 0
+    arriving = not body.passing and halt_distance(kind, speed) >= fine_remaining
+    if arriving or turn_too_sharp(angle_left, kind.turn_rate, speed, fine_remaining // FINE):
+        return max(speed - kind.fine_acceleration, 0)
+    return clamp(speed + kind.fine_acceleration, 0, kind.fine_speed)
+
+
+@compiled
+def next_step(game: Game, unit: Unit) -> Step:
+    body, kind = game.bodies[unit.id], game.world.types[unit.type]
+    wanted = wanted_course(unit, body)
+    remaining = length(body.waypoint_x * FINE - body.fine_x, body.waypoint_y * FINE - body.fine_y)
+    if kind.movement == GLIDES:
+        course = turned(unit.course, wanted, (kind.turn_rate + 1) // 2)
+        speed = _gliding_speed(unit, body, kind, angle_between(course, wanted), remaining)
+    else:
+        course = turned(unit.course, wanted, kind.turn_rate)
+        speed = unit.fine_speed if angle_between(unit.heading, wanted) < EIGHTH_TURN else 0
+    if speed == 0 or at_goal(unit, body):
+        return Step(body.fine_x, body.fine_y, speed, course, wanted)
+    if speed >= remaining:
+        return Step(body.waypoint_x * FINE, body.waypoint_y * FINE, speed, course, wanted)
+    dx, dy = along(course, speed)
+    return Step(body.fine_x + dx, body.fine_y + dy, speed, course, wanted)
+
+
+@compiled
+def turn(game: Game, unit: Unit, step: Step) -> None:
+    """Take only the turn of a step."""
+    unit.course = step.course
+    unit.heading = turned(unit.heading, step.wanted, game.world.types[unit.type].turn_rate)
+
+
+@compiled
+def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
+    body = game.bodies[unit.id]
+    body.fine_x, body.fine_y = fine_x, fine_y
+    index_move(game.world, unit, fine_x // FINE, fine_y // FINE)
+    put(game.world, unit, fine_x // FINE, fine_y // FINE)
+
+
+@compiled
+def _animate_legs(game: Game, unit: Unit, step: Step) -> None:
+    """Start or stop the walking animation.
+
+    An attack replaces that animation. A walker that fires without having stopped still counts as moving,
+    so nothing starts its legs again until it stops or turns sharply: the game's frozen Dragoon.
+    """
+    body, mind, kind = game.bodies[unit.id], game.minds[unit.id], game.world.types[unit.type]
+    walks = kind.movement == WALKS
+    if at_goal(unit, body):
+        body.moving = body.striding = False
+        return
+    if walks and angle_between(unit.heading, step.wanted) >= EIGHTH_TURN:
+        body.moving = False
+    if not body.moving:
+        busy = mind.attacking and kind.turret_turn_rate == 0
+        body.moving = not (walks and busy)
+        if not busy and not body.striding:
+            body.striding, body.stride, mind.in_stance = True, 0, False
+
+
+@compiled
+def take_step(game: Game, unit: Unit, step: Step) -> None:
+    _animate_legs(game, unit, step)
+    unit.fine_speed = step.fine_speed
+    turn(game, unit, step)
+    shift(game, unit, step.fine_x, step.fine_y)
+
+
+@compiled
+def pick_stride(unit: Unit, body: Body, kind: UnitType) -> None:
+    """Set a walker's speed for this frame from its animation."""
+    if body.striding:
+        body.stride = body.stride + 1 if body.stride + 1 < kind.stride_count else 0
+        unit.fine_speed = kind.fine_strides[body.stride]
+    else:
+        unit.fine_speed = 0

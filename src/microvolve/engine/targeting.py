@@ -1,0 +1,87 @@
+"""How a unit left to itself picks a target. Hit points play no part."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.arms import can_attack, is_armed, weapon_against
+from microvolve.engine.chance import draw
+from microvolve.engine.geometry import EIGHTH_TURN, angle_between, box_of, gap, length, widened
+from microvolve.engine.search import near
+from microvolve.engine.state import Game
+from microvolve.engine.steering import halt_distance
+from microvolve.engine.world import FINE, FIXED, NOBODY, Unit, World
+
+# Classes of target, best first.
+THREAT, DISTANT_THREAT, HARMLESS, UNARMED, INERT, NO_TARGET = range(6)
+
+
+@compiled
+def target_class(world: World, unit: Unit, target: Unit) -> int:
+    kind = world.types[target.type]
+    if not kind.worker and can_attack(world, target, unit):
+        return THREAT
+    if is_armed(kind):
+        return HARMLESS
+    return INERT if kind.movement == FIXED else UNARMED
+
+
+@compiled
+def reach(game: Game, unit: Unit, target: Unit) -> int:
+    """Weapon range, plus the distance that the unit would slide unless the target is going its way."""
+    distance = weapon_against(game.world, unit, target).range
+    if not game.bodies[unit.id].moving:
+        return distance
+    if game.bodies[target.id].moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
+        return distance
+    return distance + halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
+
+
+@compiled
+def within_reach(game: Game, unit: Unit, target: Unit) -> bool:
+    weapon, distance = weapon_against(game.world, unit, target), gap(unit, target)
+    too_close = weapon.min_range > 0 and distance <= weapon.min_range
+    return weapon.hits > 0 and not too_close and distance <= reach(game, unit, target)
+
+
+@compiled
+def acquire(game: Game, unit: Unit, at_random: bool) -> int:
+    """The nearest enemy of the best class in acquisition range, or any one of that class; or NOBODY."""
+    world = game.world
+    radius = world.types[unit.type].acquisition
+    best, best_class, best_distance, rivals = NOBODY, NO_TARGET, 0, 0
+    for enemy in near(world, 1 - unit.side, widened(box_of(unit), radius * 9 // 8 + 1)):
+        weapon, distance = weapon_against(world, unit, enemy), gap(unit, enemy)
+        if distance > radius or weapon.hits == 0 or (weapon.min_range > 0 and distance <= weapon.min_range):
+            continue
+        rank = target_class(world, unit, enemy)
+        if rank > best_class:
+            continue
+        rivals = rivals + 1 if rank == best_class else 1
+        distance = length(enemy.x - unit.x, enemy.y - unit.y)
+        if rivals == 1 or (draw(game.chance, 1, rivals) == 1 if at_random else distance < best_distance):
+            best, best_class, best_distance = enemy.id, rank, distance
+    return best
+
+
+@compiled
+def _present_class(game: Game, unit: Unit, target_id: int) -> int:
+    if target_id == NOBODY or not can_attack(game.world, unit, game.world.units[target_id]):
+        return NO_TARGET
+    target = game.world.units[target_id]
+    rank = target_class(game.world, unit, target)
+    return DISTANT_THREAT if rank == THREAT and not within_reach(game, unit, target) else rank
+
+
+@compiled
+def reconsider(game: Game, unit: Unit, target: int) -> int:
+    """The target to go on with: a threat in reach is kept, and any other gives way to a better class."""
+    rank = _present_class(game, unit, target)
+    if rank == THREAT:
+        return target
+    attacker = game.minds[unit.id].attacker
+    attacker_rank = _present_class(game, unit, attacker)
+    if attacker_rank < rank:
+        target, rank = attacker, attacker_rank
+    if rank != THREAT:
+        other = acquire(game, unit, False)
+        if other != NOBODY and target_class(game.world, unit, game.world.units[other]) < rank:
+            return other
+    return NOBODY if rank == NO_TARGET else target

@@ -1,0 +1,86 @@
+"""The shortest way round walls: A* over their corners."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.geometry import length, widened
+from microvolve.engine.obstacles import (
+    FIRST_WALL,
+    Line,
+    exclusion_of,
+    on_open_ground,
+    wall_between,
+)
+from microvolve.engine.state import Game
+from microvolve.engine.world import NOBODY, Unit
+
+CORNER_MARGIN_PX = 2  # whole headings cannot follow a line exactly, so corners are rounded with room to spare
+UNREACHED = 1 << 40
+
+
+@compiled
+def nearest_open_ground(game: Game, unit: Unit, x: int, y: int) -> tuple[int, int]:
+    """The point itself if the unit fits there, or else the nearest at which it does along a wall's face."""
+    if on_open_ground(game, unit, x, y):
+        return x, y
+    best_x, best_y = unit.x, unit.y
+    for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
+        box = exclusion_of(game, unit, wall)
+        for other_x, other_y in ((box.left, y), (box.right, y), (x, box.top), (x, box.bottom)):
+            nearer = length(other_x - x, other_y - y) < length(best_x - x, best_y - y)
+            if nearer and on_open_ground(game, unit, other_x, other_y):
+                best_x, best_y = other_x, other_y
+    return best_x, best_y
+
+
+@compiled
+def _list_corners(game: Game, unit: Unit) -> int:
+    count = 0
+    for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
+        for which in range(4):
+            for margin in (CORNER_MARGIN_PX, 0):
+                box = widened(exclusion_of(game, unit, wall), margin)
+                x, y = box.left if which % 2 else box.right, box.top if which < 2 else box.bottom
+                if on_open_ground(game, unit, x, y):
+                    corner = game.corners[count]
+                    corner.x, corner.y, corner.cost, corner.settled = x, y, UNREACHED, False
+                    count += 1
+                    break
+    return count
+
+
+@compiled
+def _relax_from(game: Game, unit: Unit, count: int, origin: int) -> None:
+    """Offer each corner the way through `origin`, which is a corner or, as NOBODY, the unit itself."""
+    kind = game.world.types[unit.type]
+    x, y, cost, first = unit.x, unit.y, 0, NOBODY
+    if origin != NOBODY:
+        source = game.corners[origin]
+        x, y, cost, first = source.x, source.y, source.cost, source.first
+    for number in range(count):
+        corner = game.corners[number]
+        total = cost + length(corner.x - x, corner.y - y)
+        if corner.settled or not 0 < total < corner.cost:
+            continue
+        if not wall_between(game.terrain, kind, Line(x, y, corner.x, corner.y)):
+            corner.cost, corner.first = total, number if first == NOBODY else first
+
+
+@compiled
+def corner_towards(game: Game, unit: Unit, x: int, y: int) -> int:
+    """The first corner on the shortest way to a point out of sight, or NOBODY if walls shut it off."""
+    kind = game.world.types[unit.type]
+    count = _list_corners(game, unit)
+    current = NOBODY
+    while True:
+        _relax_from(game, unit, count, current)
+        current, lowest = NOBODY, UNREACHED
+        for number in range(count):
+            corner = game.corners[number]
+            estimate = corner.cost + length(x - corner.x, y - corner.y)
+            if not corner.settled and estimate < lowest:
+                current, lowest = number, estimate
+        if current == NOBODY:
+            return NOBODY
+        corner = game.corners[current]
+        corner.settled = True
+        if not wall_between(game.terrain, kind, Line(corner.x, corner.y, x, y)):
+            return corner.first

@@ -1,0 +1,1 @@
+"""Batches of games: their seeds, where they run, their outcomes and statistics."""

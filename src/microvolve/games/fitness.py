@@ -1,0 +1,58 @@
+"""Scores for games, higher being better. `docs/search.md` gives the formulas and where they come from."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from microvolve.engine.frame import TIMED_OUT
+from microvolve.games.batch import Outcomes
+from microvolve.games.loop import WON
+
+UNIT_POINTS = TIME_POINTS = WIN_POINTS = HEALTH_POINTS = 100
+
+
+def fitness(name: str, outcomes: Outcomes, max_frames: int) -> NDArray[np.float64]:
+    return np.asarray(_FORMULAS[name](outcomes, 1 - outcomes["frames"] / max_frames), np.float64)
+
+
+def _survival_paper(games: Outcomes, time_left: Any) -> Any:
+    return UNIT_POINTS * (games["ours"]["survivors"] - games["theirs"]["survivors"]) + TIME_POINTS * time_left
+
+
+def _survival(games: Outcomes, time_left: Any) -> Any:
+    ours, theirs = games["ours"]["survivors"], games["theirs"]["survivors"]
+    score = _survival_paper(games, np.where(ours < theirs, -time_left, time_left))
+    # The cap keeps a large army from scoring more by hiding than by winning with losses.
+    return np.where(games["result"] == TIMED_OUT, np.minimum(score - UNIT_POINTS * theirs, 0), score)
+
+
+def _destruction(games: Outcomes, time_left: Any) -> Any:
+    bonus = np.where(games["result"] == WON, games["ours"]["worth"], 0)  # so the costliest win beats any other end
+    return games["theirs"]["worth_lost"] - games["ours"]["worth_lost"] + bonus
+
+
+def _strength(side: Any) -> Any:
+    """From 0 to 1: the mean of the shares of units and of health that are left."""
+    return (side["survivors"] / side["units"] + np.minimum(side["health"] / side["full_health"], 1)) / 2
+
+
+def _health(games: Outcomes, time_left: Any) -> Any:
+    """Harm done counts double, so that fighting and losing scores more than hiding."""
+    balance = (_strength(games["ours"]) - 2 * _strength(games["theirs"]) + 1) / 2
+    return HEALTH_POINTS * balance + np.where(games["result"] == WON, WIN_POINTS * (0.5 + time_left / 4), 0)
+
+
+def _mission(games: Outcomes, time_left: Any) -> Any:
+    harm = np.minimum(games["ours"]["damage_taken"] / games["ours"]["full_health"], 1)
+    return np.where(games["result"] == WON, WIN_POINTS + TIME_POINTS * time_left / 2, 0) - HEALTH_POINTS * harm
+
+
+_FORMULAS: dict[str, Callable[[Outcomes, Any], Any]] = {
+    "survival": _survival,
+    "survival-paper": _survival_paper,
+    "destruction": _destruction,
+    "health": _health,
+    "mission": _mission,
+}

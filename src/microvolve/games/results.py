@@ -1,0 +1,173 @@
+"""The result of many games between two players."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from html import escape
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from microvolve.engine import RULES_VERSION
+from microvolve.engine.frame import DRAWN, TIMED_OUT
+from microvolve.games.batch import Outcomes
+from microvolve.games.fitness import fitness
+from microvolve.games.loop import LOST, WON
+from microvolve.games.statistics import mean_interval, proportion_interval
+
+RESULT_NAMES = ("win", "loss", "draw", "timeout")
+
+
+@dataclass(frozen=True)
+class SideResult:
+    """Means over the games. `per_game` has each game's own figures, by the same names and more."""
+
+    player: str
+    per_game: NDArray[Any] = field(repr=False)
+
+    @property
+    def survivors(self) -> float:
+        return float(self.per_game["survivors"].mean())
+
+    @property
+    def lost_per_game(self) -> NDArray[np.int64]:
+        return self.per_game["units"] - self.per_game["survivors"]
+
+    @property
+    def lost(self) -> float:
+        return float(self.lost_per_game.mean())
+
+    @property
+    def lost_interval(self) -> tuple[float, float]:
+        low, high = mean_interval(self.lost_per_game)
+        return max(low, 0.0), min(high, float(self.per_game["units"].max()))
+
+    @property
+    def health(self) -> float:
+        """Hit points and shields left."""
+        return float(self.per_game["health"].mean())
+
+    @property
+    def damage_taken(self) -> float:
+        return float(self.per_game["damage_taken"].mean())
+
+    @property
+    def shots(self) -> float:
+        return float(self.per_game["shots"].mean())
+
+    @property
+    def arrival_frame(self) -> float | None:
+        """Over the games in which the side reached its goal; None if there were none."""
+        frames = self.per_game["arrival_frame"]
+        return float(frames[frames > 0].mean()) if frames.any() else None
+
+    def to_dict(self) -> dict[str, Any]:
+        names = ("player", "survivors", "lost", "health", "damage_taken", "shots", "arrival_frame")
+        return {name: getattr(self, name) for name in names} | {"lost_interval": list(self.lost_interval)}
+
+
+@dataclass(frozen=True)
+class FightResult:
+    """Counts and means as plain attributes. `per_game` is a NumPy record array with a row for each game."""
+
+    scenario: str
+    players: tuple[str, str]
+    seed: int | None
+    fitness_name: str
+    max_frames: int
+    per_game: Outcomes = field(repr=False)
+
+    @property
+    def games(self) -> int:
+        return len(self.per_game)
+
+    @property
+    def wins(self) -> int:
+        return self._count(WON)
+
+    @property
+    def losses(self) -> int:
+        return self._count(LOST)
+
+    @property
+    def draws(self) -> int:
+        """Games in which both sides were wiped out."""
+        return self._count(DRAWN)
+
+    @property
+    def timeouts(self) -> int:
+        return self._count(TIMED_OUT)
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def win_rate_interval(self) -> tuple[float, float]:
+        return proportion_interval(self.wins, self.games)
+
+    @property
+    def frames(self) -> float:
+        return float(self.per_game["frames"].mean())
+
+    @property
+    def ours(self) -> SideResult:
+        return SideResult(self.players[0], self.per_game["ours"])
+
+    @property
+    def theirs(self) -> SideResult:
+        return SideResult(self.players[1], self.per_game["theirs"])
+
+    @cached_property
+    def fitness_per_game(self) -> NDArray[np.float64]:
+        return fitness(self.fitness_name, self.per_game, self.max_frames)
+
+    @property
+    def fitness(self) -> float:
+        return float(self.fitness_per_game.mean())
+
+    @property
+    def notable_games(self) -> dict[str, int]:
+        """The numbers of the best, median and worst game, by fitness and then by health, for `replay`."""
+        margin = self.per_game["ours"]["health"] - self.per_game["theirs"]["health"]
+        ranked = np.lexsort((margin, self.fitness_per_game))
+        return {"best": int(ranked[-1]), "median": int(ranked[len(ranked) // 2]), "worst": int(ranked[0])}
+
+    def to_dict(self) -> dict[str, Any]:
+        counts = ("scenario", "seed", "games", "wins", "losses", "draws", "timeouts", "win_rate")
+        return {name: getattr(self, name) for name in counts} | {
+            "win_rate_interval": list(self.win_rate_interval),
+            "frames": self.frames,
+            "ours": self.ours.to_dict(),
+            "theirs": self.theirs.to_dict(),
+            "fitness": self.fitness,
+            "fitness_interval": list(mean_interval(self.fitness_per_game)),
+            "notable_games": self.notable_games,
+            "rules_version": RULES_VERSION,
+        }
+
+    def summary(self) -> list[tuple[str, str]]:
+        """Labelled lines for people to read."""
+        low, high = self.win_rate_interval
+        lines = [
+            ("Win rate", f"{self.win_rate:.1%}  (95%: {low:.1%} to {high:.1%})"),
+            ("Games", f"{self.games:,}: {self.wins:,} won, {self.losses:,} lost, {self.draws:,} drawn, {self.timeouts:,} timed out"),
+        ]
+        for label, side in (("Enemies killed", self.theirs), ("Own units lost", self.ours)):
+            (low, high), units = side.lost_interval, side.per_game["units"].mean()
+            lines.append((label, f"{side.lost:.2f} of {units:.4g}  (95%: {low:.2f} to {high:.2f})"))
+        lines.append(("Damage taken", f"{self.ours.damage_taken:,.0f}"))
+        if self.ours.arrival_frame is not None:
+            lines.append(("Arrival", f"frame {self.ours.arrival_frame:,.0f}"))
+        return [*lines, ("Length", f"{self.frames:,.0f} frames")]
+
+    @property
+    def title(self) -> str:
+        return f"{self.scenario}: {self.players[0]} against {self.players[1]}"
+
+    def _repr_html_(self) -> str:
+        rows = "".join(f"<tr><th>{label}</th><td>{escape(text)}</td></tr>" for label, text in self.summary())
+        return f"<table><caption>{escape(self.title)}</caption>{rows}</table>"
+
+    def _count(self, result: int) -> int:
+        return int(np.count_nonzero(self.per_game["result"] == result))

@@ -1,0 +1,23 @@
+"""95% intervals."""
+
+import math
+from statistics import NormalDist
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+Z = NormalDist().inv_cdf(0.975)
+
+
+def proportion_interval(successes: float, trials: int) -> tuple[float, float]:
+    """Wilson's interval, which stays honest at 0% and 100%."""
+    centre = (successes + Z**2 / 2) / (trials + Z**2)
+    half = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
+    return 0.0 if successes == 0 else centre - half, 1.0 if successes == trials else centre + half
+
+
+def mean_interval(samples: ArrayLike) -> tuple[float, float]:
+    """The normal approximation."""
+    values = np.asarray(samples, np.float64)
+    half = Z * float(values.std(ddof=1)) / math.sqrt(values.size) if values.size > 1 else 0.0
+    return float(values.mean()) - half, float(values.mean()) + half

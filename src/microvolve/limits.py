@@ -1,0 +1,21 @@
+"""The largest inputs accepted. They size the engine's records, so validation must enforce each one."""
+
+MAX_SIDE_UNITS = 512
+MAX_SIDE_TYPES = 32
+MAX_MAP_PX = 8192
+MIN_MAP_PX = 256
+MAX_WALLS = 64
+MIN_WALL_PX = 8  # with the smallest box, too thick to cross in one step at the highest speed
+MAX_SPEED_PX = 16
+MIN_BOX_PX = 4
+MAX_BOX_PX = 64
+MAX_FRAMES = 100_000
+MAX_LATENCY = 24
+MAX_STRIDES = 16
+MAX_STRIKES = 4
+MAX_PARAMETERS = 48
+MAX_GAMES = 2_000_000  # in one fight, which keeps every outcome
+MAX_BUDGET = 1_000_000_000
+MAX_THREADS = 1024
+MAX_SEED = 2**63 - 1
+MAX_FILE_BYTES = 1_000_000

@@ -1,0 +1,161 @@
+"""From a side's groups to its single units: their types, places and tasks, checked against the map."""
+
+import math
+from dataclasses import dataclass
+
+from microvolve import limits
+from microvolve.errors import InputError
+from microvolve.files import blame
+from microvolve.scenario import formations
+from microvolve.scenario.catalogue import find_unit, find_upgrade, upgraded
+from microvolve.scenario.schema import Group, Map, Side
+from microvolve.scenario.specs import UnitSpec
+
+SPACING_MARGIN_PX = 16
+
+Point = tuple[int, int]
+
+
+@dataclass
+class Soldier:
+    group: int
+    kind: UnitSpec
+    at: Point
+    heading: int
+    hp: int
+    shields: int
+    cooldown: int
+    task: str
+    goal: Point | None = None
+
+
+def check_map(ground: Map) -> None:
+    width, height = ground.size
+    if 2 * ground.border >= min(width, height):
+        raise InputError(f"map.border: {ground.border} px leaves no ground on a {width} x {height} map")
+    for number, (left, top, right, bottom) in enumerate(ground.walls):
+        if min(right - left, bottom - top) < limits.MIN_WALL_PX:
+            raise InputError(
+                f"map.walls[{number}]: must be [left, top, right, bottom], at least {limits.MIN_WALL_PX} px each way"
+            )
+        if right > width or bottom > height:
+            raise InputError(f"map.walls[{number}]: reaches outside the {width} x {height} map")
+
+
+def raise_army(label: str, side: Side, enemy: Side, ground: Map, own_types: dict[str, UnitSpec]) -> list[Soldier]:
+    total = sum(group.count[1] for group in side.units)
+    if total > limits.MAX_SIDE_UNITS:
+        raise InputError(f"{label}.units: {total} units is over the limit of {limits.MAX_SIDE_UNITS} a side")
+    kinds = _kinds(label, side, own_types)
+    focus = _centre(enemy)
+    army = []
+    for number, (group, kind) in enumerate(zip(side.units, kinds, strict=True)):
+        with blame(f"{label}.units[{number}]"):
+            army += _soldiers(number, group, side, kind, ground, focus)
+    for number, group in enumerate(side.units):
+        if group.goal:
+            with blame(f"{label}.units[{number}].goal"):
+                party = [soldier for soldier in army if soldier.group == number]
+                _send(party, group.goal, group.formation or side.formation, ground, focus)
+    if side.goal:
+        with blame(f"{label}.goal"):
+            _send([soldier for soldier in army if not soldier.goal], side.goal, side.formation, ground, focus)
+    return army
+
+
+def _kinds(label: str, side: Side, own_types: dict[str, UnitSpec]) -> list[UnitSpec]:
+    levels: dict[str, int] = {}
+    for number, text in enumerate(side.upgrades):
+        with blame(f"{label}.upgrades[{number}]"):
+            name, level = find_upgrade(text)
+            if levels.setdefault(name, level) != level:
+                raise InputError(f"{name} is given at two levels")
+    kinds: dict[str, UnitSpec] = {}
+    names = []
+    for number, group in enumerate(side.units):
+        with blame(f"{label}.units[{number}].type"):
+            base = find_unit(group.type, own_types)
+            kind = kinds[base.name] = kinds.get(base.name) or upgraded(base, levels)
+            fastest = max(kind.strides or [kind.speed])
+            if fastest > limits.MAX_SPEED_PX:
+                raise InputError(f"its longest step is {fastest:g} px; the limit is {limits.MAX_SPEED_PX}")
+            if len(kinds) > limits.MAX_SIDE_TYPES:
+                raise InputError(f"a side may have at most {limits.MAX_SIDE_TYPES} unit types")
+            names.append(kind.name)
+    return [kinds[name] for name in names]
+
+
+def _centre(side: Side) -> tuple[float, float]:
+    total = sum(group.count[1] for group in side.units)
+    x, y = (sum(group.at[axis] * group.count[1] for group in side.units) / total for axis in (0, 1))
+    return x, y
+
+
+def _soldiers(
+    number: int, group: Group, side: Side, kind: UnitSpec, ground: Map, focus: tuple[float, float]
+) -> list[Soldier]:
+    for field, value, most in (("hp", group.hp, kind.hp), ("shields", group.shields, kind.shields)):
+        if value is not None and value > most:
+            raise InputError(f"{field}: {value} is more than the {most} that a {kind.name} has")
+    goal = group.goal or side.goal
+    task = group.task or side.task or ("move" if goal else "fight")
+    if not goal and (task != "fight" or group.formation or side.formation):
+        raise InputError(f"goal: is required for {'a formation' if task == 'fight' else f'the task {task!r}'}")
+    facing = round(math.atan2(focus[0] - group.at[0], group.at[1] - focus[1]) * 128 / math.pi) % 256
+    heading = facing if group.heading is None else group.heading
+    shields = kind.shields if group.shields is None else group.shields
+    return [
+        Soldier(number, kind, place, heading, group.hp or kind.hp, shields, group.cooldown, task)
+        for place in _places(group, kind, ground)
+    ]
+
+
+def _places(group: Group, kind: UnitSpec, ground: Map) -> list[Point]:
+    """Rows from left to right, centred on `at`."""
+    count = group.count[1]
+    columns = min(group.columns or math.ceil(math.sqrt(count)), count)
+    rows = math.ceil(count / columns)
+    spacing = kind.breadth + SPACING_MARGIN_PX if group.spacing is None else group.spacing
+    left, top = group.at[0] - (columns - 1) * spacing // 2, group.at[1] - (rows - 1) * spacing // 2
+    places = [(left + number % columns * spacing, top + number // columns * spacing) for number in range(count)]
+    for x, y in places:
+        if fault := _obstruction(kind, x, y, ground):
+            remedy = "; move the group, or change its columns or spacing" if count > 1 else ""
+            lead = f"no room for {count} units: " if count > 1 else ""
+            raise InputError(f"at: {lead}a {kind.name} at ({x}, {y}) would be {fault}{remedy}")
+    return places
+
+
+def _obstruction(kind: UnitSpec, x: int, y: int, ground: Map) -> str | None:
+    left, top, right, bottom = x - kind.box[0], y - kind.box[1], x + kind.box[2], y + kind.box[3]
+    width, height = ground.size
+    margin = min(left, top, width - 1 - right, height - 1 - bottom)
+    if margin < 0:
+        return f"off the {width} x {height} map"
+    if kind.flyer:
+        return None
+    if margin < ground.border:
+        return "inside the map's border"
+    for number, wall in enumerate(ground.walls):
+        if left < wall[2] and right >= wall[0] and top < wall[3] and bottom >= wall[1]:
+            return f"inside map.walls[{number}]"
+    return None
+
+
+def _send(party: list[Soldier], goal: list[int], formation: str | None, ground: Map, focus: tuple[float, float]) -> None:
+    if not party:
+        return
+    kinds = list({soldier.kind.name: soldier.kind for soldier in party}.values())
+    for kind in kinds:
+        if fault := _obstruction(kind, goal[0], goal[1], ground):
+            raise InputError(f"a {kind.name} at ({goal[0]}, {goal[1]}) would be {fault}")
+    slots = formations.slots(
+        formation or "square",
+        [soldier.at for soldier in party],
+        (goal[0], goal[1]),
+        focus,
+        max(kind.breadth for kind in kinds),
+        lambda x, y: not any(_obstruction(kind, x, y, ground) for kind in kinds),
+    )
+    for soldier, slot in zip(party, slots, strict=True):
+        soldier.goal = slot

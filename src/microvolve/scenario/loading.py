@@ -1,0 +1,66 @@
+"""A checked scenario, from a built-in name, a file or a dictionary."""
+
+import os
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from microvolve.errors import InputError
+from microvolve.files import blame, read_toml
+from microvolve.names import match, unknown
+from microvolve.scenario.armies import check_map, raise_army
+from microvolve.scenario.own_types import define_types
+from microvolve.scenario.schema import ScenarioFile
+
+SIDE_LABELS = ("ours", "theirs")
+_BUILT_IN = Path(__file__).parent / "built_in"
+
+
+class Scenario:
+    """A fight. `table` is what a scenario file holds; paths in it are relative to `folder`."""
+
+    def __init__(self, table: dict[str, Any], source: str = "scenario", folder: Path = Path()) -> None:
+        self.source, self.folder = source, folder
+        self.file = file = ScenarioFile.check(table, source)
+        self.name = file.name or Path(source).stem
+        with blame(source):
+            check_map(file.map)
+            own_types = define_types(file.unit_types)
+            self.armies = (
+                raise_army("ours", file.ours, file.theirs, file.map, own_types),
+                raise_army("theirs", file.theirs, file.ours, file.map, own_types),
+            )
+        travels = any(soldier.task != "fight" for soldier in self.armies[0])
+        self.fitness = file.fitness or ("mission" if travels else "survival")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The scenario's table, from which an equal one can be made."""
+        return {"version": self.file.version, **self.file.model_dump(exclude_defaults=True), "name": self.name}
+
+    def but(self, **changes: Any) -> "Scenario":
+        """A copy with some top-level keys replaced."""
+        return Scenario(self.to_dict() | changes, self.source, self.folder)
+
+    def __repr__(self) -> str:
+        return f"<Scenario {self.name!r}: {len(self.armies[0])} v {len(self.armies[1])}>"
+
+
+ScenarioLike: TypeAlias = Scenario | str | os.PathLike[str] | dict[str, Any]
+
+
+def built_in_scenarios() -> dict[str, Path]:
+    return {path.stem: path for path in sorted(_BUILT_IN.glob("*.toml"))}
+
+
+def load_scenario(scenario: ScenarioLike) -> Scenario:
+    """Load a built-in scenario by name, or a TOML file. Files are read afresh each time."""
+    if isinstance(scenario, Scenario):
+        return scenario
+    if isinstance(scenario, dict):
+        return Scenario(scenario)
+    text, built_in = os.fspath(scenario), built_in_scenarios()
+    if name := match(text, built_in):
+        return Scenario(read_toml(built_in[name]), name)
+    path = Path(text)
+    if not (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113 (never raises)
+        raise InputError(unknown("scenario", text, built_in))
+    return Scenario(read_toml(path), text, path.absolute().parent)
