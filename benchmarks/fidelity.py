@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from benchmarks import recorded
-from microvolve.games.loop import Table
 from microvolve.games.fight import pair
+from microvolve.games.loop import Table
 
 HELD_OUT_EVERY = 3  # every third balanced fight was kept aside while the rules were written
 CLEAR_FAVOURITE = 0.2
@@ -26,7 +26,13 @@ class Comparison:
 def compare(entry, games):
     result, real = recorded.play_scripted(entry, games, jitter=2), entry["result"]
     real_margin = real["survivors"][0][0] - real["survivors"][1][0]
-    return Comparison(entry, result.win_rate, real["win_rate"][0], result.ours.survivors - result.theirs.survivors, real_margin)
+    return Comparison(
+        entry,
+        result.win_rate,
+        real["win_rate"][0],
+        result.ours.survivors - result.theirs.survivors,
+        real_margin,
+    )
 
 
 def measures(comparisons):
@@ -48,7 +54,9 @@ def split_fights():
 
 def shot_interval(entry, games):
     """Mean frames between a duelling kiter's shots, pooled over games as in the recording."""
-    fight = recorded.scenario(entry["units"], tiles=entry["map_tiles"], latency=0, jitter=0, max_frames=entry["max_frames"])
+    fight = recorded.scenario(
+        entry["units"], tiles=entry["map_tiles"], latency=0, jitter=0, max_frames=entry["max_frames"]
+    )
     pairing, table = pair(fight, *map(recorded.player, entry["scripts"])), Table.new()
     kiter, frames, intervals = table.game.world.units[0], 0, 0
     for number in range(games):
@@ -73,7 +81,10 @@ def kiting_errors(games):
             ours = shot_interval(entry, min(games, 20)) or 0
             intervals.append((abs(ours / real - 1), entry["id"], ours, real))
     for entry in recorded.recording("kiting")["groups"]:
-        ours, real = recorded.play_scripted(entry, games, jitter=0).theirs.lost, entry["result"]["zealots_killed"][0]
+        ours, real = (
+            recorded.play_scripted(entry, games, jitter=0).theirs.lost,
+            entry["result"]["zealots_killed"][0],
+        )
         kills.append((abs(ours - real), entry["id"], ours, real))
     return {"duel win rate": wins, "shot interval, as a share": intervals, "Zealots killed": kills}
 
@@ -84,7 +95,14 @@ def controller_errors(games):
         result, real = recorded.play_matchup(entry, games), entry["results"]
         real_rate = real["win"] / entry["games"]
         if entry["id"].startswith("zealots"):
-            kills.append((abs(result.theirs.lost - real["kills"]["mean"]), entry["id"], result.theirs.lost, real["kills"]["mean"]))
+            kills.append(
+                (
+                    abs(result.theirs.lost - real["kills"]["mean"]),
+                    entry["id"],
+                    result.theirs.lost,
+                    real["kills"]["mean"],
+                )
+            )
         else:
             wins.append((abs(result.win_rate - real_rate), entry["id"], result.win_rate, real_rate))
     return {"controller win rate": wins, "controller Zealots killed": kills}
@@ -96,15 +114,28 @@ def print_measures(label, comparisons):
 
 
 def print_fights(games, held_out):
-    working, aside = ([compare(entry, games) for entry in part] for part in split_fights()) if held_out else (
-        [compare(entry, games) for entry in split_fights()[0]], [])
+    working, aside = (
+        ([compare(entry, games) for entry in part] for part in split_fights())
+        if held_out
+        else ([compare(entry, games) for entry in split_fights()[0]], [])
+    )
     print(f"{'':<28}{'fights':>7}{'win-rate error':>16}{'right favourite':>17}{'margin error':>14}")
     print_measures("used while working", working)
     if held_out:
         print_measures("kept aside", aside)
         print_measures("all balanced", working + aside)
-    print_measures("named", [compare(entry, games) for entry in recorded.recording("fights")["fights"] if entry["group"] == "named"])
-    for keys in (lambda entry: {row[0] for row in entry["units"]}, lambda entry: set(map(recorded.script_name, entry["scripts"]))):
+    print_measures(
+        "named",
+        [
+            compare(entry, games)
+            for entry in recorded.recording("fights")["fights"]
+            if entry["group"] == "named"
+        ],
+    )
+    for keys in (
+        lambda entry: {row[0] for row in entry["units"]},
+        lambda entry: set(map(recorded.script_name, entry["scripts"])),
+    ):
         groups = defaultdict(list)
         for each in working + aside:
             for key in keys(each.entry):
@@ -113,14 +144,20 @@ def print_fights(games, held_out):
         for key in sorted(groups):
             print_measures(f"  {key}", groups[key])
     print("\nWorst fights: win rate and margin, ours and then OpenBW's")
-    for each in sorted(working + aside, key=lambda each: -abs(each.win_rate - each.real_win_rate))[:WORST_SHOWN]:
+    for each in sorted(working + aside, key=lambda each: -abs(each.win_rate - each.real_win_rate))[
+        :WORST_SHOWN
+    ]:
         scripts = " v ".join(map(recorded.script_name, each.entry["scripts"]))
-        print(f"  {each.win_rate:.2f} {each.real_win_rate:.2f} {each.margin:6.1f} {each.real_margin:6.1f}  {each.entry['id']}, {scripts}")
+        print(
+            f"  {each.win_rate:.2f} {each.real_win_rate:.2f} {each.margin:6.1f} {each.real_margin:6.1f}  {each.entry['id']}, {scripts}"
+        )
 
 
 def print_errors(errors):
     for label, rows in errors.items():
-        print(f"\n{label}: mean error {fmean(row[0] for row in rows):.3f} over {len(rows)}. Worst, ours and then OpenBW's:")
+        print(
+            f"\n{label}: mean error {fmean(row[0] for row in rows):.3f} over {len(rows)}. Worst, ours and then OpenBW's:"
+        )
         for _, name, ours, real in sorted(rows, reverse=True)[:WORST_SHOWN]:
             print(f"  {ours:7.2f} {real:7.2f}  {name}")
 
@@ -129,7 +166,9 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=["fights", "kiting", "controllers"])
     parser.add_argument("--games", type=int, default=200)
-    parser.add_argument("--working", action="store_true", help="leave out the fights kept aside, as when changing a rule")
+    parser.add_argument(
+        "--working", action="store_true", help="leave out the fights kept aside, as when changing a rule"
+    )
     options = parser.parse_args()
     if "fights" in options.parts:
         print_fights(options.games, not options.working)

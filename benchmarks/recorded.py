@@ -8,7 +8,12 @@ import microvolve as mv
 
 FOLDER = Path(__file__).parent.parent / "recordings"
 TILE_PX = 32
-PLAYER_NAMES = {"attack_move": "advance", "best": "bayesian", "sample": "bayesian-sample", "heuristic": "bayesian-heuristic"}
+PLAYER_NAMES = {
+    "attack_move": "advance",
+    "best": "bayesian",
+    "sample": "bayesian-sample",
+    "heuristic": "bayesian-heuristic",
+}
 OUR_CONTROLLERS = {*PLAYER_NAMES, "guard", "advance", "attack_closest", "ecsl", "ualbertabot", "nova"}
 
 
@@ -22,7 +27,11 @@ def scenario(units, *, tiles=(64, 64), border=0, upgrades=(), **keys):
     sides = [
         {
             "upgrades": list(upgrades),
-            "units": [{"type": kind, "at": [x, y], "heading": heading} for kind, owner, x, y, heading in units if owner == side],
+            "units": [
+                {"type": kind, "at": [x, y], "heading": heading}
+                for kind, owner, x, y, heading in units
+                if owner == side
+            ],
         }
         for side in (0, 1)
     ]
@@ -36,7 +45,9 @@ def script_name(script):
 
 def player(script):
     name = script_name(script)
-    parameters = {} if isinstance(script, str) else {key: value for key, value in script.items() if key != "name"}
+    parameters = (
+        {} if isinstance(script, str) else {key: value for key, value in script.items() if key != "name"}
+    )
     return mv.Policy(PLAYER_NAMES.get(name, name), parameters)
 
 
@@ -58,7 +69,9 @@ def play_matchup(entry, games):
         latency=entry["latency"],
         **{key: start[key] for key in ("jitter", "max_frames", "swap_ends")},
     )
-    players = [f"ecsl:{entry['genome']['hex']}" if name == "ecsl" else player(name) for name in entry["controllers"]]
+    players = [
+        f"ecsl:{entry['genome']['hex']}" if name == "ecsl" else player(name) for name in entry["controllers"]
+    ]
     return mv.fight(fight, *players, games=games, seed=1)
 
 
@@ -67,4 +80,8 @@ def balanced_fights():
 
 
 def our_matchups():
-    return [entry for entry in recording("controllers")["matchups"] if OUR_CONTROLLERS.issuperset(entry["controllers"])]
+    return [
+        entry
+        for entry in recording("controllers")["matchups"]
+        if OUR_CONTROLLERS.issuperset(entry["controllers"])
+    ]

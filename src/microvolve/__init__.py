@@ -8,10 +8,15 @@ if TYPE_CHECKING:
     from microvolve.controllers.policy import Policy as Policy
     from microvolve.errors import InputError as InputError
     from microvolve.errors import MicrovolveError as MicrovolveError
+    from microvolve.evolving import evolve as evolve
     from microvolve.games.fight import fight as fight
     from microvolve.games.results import FightResult as FightResult
+    from microvolve.reference import list_names as list_names
+    from microvolve.reference import show as show
     from microvolve.scenario.loading import Scenario as Scenario
     from microvolve.scenario.loading import load_scenario as load_scenario
+    from microvolve.search.evaluator import Evaluator as Evaluator
+    from microvolve.search.run import Run as Run
 
 __version__ = "0.1.0"
 
@@ -25,6 +30,11 @@ _HOMES = {
     "fight": "games.fight",
     "load_player": "controllers.players",
     "load_scenario": "scenario.loading",
+    "evolve": "evolving",
+    "Evaluator": "search.evaluator",
+    "Run": "search.run",
+    "list_names": "reference",
+    "show": "reference",
 }
 __all__ = list(_HOMES)
 

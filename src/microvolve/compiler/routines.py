@@ -74,7 +74,9 @@ class Routine(Generic[Arguments, Result]):
         with compiler_lock.global_compiler_lock:
             fragment = _Fragment(target.target_context.codegen(), name)
             contexts = target.typing_context, target.target_context
-            result = compiler.compile_extra(*contexts, self.python, self.argument_types, None, flags, {}, fragment)
+            result = compiler.compile_extra(
+                *contexts, self.python, self.argument_types, None, flags, {}, fragment
+            )
         target.target_context.insert_user_function(self, result.fndesc, [fragment])
         return numba.types.Function(make_concrete_template(name, self, [result.signature]))
 

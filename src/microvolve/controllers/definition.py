@@ -42,7 +42,11 @@ class Parameter:
         return int(value) if value.is_integer() else value
 
     def check(self, value: object) -> float:
-        if isinstance(value, bool) or not isinstance(value, int | float) or not self.low <= value <= self.high:
+        if (
+            isinstance(value, bool)
+            or not isinstance(value, int | float)
+            or not self.low <= value <= self.high
+        ):
             raise InputError(f"must be a number from {self.low:g} to {self.high:g}, not {value!r:.60}")
         if float(self.step).is_integer() and not float(value).is_integer():
             raise InputError(f"must be a whole number, not {value!r}")

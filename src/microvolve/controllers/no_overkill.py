@@ -3,7 +3,14 @@
 from microvolve.compiler import Array, compiled
 from microvolve.controllers.definition import Controller, Nothing
 from microvolve.controllers.shared.commands import attack, commanded_target, mid_attack, since_command
-from microvolve.controllers.shared.senses import closest_enemy, friends, in_range, kind_of, longest_range, raw_damage
+from microvolve.controllers.shared.senses import (
+    closest_enemy,
+    friends,
+    in_range,
+    kind_of,
+    longest_range,
+    raw_damage,
+)
 from microvolve.controllers.shared.targets import (
     NEVER,
     chooser,
@@ -42,7 +49,9 @@ def _choice_due(world: World, squad: Squad, unit: Unit) -> bool:
 
 
 @compiled
-def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
+def decide(
+    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
+) -> None:
     withdraw_pledges_of_the_dead(world, squad)
     for unit in friends(world, squad):
         if unit.shot_frame == world.frame:
@@ -59,4 +68,6 @@ def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[
             attack(world, squad, unit, world.units[squad.members[unit.id].nearest], CLOSING)
 
 
-NO_OVERKILL = Controller("no-overkill", "SparCraft's NOK-AV: best value first, and no wasted shots", decide, REASONS)
+NO_OVERKILL = Controller(
+    "no-overkill", "SparCraft's NOK-AV: best value first, and no wasted shots", decide, REASONS
+)

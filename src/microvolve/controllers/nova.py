@@ -70,7 +70,10 @@ def _damage_rate(world: World, unit: Unit, other: Unit) -> tuple[int, int]:
 @compiled
 def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, unused: int) -> float:
     kind = kind_of(world, enemy)
-    (theirs, their_time), (ours, our_time) = _damage_rate(world, enemy, unit), _damage_rate(world, unit, enemy)
+    (theirs, their_time), (ours, our_time) = (
+        _damage_rate(world, enemy, unit),
+        _damage_rate(world, unit, enemy),
+    )
     score = THREAT_WEIGHT * float(theirs * ours) / (their_time * our_time * health(enemy))
     if kind_of(world, unit).bwapi_id == VULTURE:
         short_sighted = is_armed(kind) and kind.acquisition < SHORT_SIGHT_PX
@@ -101,7 +104,9 @@ def _mark_danger(world: World, squad: Squad, danger: CellMap) -> None:
             stencil.radius = radius + 1
             for row in range(STENCIL_WIDTH):
                 for column in range(STENCIL_WIDTH):
-                    stencil.cells[row, column] = (row - MARGIN) ** 2 + (column - MARGIN) ** 2 <= radius * radius
+                    stencil.cells[row, column] = (row - MARGIN) ** 2 + (
+                        column - MARGIN
+                    ) ** 2 <= radius * radius
         draw_unit(danger, enemy, radius)
 
 
@@ -116,7 +121,9 @@ def _is_refuge(world: World, danger: CellMap, column: int, row: int) -> bool:
         return False
     step = CORRIDOR_CELLS
     across = _is_open(world, danger, column - step, row) or _is_open(world, danger, column + step, row)
-    return across and (_is_open(world, danger, column, row - step) or _is_open(world, danger, column, row + step))
+    return across and (
+        _is_open(world, danger, column, row - step) or _is_open(world, danger, column, row + step)
+    )
 
 
 @compiled
@@ -152,13 +159,18 @@ def _fire(world: World, squad: Squad, unit: Unit, target: Unit) -> None:
         attack(world, squad, unit, target, FIRING)
         return
     dx, dy = target.x - unit.x, target.y - unit.y
-    x, y = unit.x + int(dx * PATROL_COSINE - dy * PATROL_SINE), unit.y + int(dx * PATROL_SINE + dy * PATROL_COSINE)
+    x, y = (
+        unit.x + int(dx * PATROL_COSINE - dy * PATROL_SINE),
+        unit.y + int(dx * PATROL_SINE + dy * PATROL_COSINE),
+    )
     patrol(world, squad, unit, x, y, PATROLLING)
     explain(squad, unit, PATROLLING, target.id)
 
 
 @compiled
-def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Notes], danger: CellMap) -> None:
+def decide(
+    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Notes], danger: CellMap
+) -> None:
     if squad.fresh:
         clear_map(danger, world)
     _mark_danger(world, squad, danger)

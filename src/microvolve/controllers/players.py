@@ -45,7 +45,7 @@ def load_player(player: Player) -> Policy:
         return Policy.load(code["policy"], controller) if code["policy"] else Policy(controller)
     if text.lower().endswith(".py"):
         raise InputError(f"{text}: name the controller in the file too, as in {text}:NAME")
-    if not _is_path(text):
+    if not looks_like_a_file(text):
         raise InputError(unknown("player", text, CONTROLLER_NAMES))
     return Policy.load(Path(text) / "policy.json" if os.path.isdir(text) else text)  # noqa: PTH112 (never raises)
 
@@ -57,8 +57,10 @@ def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
     text = (scenario.file.ours, scenario.file.theirs)[side].player or DEFAULT_PLAYERS[side]
     with blame(f"{scenario.source}: {SIDE_LABELS[side]}.player"):
         if _OWN_CODE.fullmatch(text.strip()):
-            raise InputError(f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option")
-        is_file = not match(text, CONTROLLER_NAMES) and _is_path(text)
+            raise InputError(
+                f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option"
+            )
+        is_file = not match(text, CONTROLLER_NAMES) and looks_like_a_file(text)
         return load_player(scenario.folder / text.strip() if is_file else text)
 
 
@@ -80,13 +82,15 @@ def values_of(policy: Policy) -> NDArray[np.float64]:
     return np.array(policy.sets, np.float64)
 
 
-def _is_path(text: str) -> bool:
+def looks_like_a_file(text: str) -> bool:
     return bool(Path(text).suffix) or len(Path(text).parts) > 1 or os.path.exists(text)  # noqa: PTH110
 
 
 def _from_genome(digits: str) -> Policy:
     if not re.fullmatch(f"[0-9a-fA-F]{{{GENOME_DIGITS}}}", digits):
-        raise InputError(f"ecsl:{digits}: a genome is {GENOME_DIGITS} hexadecimal digits, as in ecsl:1439ead9444adf8")
+        raise InputError(
+            f"ecsl:{digits}: a genome is {GENOME_DIGITS} hexadecimal digits, as in ecsl:1439ead9444adf8"
+        )
     table = built_in_controller("ecsl").parameters
     values = from_hex(digits, list(table.values()))
     return Policy("ecsl", dict(zip(table, values, strict=True)), name=f"ecsl:{digits.lower()}")

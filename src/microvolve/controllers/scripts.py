@@ -20,7 +20,14 @@ from microvolve.controllers.shared.commands import (
     since_command,
     windup,
 )
-from microvolve.controllers.shared.senses import closest_enemy, friends, health, kind_of, longest_range, weapon_range
+from microvolve.controllers.shared.senses import (
+    closest_enemy,
+    friends,
+    health,
+    kind_of,
+    longest_range,
+    weapon_range,
+)
 from microvolve.controllers.shared.targets import NEVER, chooser
 from microvolve.engine.geometry import clamp, gap, length, squared_distance
 from microvolve.engine.squad import FIGHT, Squad
@@ -78,19 +85,25 @@ def _attack_closest(world: World, squad: Squad, unit: Unit) -> None:
 
 
 @compiled
-def guard(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
+def guard(
+    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
+) -> None:
     pass
 
 
 @compiled
-def hold_once(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
+def hold_once(
+    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
+) -> None:
     for unit in friends(world, squad):
         if last_order(squad, unit) == GUARD and _takes_orders(world, unit):
             hold(world, squad, unit, HOLDING)
 
 
 @compiled
-def advance(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
+def advance(
+    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
+) -> None:
     for unit in friends(world, squad):
         member = squad.members[unit.id]
         if kind_of(world, unit).movement == FIXED:
@@ -105,7 +118,9 @@ def advance(world: World, squad: Squad, parameters: Array[Nothing], notes: Array
 
 
 @compiled
-def march(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
+def march(
+    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
+) -> None:
     for unit in friends(world, squad):
         member = squad.members[unit.id]
         if length(member.goal_x - unit.x, member.goal_y - unit.y) > ARRIVED_PX:
@@ -158,14 +173,19 @@ def _step_back(world: World, squad: Squad, unit: Unit, own: KiteParameters) -> b
         return False
     if due:
         x, y = point_away(unit, world.units[enemy], own.flee)
-        x, y = clamp(x, EDGE_PX, world.width - EDGE_PX - 1), clamp(y, EDGE_PX, world.height - BOTTOM_EDGE_PX - 1)
+        x, y = (
+            clamp(x, EDGE_PX, world.width - EDGE_PX - 1),
+            clamp(y, EDGE_PX, world.height - BOTTOM_EDGE_PX - 1),
+        )
         move(world, squad, unit, x, y, KITING)
         explain(squad, unit, KITING, enemy)
     return True
 
 
 @compiled
-def kite(world: World, squad: Squad, parameters: Array[KiteParameters], notes: Array[Nothing], plan: Nothing) -> None:
+def kite(
+    world: World, squad: Squad, parameters: Array[KiteParameters], notes: Array[Nothing], plan: Nothing
+) -> None:
     for unit in friends(world, squad):
         own = parameters[unit.id]
         stands = _takes_orders(world, unit) and not _step_back(world, squad, unit, own)
@@ -175,7 +195,9 @@ def kite(world: World, squad: Squad, parameters: Array[KiteParameters], notes: A
 
 GUARD_SCRIPT = Controller("guard", "Gives no orders: units fight only when provoked", guard, REASONS)
 HOLD_SCRIPT = Controller("hold", "Holds position", hold_once, REASONS)
-ADVANCE = Controller("advance", "Attack-moves to the enemy's start, then to the closest enemy", advance, REASONS)
+ADVANCE = Controller(
+    "advance", "Attack-moves to the enemy's start, then to the closest enemy", advance, REASONS
+)
 MARCH = Controller("march", "Walks straight to the goal, ignoring enemies", march, REASONS)
 ATTACK_CLOSEST = Controller("attack-closest", "Attacks the closest enemy", attack_closest, REASONS)
 ATTACK_WEAKEST = Controller("attack-weakest", "Attacks the weakest enemy in range", attack_weakest, REASONS)

@@ -2,7 +2,14 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.chance import draw
-from microvolve.engine.crowds import FEW_COLLISIONS, give_up, mark_time, respond_to_blocker, slide, wait_for_room
+from microvolve.engine.crowds import (
+    FEW_COLLISIONS,
+    give_up,
+    mark_time,
+    respond_to_blocker,
+    slide,
+    wait_for_room,
+)
 from microvolve.engine.geometry import angle_between, clamp, length
 from microvolve.engine.obstacles import ALL_MOVERS, has_room, on_open_ground, unit_under
 from microvolve.engine.routes import NEAR_GOAL_PX, extend_route, next_waypoint, plan_route

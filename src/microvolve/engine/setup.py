@@ -97,14 +97,20 @@ def _copy(source: Any, record: Any, fields: str) -> None:
 
 def _fill_weapon(weapon: Weapon, spec: WeaponSpec, cancellable: bool) -> None:
     _copy(spec, weapon, "hits damage cooldown min_range range attack_angle delay")
-    weapon.damage_type, weapon.delivery = DAMAGE_TYPES.index(spec.damage_type), DELIVERIES.index(spec.delivery)
+    weapon.damage_type, weapon.delivery = (
+        DAMAGE_TYPES.index(spec.damage_type),
+        DELIVERIES.index(spec.delivery),
+    )
     if cancellable:
         weapon.windup = spec.first.lock[0] if spec.first.lock else spec.first.strikes[-1]
     if spec.splash:
         weapon.splash = world.SPLASH_ALL if spec.friendly_fire else world.SPLASH_ENEMIES
         weapon.splash_inner, weapon.splash_middle, weapon.splash_outer = spec.splash
     if bullet := spec.bullet:
-        weapon.fine_bullet_speed, weapon.fine_bullet_acceleration = _fine(bullet.speed), _fine(bullet.acceleration)
+        weapon.fine_bullet_speed, weapon.fine_bullet_acceleration = (
+            _fine(bullet.speed),
+            _fine(bullet.acceleration),
+        )
         weapon.bullet_turn_rate, weapon.bullet_lifetime = bullet.turn_rate, bullet.lifetime
         weapon.launch_forward, weapon.launch_angle = bullet.forward, bullet.angle
     _fill_animation(weapon.first, spec.first)
@@ -140,7 +146,9 @@ def _fill_armies(setup: Setup, scenario: Scenario) -> list[UnitSpec]:
     kinds: list[UnitSpec] = []
     recruits = iter(setup.recruits)
     first = 0
-    for side, (army, table) in enumerate(zip(scenario.armies, (scenario.file.ours, scenario.file.theirs), strict=True)):
+    for side, (army, table) in enumerate(
+        zip(scenario.armies, (scenario.file.ours, scenario.file.theirs), strict=True)
+    ):
         for entry in table.units:
             group = setup.groups[setup.group_count]
             group.side, group.first, group.scatter = side, first, entry.scatter

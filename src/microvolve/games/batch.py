@@ -89,7 +89,16 @@ class Batch:
     def _run(self, table: Table, fixtures: Any, count: int, frames: int) -> Outcomes:
         outcomes: Any = np.zeros(count, Outcome.dtype)
         values: Any = self.values
-        play_games(table, self.pairing.arena.setup, self.pairing.tickets, values, self.seed, fixtures, outcomes, frames)
+        play_games(
+            table,
+            self.pairing.arena.setup,
+            self.pairing.tickets,
+            values,
+            self.seed,
+            fixtures,
+            outcomes,
+            frames,
+        )
         return outcomes  # type: ignore[no-any-return]
 
 

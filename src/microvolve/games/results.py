@@ -151,7 +151,10 @@ class FightResult:
         low, high = self.win_rate_interval
         lines = [
             ("Win rate", f"{self.win_rate:.1%}  (95%: {low:.1%} to {high:.1%})"),
-            ("Games", f"{self.games:,}: {self.wins:,} won, {self.losses:,} lost, {self.draws:,} drawn, {self.timeouts:,} timed out"),
+            (
+                "Games",
+                f"{self.games:,}: {self.wins:,} won, {self.losses:,} lost, {self.draws:,} drawn, {self.timeouts:,} timed out",
+            ),
         ]
         for label, side in (("Enemies killed", self.theirs), ("Own units lost", self.ours)):
             (low, high), units = side.lost_interval, side.per_game["units"].mean()

@@ -65,7 +65,10 @@ class _Queue:
             while self._next == self._lengths[self._batch]:
                 self._batch, self._next = self._batch + 1, 0
             share = self._left if self._threads == 1 else self._left // (2 * self._threads)
-            first, self._next = self._next, min(self._next + max(min(wanted, share), 1), self._lengths[self._batch])
+            first, self._next = (
+                self._next,
+                min(self._next + max(min(wanted, share), 1), self._lengths[self._batch]),
+            )
             self._left -= self._next - first
             return self._batch, first, self._next
 

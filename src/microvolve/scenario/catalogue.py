@@ -76,14 +76,19 @@ def _with_own_upgrade(unit: UnitSpec, upgrade: UpgradeSpec) -> UnitSpec:
     for field, weapon in unit.weapons.items():
         bonus = upgrade.air_range if field == "air_weapon" else upgrade.ground_range
         halved = min(weapon.cooldown, max(weapon.cooldown // 2, SHORTEST_HALVED_COOLDOWN))
-        changes = {"range": weapon.range + bonus, "cooldown": halved if upgrade.halves_cooldown else weapon.cooldown}
+        changes = {
+            "range": weapon.range + bonus,
+            "cooldown": halved if upgrade.halves_cooldown else weapon.cooldown,
+        }
         unit = unit.but(**{field: weapon.model_copy(update=changes)})
     factor = upgrade.speed_factor
     if factor and unit.strides:
         unit = unit.but(strides=[max(stride * factor, SLOWEST_UPGRADED_PX) for stride in unit.strides])
     elif factor:
         speed = max(unit.speed * factor, SLOWEST_UPGRADED_PX)
-        unit = unit.but(speed=speed, acceleration=2 * unit.acceleration, turn_rate=2 * unit.turn_rate, halt_distance=None)
+        unit = unit.but(
+            speed=speed, acceleration=2 * unit.acceleration, turn_rate=2 * unit.turn_rate, halt_distance=None
+        )
     return unit.but(
         armor=unit.armor + upgrade.armor,
         sight=max(unit.sight, upgrade.sight),

@@ -17,7 +17,12 @@ SPARE_SLOTS = 8  # times the number of units: how many slots are tried in place 
 
 
 def slots(
-    formation: str, starts: list[Point], goal: Point, focus: Point, breadth: int, walkable: Callable[[int, int], bool]
+    formation: str,
+    starts: list[Point],
+    goal: Point,
+    focus: Point,
+    breadth: int,
+    walkable: Callable[[int, int], bool],
 ) -> list[tuple[int, int]]:
     """Return a slot for each unit. A line faces the way that it came, and an arc faces the focus."""
     pitch = breadth + PITCH_MARGIN_PX

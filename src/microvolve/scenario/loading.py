@@ -34,7 +34,11 @@ class Scenario:
 
     def to_dict(self) -> dict[str, Any]:
         """The scenario's table, from which an equal one can be made."""
-        return {"version": self.file.version, **self.file.model_dump(exclude_defaults=True), "name": self.name}
+        return {
+            "version": self.file.version,
+            **self.file.model_dump(exclude_defaults=True),
+            "name": self.name,
+        }
 
     def but(self, **changes: Any) -> "Scenario":
         """A copy with some top-level keys replaced."""

@@ -15,7 +15,9 @@ Context = TypeVar("Context")
 NEVER = math.inf
 
 
-def chooser(cost: Routine[[World, Squad, Unit, Unit, Context], float]) -> Routine[[World, Squad, Unit, int, Context], int]:
+def chooser(
+    cost: Routine[[World, Squad, Unit, Unit, Context], float],
+) -> Routine[[World, Squad, Unit, int, Context], int]:
     """Turn `cost(world, squad, unit, enemy, context)` into `choose(world, squad, unit, radius, context)`.
 
     That returns the cheapest enemy within the radius, edge to edge, that the unit has a weapon for.

@@ -1,0 +1,3 @@
+from microvolve.cli import main
+
+main()

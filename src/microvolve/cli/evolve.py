@@ -1,0 +1,108 @@
+"""`microvolve evolve`"""
+
+import os
+import re
+import sys
+from itertools import count
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Exit, Option
+
+import microvolve as mv
+from microvolve.cli.options import Cluster, Json, Threads
+
+if TYPE_CHECKING:
+    from microvolve.search.evolution import Status
+
+INTERRUPTED = 130
+RUNS = Path("runs")
+MOST_RESULTS_IN_FULL = 4
+
+
+def command(
+    scenarios: Annotated[list[str], Argument(metavar="SCENARIO...", help="Built-in names or TOML files.")],
+    controller: Annotated[
+        str | None,
+        Option(metavar="PLAYER", help="What to evolve, and from where.  [default: tactician; ecsl with chc]"),
+    ] = None,
+    opponent: Annotated[
+        list[str] | None,
+        Option(metavar="PLAYER", help="May be repeated. `self` co-evolves.  [default: each scenario's]"),
+    ] = None,
+    optimizer: Annotated[
+        str | None, Option(metavar="cma|chc", help="chc is the ECSL paper's.  [default: cma]")
+    ] = None,
+    budget: Annotated[int | None, Option(metavar="GAMES", help="[default: 10000; 3100 with chc]")] = None,
+    seed: Annotated[
+        int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
+    ] = None,
+    by_type: Annotated[
+        str | None,
+        Option(metavar="none|own|matchup", help="Which units get their own parameters.  [default: own]"),
+    ] = None,
+    fitness: Annotated[str | None, Option(metavar="NAME", help="[default: the scenario's]")] = None,
+    out: Annotated[Path | None, Option(metavar="DIR", help="[default: a new folder in runs/]")] = None,
+    resume: Annotated[bool, Option("--resume", help="Go on with the run in the folder.")] = False,
+    report: Annotated[bool, Option(help="Write report.html.")] = True,
+    threads: Threads = None,
+    cluster: Cluster = None,
+    as_json: Json = False,
+) -> None:
+    """Evolve a controller that wins a fight."""
+    from microvolve.cli import output
+
+    out = out or _default_folder(scenarios[0], resume)
+
+    def show(status: "Status") -> None:
+        scores = f"best {status.latest.best:,.1f}  mean {status.latest.mean:,.1f}" if status.latest else ""
+        bar.show(status.stage, status.done, status.total, scores)
+
+    try:
+        with output.progress_bar("starting") as bar:
+            run = mv.evolve(
+                scenarios,
+                controller,
+                opponent,
+                optimizer=optimizer,
+                budget=budget,
+                seed=seed,
+                by_type=by_type,
+                fitness=fitness,
+                out=out,
+                resume=resume,
+                report=report,
+                threads=threads,
+                cluster=cluster,
+                progress=show,
+            )
+    except KeyboardInterrupt:
+        if (out / "policy.json").exists():
+            print(
+                f"Stopped. The best policy so far is {out / 'policy.json'}; add --resume to go on.",
+                file=sys.stderr,
+            )
+        raise Exit(INTERRUPTED) from None
+    if as_json:
+        output.print_json(run.to_dict())
+        return
+    output.print_line(f"Evolved over {run.games:,} games. On fresh games:\n")
+    if len(run.results) <= MOST_RESULTS_IN_FULL:
+        for result in run.results:
+            output.print_result(result)
+    else:
+        output.print_table("Win rate", [(result.title, result.summary()[0][1]) for result in run.results])
+    output.print_table("Parameters", run.parameter_rows())
+    output.print_line(f"Saved {out / 'policy.json'}" + (f" and {out / 'report.html'}" if report else ""))
+
+
+def _default_folder(scenario: str, resume: bool) -> Path:
+    """runs/NAME, then runs/NAME-2 and so on: the first that is free or, to resume, the last that is taken."""
+    name = re.sub(r"[^\w.-]+", "-", Path(scenario).stem.lower())[:80].strip(".-") or "run"
+    latest = RUNS / name
+    for number in count(1):
+        folder = RUNS / (name if number == 1 else f"{name}-{number}")
+        if not os.path.lexists(folder):
+            break
+        latest = folder
+    return latest if resume else folder

@@ -1,0 +1,61 @@
+"""`microvolve list` and `microvolve show`"""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+from typer import Argument
+
+import microvolve as mv
+from microvolve.cli.options import Json
+
+
+def list_names(as_json: Json = False) -> None:
+    """List the built-in scenarios, players, units and upgrades."""
+    from microvolve.cli import output
+
+    names = mv.list_names()
+    if as_json:
+        output.print_json(names)
+        return
+    for section, entries in names.items():
+        output.print_table(section.capitalize(), entries.items())
+
+
+def show(
+    name: Annotated[str, Argument(metavar="NAME", help="A scenario, player, unit or upgrade, or a file.")],
+    as_json: Json = False,
+) -> None:
+    """Describe a scenario, player, unit or upgrade."""
+    from microvolve.cli import output
+
+    facts = mv.show(name)
+    if as_json:
+        output.print_json(facts)
+        return
+    table = facts.pop("table", None)
+    if table is not None:
+        del facts["parameters"]
+    title = f"{facts.pop('name')} ({facts.pop('kind')})"
+    output.print_table(title, _flattened(facts, ""))
+    if table:
+        rows = [
+            (
+                row["name"],
+                f"{row['value']:g} {row['unit']}",
+                f"{row['low']:g} to {row['high']:g}",
+                row["meaning"],
+            )
+            for row in table
+        ]
+        output.print_table("Parameters", rows, ("name", "value", "range", "meaning"))
+
+
+def _flattened(value: Any, path: str) -> Iterator[tuple[str, object]]:
+    if isinstance(value, dict):
+        for key, inner in value.items():
+            yield from _flattened(inner, f"{path}.{key}" if path else key)
+    elif isinstance(value, list) and value and isinstance(value[0], dict):
+        for number, inner in enumerate(value):
+            yield from _flattened(inner, f"{path}[{number}]")
+    elif value not in (None, [], ""):
+        yield path, value

@@ -1,0 +1,95 @@
+"""Tables on standard output and progress on standard error. Users' text is never read as markup."""
+
+import json
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
+from rich.table import Table
+from rich.text import Text
+
+from microvolve.names import printable
+
+if TYPE_CHECKING:
+    from microvolve.games.results import FightResult
+
+UNWRAPPED_COLUMNS = 200
+COMPILING = "Compiling. This is done once, and takes under a minute."
+
+
+def _console() -> Console:
+    return Console(width=None if sys.stdout.isatty() else UNWRAPPED_COLUMNS)
+
+
+def print_json(document: object) -> None:
+    print(json.dumps(document, indent=2, allow_nan=False))
+
+
+def print_line(text: str, style: str = "") -> None:
+    _console().print(Text(printable(text), style), soft_wrap=True)
+
+
+def print_table(title: str, rows: Iterable[Sequence[object]], headings: Sequence[str] = ()) -> None:
+    table = Table(box=None, show_header=bool(headings), header_style="dim", padding=(0, 0, 0, 2))
+    for heading in headings:
+        table.add_column(Text(printable(heading)), overflow="fold")
+    for row in rows:
+        table.add_row(*(Text(printable(str(cell))) for cell in row))
+    print_line(title, "bold")
+    _console().print(table)
+    print()
+
+
+def print_result(result: "FightResult") -> None:
+    print_table(result.title, result.summary())
+
+
+class Bar:
+    def __init__(self, progress: Progress, label: str, total: int | None) -> None:
+        self._progress, self._label = progress, label
+        self._task = progress.add_task(label, total=total, detail="")
+        self._announced = False
+
+    def advance(self, games: int) -> None:
+        self._progress.advance(self._task, games)
+
+    def show(self, label: str, done: int, total: int, detail: str = "") -> None:
+        self._label = label
+        self._progress.update(self._task, description=label, completed=done, total=total, detail=detail)
+
+    @contextmanager
+    def compiling(self) -> Iterator[None]:
+        if not self._announced:
+            self._announced = True
+            self._progress.console.print(COMPILING, markup=False, highlight=False)
+        self._progress.update(self._task, description="compiling")
+        yield
+        self._progress.update(self._task, description=self._label)
+
+
+@contextmanager
+def progress_bar(label: str, total: int | None = None) -> Iterator[Bar]:
+    """Also says when code is being compiled."""
+    from microvolve.compiler import on_compile
+
+    console = Console(stderr=True)
+    columns = (
+        TextColumn("{task.description}", markup=False),
+        BarColumn(bar_width=20),
+        MofNCompleteColumn(),
+        TimeElapsedColumn(),
+        TextColumn("{task.fields[detail]}", markup=False),
+    )
+    progress = Progress(
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+    )
+    with progress:
+        bar = Bar(progress, label, total)
+        token = on_compile.set(bar.compiling)
+        try:
+            yield bar
+        finally:
+            on_compile.reset(token)

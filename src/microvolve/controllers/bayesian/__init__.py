@@ -1,0 +1,1 @@
+"""Bayesian unit control (Synnaeve and Bessière, 2011)."""

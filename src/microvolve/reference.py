@@ -1,0 +1,93 @@
+"""`list_names` and `show`: what is built in, and what a name or file stands for."""
+
+import os
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from microvolve.controllers.genome import to_hex
+from microvolve.controllers.players import load_player, looks_like_a_file
+from microvolve.controllers.policy import Policy
+from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+from microvolve.engine.setup import build_arena
+from microvolve.errors import InputError
+from microvolve.names import match, unknown
+from microvolve.scenario.catalogue import catalogue, find_unit, stock_name
+from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
+from microvolve.scenario.specs import UnitSpec, UpgradeSpec
+
+
+def list_names() -> dict[str, dict[str, str]]:
+    """Every built-in name with a line about it, by kind."""
+    return {
+        "scenarios": {name: load_scenario(name).file.description for name in built_in_scenarios()},
+        "players": {name: built_in_controller(name).summary for name in CONTROLLER_NAMES},
+        "units": {name: _unit_line(unit) for name, unit in catalogue().units.items()},
+        "upgrades": {name: _upgrade_line(upgrade) for name, upgrade in catalogue().upgrades.items()},
+    }
+
+
+def show(name: str | os.PathLike[str]) -> dict[str, Any]:
+    """Describe a scenario, player, unit or upgrade. A file is checked as it would be for playing."""
+    text = os.fspath(name)
+    if match(text, built_in_scenarios()):
+        return _scenario_facts(load_scenario(text))
+    if Path(text).suffix.lower() == ".toml":
+        return _scenario_facts(build_arena(load_scenario(text)).scenario)
+    if stock_name(text):
+        unit = find_unit(text)
+        return {"kind": "unit", **unit.model_dump(exclude_defaults=True), "recorded": unit.recorded}
+    if upgrade := match(text, catalogue().upgrades):
+        return {
+            "kind": "upgrade",
+            "name": upgrade,
+            **catalogue().upgrades[upgrade].model_dump(exclude_defaults=True),
+        }
+    if match(text, CONTROLLER_NAMES) or ":" in text or looks_like_a_file(text):
+        return _player_facts(load_player(text))
+    raise InputError(
+        unknown(
+            "name",
+            text,
+            [*built_in_scenarios(), *CONTROLLER_NAMES, *catalogue().units, *catalogue().upgrades],
+        )
+    )
+
+
+def _unit_line(unit: UnitSpec) -> str:
+    health = f"{unit.hp} hp" + (f" + {unit.shields} shields" if unit.shields else "")
+    weapons = [
+        f"{field.removesuffix('_weapon')} {weapon.damage}{f'x{weapon.hits}' * (weapon.hits > 1)} at {weapon.range} px"
+        for field, weapon in unit.weapons.items()
+    ]
+    return ", ".join([health, *weapons]) + ("" if unit.recorded else " (not checked against recordings)")
+
+
+def _upgrade_line(upgrade: UpgradeSpec) -> str:
+    if upgrade.unit is None:
+        return f"levels 1 to {upgrade.levels}"
+    effects = upgrade.model_dump(exclude_defaults=True, exclude={"bwapi_id", "unit"})
+    return f"{upgrade.unit}: " + ", ".join(
+        f"{key.replace('_', ' ')} {value}".removesuffix(" True") for key, value in effects.items()
+    )
+
+
+def _scenario_facts(scenario: Scenario) -> dict[str, Any]:
+    return {
+        "kind": "scenario",
+        **scenario.file.model_dump(exclude_none=True),
+        "name": scenario.name,
+        "fitness": scenario.fitness,
+    }
+
+
+def _player_facts(policy: Policy) -> dict[str, Any]:
+    table = policy.controller.parameters
+    facts = {"kind": "player", "name": policy.name, "summary": policy.controller.summary, **policy.to_dict()}
+    if policy.controller.name == "ecsl":
+        facts["genome"] = to_hex(policy.sets[0], list(table.values()))
+    return facts | {
+        "table": [
+            {"name": key, "value": value, **asdict(table[key])} for key, value in policy.parameters.items()
+        ]
+    }

@@ -1,0 +1,103 @@
+"""A run's folder. It belongs to one run, and at every moment holds a whole checkpoint and policy."""
+
+import json
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+from filelock import FileLock, Timeout
+from pydantic import Field
+
+from microvolve.errors import InputError
+from microvolve.files import Document, format_version, read_json, write_atomically
+
+CHECKPOINT_FORMAT = 1
+MAX_CHECKPOINT_BYTES = 500_000_000
+CHECKPOINT_FILE, POLICY_FILE, REPORT_FILE, LOCK_FILE = (
+    "checkpoint.json",
+    "policy.json",
+    "report.html",
+    ".lock",
+)
+
+if TYPE_CHECKING:
+    Version = int
+else:
+    Version = format_version(CHECKPOINT_FORMAT)
+
+
+class Settings(Document):
+    """Everything that decides a run's outcome."""
+
+    rules_version: int
+    scenarios: list[dict[str, Any]]
+    controller: dict[str, Any]  # the starting policy
+    opponents: list[dict[str, Any] | str]  # those asked for: policies, or "self"
+    own_opponents: list[dict[str, Any]]  # if none were, each scenario's own
+    optimizer: str
+    budget: int
+    seed: int
+    by_type: str
+    fitness: str
+
+
+class Generation(Document):
+    games: int  # played so far
+    digest: str  # of the points that were asked, to prove that a resumed run asks the same
+    fitness: Annotated[list[float], Field(min_length=1)]
+
+
+class Checkpoint(Document):
+    version: Version
+    settings: Settings
+    generations: list[Generation]
+
+    def save(self, folder: Path) -> None:
+        write_atomically(folder / CHECKPOINT_FILE, json.dumps(self.model_dump(), allow_nan=False) + "\n")
+
+
+def load_checkpoint(folder: Path) -> Checkpoint | None:
+    path = folder / CHECKPOINT_FILE
+    if not os.path.exists(path):  # noqa: PTH110 (never raises)
+        return None
+    return Checkpoint.check(read_json(path, MAX_CHECKPOINT_BYTES), str(path))
+
+
+def check_vacant(folder: Path, resume: bool) -> None:
+    """Refuse a folder that holds anything but the run which is to be resumed."""
+    try:
+        names = {path.name for path in folder.iterdir()} - {LOCK_FILE, f".{CHECKPOINT_FILE}.part"}
+    except FileNotFoundError:
+        return
+    except OSError as error:
+        raise InputError(f"out: {folder} cannot be used: {error.strerror}") from None
+    if CHECKPOINT_FILE in names and not resume:
+        raise InputError(
+            f"out: {folder} already holds a run; resume it with --resume, or choose another folder"
+        )
+    if names and CHECKPOINT_FILE not in names:
+        raise InputError(f"out: {folder} is not empty, and holds no run; choose another folder")
+
+
+@contextmanager
+def claim(folder: Path, resume: bool) -> Iterator[None]:
+    """Hold the folder against other runs. If nothing comes to be saved in a new one, it is removed again."""
+    check_vacant(folder, resume)
+    is_new, lock = not folder.exists(), FileLock(folder / LOCK_FILE, blocking=False)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"out: {folder} is in use by a run that is still going") from None
+    except OSError as error:
+        raise InputError(f"out: {folder} cannot be written: {error.strerror}") from None
+    try:
+        check_vacant(folder, resume)
+        yield
+    finally:
+        lock.release()
+        if is_new and not (folder / CHECKPOINT_FILE).exists():
+            (folder / LOCK_FILE).unlink(missing_ok=True)
+            folder.rmdir()

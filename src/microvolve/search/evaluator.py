@@ -1,0 +1,162 @@
+"""Parameter vectors in, fitness out."""
+
+import os
+from collections.abc import Sequence
+from contextlib import ExitStack
+from typing import Any, Self, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from microvolve.controllers.players import Player, load_player, player_for
+from microvolve.controllers.policy import Policy
+from microvolve.engine.setup import build_arena
+from microvolve.errors import InputError, check_whole_number
+from microvolve.games.batch import Pairing
+from microvolve.games.fitness import fitness as score
+from microvolve.games.runners import Progress, open_runner
+from microvolve.limits import MAX_GAMES, MAX_SEED
+from microvolve.names import choose, fold
+from microvolve.scenario.loading import ScenarioLike, load_scenario
+from microvolve.scenario.schema import FITNESS_NAMES
+from microvolve.search.space import BY_TYPE_CHOICES, Floats, Space
+
+Item = TypeVar("Item")
+
+SELF = "self"
+COMMON_FITNESS = "health"  # for scenarios whose own scores are on different scales
+
+
+def as_list(items: Item | Sequence[Item] | None) -> list[Item]:
+    if items is None:
+        return []
+    if isinstance(items, Sequence) and not isinstance(items, str | os.PathLike):
+        return list(items)
+    return [items]  # type: ignore[list-item]
+
+
+class Evaluator:
+    """Scores a controller's parameters on every pairing of some scenarios and opponents.
+
+    `controller` is any player; its values are the search's start. With no opponents, each scenario's own is
+    used. The opponent "self" plays the points in `rivals` in turn, which begin as the start alone.
+    """
+
+    def __init__(
+        self,
+        scenarios: ScenarioLike | Sequence[ScenarioLike],
+        controller: Player = "tactician",
+        opponents: Player | Sequence[Player] | None = None,
+        *,
+        by_type: str = "own",
+        fitness: str | None = None,
+        threads: int | None = None,
+        cluster: Any = None,
+    ) -> None:
+        self.scenarios = [load_scenario(each) for each in as_list(scenarios)]
+        if not self.scenarios:
+            raise InputError("scenarios: give at least one")
+        own_fitness = {scenario.fitness for scenario in self.scenarios}
+        fallback = own_fitness.pop() if len(own_fitness) == 1 else COMMON_FITNESS
+        self.fitness = choose("fitness", fitness or fallback, FITNESS_NAMES)
+        self.by_type = choose("by_type", by_type, BY_TYPE_CHOICES)
+        self.start = load_player(controller)
+        named: list[Player] = as_list(opponents)
+        self.opponents = [
+            SELF if isinstance(each, str) and fold(each) == SELF else load_player(each) for each in named
+        ]
+        self.space = self._space()
+        self.rivals = self.space.start[None]
+        self.pairings: list[Pairing] = []
+        self._against_self: list[bool] = []
+        for scenario in self.scenarios:
+            players = self.opponents or [player_for(scenario, 1, None)]
+            arena = build_arena(scenario)
+            for each in players:
+                self.pairings.append(
+                    Pairing(
+                        arena, self.space.template, each if isinstance(each, Policy) else self.space.template
+                    )
+                )
+                self._against_self.append(each == SELF)
+        self._resources = ExitStack()
+        self.runner = self._resources.enter_context(open_runner(threads, cluster))
+
+    @property
+    def names(self) -> list[str]:
+        """What each entry of a vector is."""
+        return self.space.names
+
+    @property
+    def bounds(self) -> Floats:
+        """Each entry's lowest and highest value, by [entry, 2]."""
+        return np.stack([self.space.low, self.space.high], axis=1)
+
+    def __call__(self, vectors: ArrayLike, games: int = 10, seed: int = 0) -> Floats:
+        """Return each vector's mean fitness over the same games. Values are rounded to their parameter's step."""
+        check_whole_number("seed", seed, 0, MAX_SEED)
+        shares = self._checked_shares(vectors)
+        check_whole_number("games", games, 1, MAX_GAMES // max(len(shares), 1))
+        return self.scores(shares, seed, 0, games).mean(axis=1)  # type: ignore[no-any-return]
+
+    def policy(self, vector: ArrayLike) -> Policy:
+        return self.space.policy(self._checked_shares(vector)[0])
+
+    def scores(
+        self, shares: Floats, seed: int, first: int, games: int, progress: Progress | None = None
+    ) -> Floats:
+        """Fitness by [point, game]. The seed's games go round the pairings, and all points play the same ones."""
+        values, slots = self.space.values(shares), np.arange(first, first + games)
+        numbers, turns = np.divmod(slots, len(self.pairings))
+        playing = np.unique(turns).tolist()
+        batches = [
+            self.pairings[turn].batch(
+                (seed + turn) % MAX_SEED,
+                np.tile(numbers[turns == turn], len(shares)),
+                values,
+                self.space.values(self.rivals) if self._against_self[turn] else None,
+                swap_ends=True if self._against_self[turn] else None,
+            )
+            for turn in playing
+        ]
+        scores = np.empty((len(shares), games))
+        for turn, outcomes in zip(playing, self.runner.play(batches, progress), strict=True):
+            max_frames = self.pairings[turn].arena.setup.max_frames
+            scores[:, turns == turn] = score(self.fitness, outcomes, max_frames).reshape(
+                scores[:, turns == turn].shape
+            )
+        return scores
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def _space(self) -> Space:
+        own, enemy = [], []
+        for scenario in self.scenarios:
+            ours, theirs = ([soldier.kind for soldier in army] for army in scenario.armies)
+            both_ends = scenario.file.swap_ends or SELF in self.opponents
+            own += ours + theirs * both_ends
+            enemy += theirs + ours * both_ends
+        return Space(self.start, own, enemy, self.by_type)
+
+    def _checked_shares(self, vectors: ArrayLike) -> Floats:
+        try:
+            rows = np.atleast_2d(np.asarray(vectors, float))
+        except (TypeError, ValueError) as error:
+            raise InputError(f"vectors: must be rows of numbers: {error}") from None
+        if rows.ndim != 2 or rows.shape[1] != len(self.space):
+            raise InputError(f"vectors: must have the shape (n, {len(self.space)}), not {rows.shape}")
+        for row, column in np.argwhere(~((rows >= self.space.low - 1e-9) & (rows <= self.space.high + 1e-9)))[
+            :1
+        ]:
+            low, high = self.bounds[column]
+            raise InputError(
+                f"vectors[{row}]: {self.names[column]} must be from {low:g} to {high:g}, not {rows[row, column]}"
+            )
+        return self.space.to_shares(rows)
