@@ -126,11 +126,7 @@ def print_fights(games, held_out):
         print_measures("all balanced", working + aside)
     print_measures(
         "named",
-        [
-            compare(entry, games)
-            for entry in recorded.recording("fights")["fights"]
-            if entry["group"] == "named"
-        ],
+        [compare(entry, games) for entry in recorded.recording("fights")["fights"] if entry["group"] == "named"],
     )
     for keys in (
         lambda entry: {row[0] for row in entry["units"]},
@@ -144,9 +140,7 @@ def print_fights(games, held_out):
         for key in sorted(groups):
             print_measures(f"  {key}", groups[key])
     print("\nWorst fights: win rate and margin, ours and then OpenBW's")
-    for each in sorted(working + aside, key=lambda each: -abs(each.win_rate - each.real_win_rate))[
-        :WORST_SHOWN
-    ]:
+    for each in sorted(working + aside, key=lambda each: -abs(each.win_rate - each.real_win_rate))[:WORST_SHOWN]:
         scripts = " v ".join(map(recorded.script_name, each.entry["scripts"]))
         print(
             f"  {each.win_rate:.2f} {each.real_win_rate:.2f} {each.margin:6.1f} {each.real_margin:6.1f}  {each.entry['id']}, {scripts}"

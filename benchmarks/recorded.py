@@ -45,9 +45,7 @@ def script_name(script):
 
 def player(script):
     name = script_name(script)
-    parameters = (
-        {} if isinstance(script, str) else {key: value for key, value in script.items() if key != "name"}
-    )
+    parameters = {} if isinstance(script, str) else {key: value for key, value in script.items() if key != "name"}
     return mv.Policy(PLAYER_NAMES.get(name, name), parameters)
 
 
@@ -69,9 +67,7 @@ def play_matchup(entry, games):
         latency=entry["latency"],
         **{key: start[key] for key in ("jitter", "max_frames", "swap_ends")},
     )
-    players = [
-        f"ecsl:{entry['genome']['hex']}" if name == "ecsl" else player(name) for name in entry["controllers"]
-    ]
+    players = [f"ecsl:{entry['genome']['hex']}" if name == "ecsl" else player(name) for name in entry["controllers"]]
     return mv.fight(fight, *players, games=games, seed=1)
 
 
@@ -80,8 +76,4 @@ def balanced_fights():
 
 
 def our_matchups():
-    return [
-        entry
-        for entry in recording("controllers")["matchups"]
-        if OUR_CONTROLLERS.issuperset(entry["controllers"])
-    ]
+    return [entry for entry in recording("controllers")["matchups"] if OUR_CONTROLLERS.issuperset(entry["controllers"])]

@@ -4,19 +4,27 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from microvolve.bridges.bwapi.playing import play as play
+    from microvolve.bridges.pilot import Pilot as Pilot
+    from microvolve.bridges.pilot import UnitState as UnitState
     from microvolve.controllers.players import load_player as load_player
     from microvolve.controllers.policy import Policy as Policy
     from microvolve.errors import InputError as InputError
     from microvolve.errors import MicrovolveError as MicrovolveError
     from microvolve.evolving import evolve as evolve
     from microvolve.games.fight import fight as fight
+    from microvolve.games.inspection import direction_probabilities as direction_probabilities
     from microvolve.games.results import FightResult as FightResult
+    from microvolve.games.tournament import tournament as tournament
+    from microvolve.papers.reproduction import reproduce as reproduce
     from microvolve.reference import list_names as list_names
     from microvolve.reference import show as show
     from microvolve.scenario.loading import Scenario as Scenario
     from microvolve.scenario.loading import load_scenario as load_scenario
     from microvolve.search.evaluator import Evaluator as Evaluator
     from microvolve.search.run import Run as Run
+    from microvolve.viewer.replay import Replay as Replay
+    from microvolve.viewer.replay import replay as replay
 
 __version__ = "0.1.0"
 
@@ -35,6 +43,14 @@ _HOMES = {
     "Run": "search.run",
     "list_names": "reference",
     "show": "reference",
+    "replay": "viewer.replay",
+    "Replay": "viewer.replay",
+    "tournament": "games.tournament",
+    "reproduce": "papers.reproduction",
+    "play": "bridges.bwapi.playing",
+    "Pilot": "bridges.pilot",
+    "UnitState": "bridges.pilot",
+    "direction_probabilities": "games.inspection",
 }
 __all__ = list(_HOMES)
 

@@ -55,9 +55,7 @@ def evolve(
     with claim(folder, resume) if folder else nullcontext():
         resumed = load_checkpoint(folder) if folder else None
         earlier = resumed.settings.model_dump() if resumed else {}
-        optimizer = choose(
-            "optimizer", optimizer or earlier.get("optimizer", DEFAULT_OPTIMIZER), DEFAULT_BUDGETS
-        )
+        optimizer = choose("optimizer", optimizer or earlier.get("optimizer", DEFAULT_OPTIMIZER), DEFAULT_BUDGETS)
         budget = earlier.get("budget", DEFAULT_BUDGETS[optimizer]) if budget is None else budget
         seed = earlier.get("seed", 0) if seed is None else seed
         check_whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)
@@ -80,12 +78,10 @@ def evolve(
             if folder and report:
                 if progress:
                     progress(Status("reporting", 0, 0, run.history[-1]))
-                _write_report(run, evaluator, folder / REPORT_FILE)
+                from microvolve.viewer.report import write_report
+
+                write_report(run, evaluator, folder / REPORT_FILE)
         return run
-
-
-def _write_report(run: Run, evaluator: Evaluator, path: Path) -> None:
-    pass
 
 
 def _stored_players(
@@ -97,9 +93,7 @@ def _stored_players(
         if isinstance(table, str):
             return table
         if ".py:" in str(table.get("controller")):
-            raise InputError(
-                f"{source}: the run uses the code {table['controller']}; name it again to resume"
-            )
+            raise InputError(f"{source}: the run uses the code {table['controller']}; name it again to resume")
         policy = Policy.from_dict(table, source)
         return Policy(
             policy.controller,
@@ -109,9 +103,7 @@ def _stored_players(
             unit_types=table.get("unit_types", ()),
         )
 
-    return controller or revive(settings.controller), opponents or [
-        revive(each) for each in settings.opponents
-    ]
+    return controller or revive(settings.controller), opponents or [revive(each) for each in settings.opponents]
 
 
 def _check_same(stored: Settings, given: Settings, folder: Path) -> None:

@@ -23,9 +23,7 @@ def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Return the message for a name that is not known, with the nearest that is."""
     spellings = {fold(each): each for each in known}
     name = name[:80]
-    close = difflib.get_close_matches(
-        fold(name), spellings, 1, 0.6 if len(spellings) <= _LISTED_IN_FULL else 0
-    )
+    close = difflib.get_close_matches(fold(name), spellings, 1, 0.6 if len(spellings) <= _LISTED_IN_FULL else 0)
     if close:
         return f"unknown {what} {name!r}; did you mean {spellings[close[0]]!r}?"
     return f"unknown {what} {name!r}; choose from {', '.join(spellings.values())}"

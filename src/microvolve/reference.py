@@ -87,7 +87,5 @@ def _player_facts(policy: Policy) -> dict[str, Any]:
     if policy.controller.name == "ecsl":
         facts["genome"] = to_hex(policy.sets[0], list(table.values()))
     return facts | {
-        "table": [
-            {"name": key, "value": value, **asdict(table[key])} for key, value in policy.parameters.items()
-        ]
+        "table": [{"name": key, "value": value, **asdict(table[key])} for key, value in policy.parameters.items()]
     }

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from microvolve import __version__
-from microvolve.cli import evolve, fight, look_up
+from microvolve.cli import evolve, fight, look_up, play, replay, reproduce, tournament
 from microvolve.errors import InputError, MicrovolveError
 from microvolve.names import printable
 
@@ -21,6 +21,10 @@ app = typer.Typer(
 )
 app.command("evolve")(evolve.command)
 app.command("fight")(fight.command)
+app.command("tournament")(tournament.command)
+app.command("replay")(replay.command)
+app.command("reproduce")(reproduce.command)
+app.command("play")(play.command)
 app.command("list")(look_up.list_names)
 app.command("show")(look_up.show)
 
@@ -33,9 +37,7 @@ def _print_version(wanted: bool) -> None:
 
 @app.callback()
 def _options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_print_version, help="Print the version.")
-    ] = False,
+    version: Annotated[bool, typer.Option("--version", callback=_print_version, help="Print the version.")] = False,
 ) -> None:
     """Evolve readable unit micro for real-time strategy fights."""
 

@@ -30,13 +30,9 @@ def command(
         list[str] | None,
         Option(metavar="PLAYER", help="May be repeated. `self` co-evolves.  [default: each scenario's]"),
     ] = None,
-    optimizer: Annotated[
-        str | None, Option(metavar="cma|chc", help="chc is the ECSL paper's.  [default: cma]")
-    ] = None,
+    optimizer: Annotated[str | None, Option(metavar="cma|chc", help="chc is the ECSL paper's.  [default: cma]")] = None,
     budget: Annotated[int | None, Option(metavar="GAMES", help="[default: 10000; 3100 with chc]")] = None,
-    seed: Annotated[
-        int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")
-    ] = None,
+    seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")] = None,
     by_type: Annotated[
         str | None,
         Option(metavar="none|own|matchup", help="Which units get their own parameters.  [default: own]"),

@@ -37,6 +37,4 @@ def command(
         return
     output.print_result(result)
     notable = ", ".join(f"{label} {number}" for label, number in result.notable_games.items())
-    output.print_line(
-        f"Games to watch: {notable}. Give `replay` the same players and --seed {seed} --game K."
-    )
+    output.print_line(f"Games to watch: {notable}. Give `replay` the same players and --seed {seed} --game K.")

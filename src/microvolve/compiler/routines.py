@@ -25,9 +25,7 @@ Result = TypeVar("Result")
 # No allocator (so no reference counts), no checks for division by zero, and never fast-math.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-on_compile: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVar(
-    "on_compile", default=nullcontext
-)
+on_compile: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVar("on_compile", default=nullcontext)
 """Entered around every compilation that the disk cache cannot spare, so that a front end can say so."""
 
 
@@ -74,9 +72,7 @@ class Routine(Generic[Arguments, Result]):
         with compiler_lock.global_compiler_lock:
             fragment = _Fragment(target.target_context.codegen(), name)
             contexts = target.typing_context, target.target_context
-            result = compiler.compile_extra(
-                *contexts, self.python, self.argument_types, None, flags, {}, fragment
-            )
+            result = compiler.compile_extra(*contexts, self.python, self.argument_types, None, flags, {}, fragment)
         target.target_context.insert_user_function(self, result.fndesc, [fragment])
         return numba.types.Function(make_concrete_template(name, self, [result.signature]))
 

@@ -1,10 +1,9 @@
 """What a controller declares. Optimisers, policy files, reports and docs all derive from it."""
 
 import math
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, get_args, get_origin, get_type_hints
+from typing import get_args, get_origin, get_type_hints
 
 from microvolve.compiler import Record, Routine
 from microvolve.errors import InputError
@@ -42,11 +41,7 @@ class Parameter:
         return int(value) if value.is_integer() else value
 
     def check(self, value: object) -> float:
-        if (
-            isinstance(value, bool)
-            or not isinstance(value, int | float)
-            or not self.low <= value <= self.high
-        ):
+        if isinstance(value, bool) or not isinstance(value, int | float) or not self.low <= value <= self.high:
             raise InputError(f"must be a number from {self.low:g} to {self.high:g}, not {value!r:.60}")
         if float(self.step).is_integer() and not float(value).is_integer():
             raise InputError(f"must be a whole number, not {value!r}")
@@ -77,8 +72,6 @@ class Controller:
     decide: Routine[..., None]
     reasons: tuple[str, ...] = ()
     variant: int = 0
-    # What it has in mind, for replays: (world, squad, notes, plan) to the layers of `viewer/overlays.py`.
-    overlay: Callable[[Any, Any, Any, Any], Mapping[str, Any]] | None = field(default=None, repr=False)
 
     @cached_property
     def record_types(self) -> list[type[Record]]:

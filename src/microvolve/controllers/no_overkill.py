@@ -49,9 +49,7 @@ def _choice_due(world: World, squad: Squad, unit: Unit) -> bool:
 
 
 @compiled
-def decide(
-    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
-) -> None:
+def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
     withdraw_pledges_of_the_dead(world, squad)
     for unit in friends(world, squad):
         if unit.shot_frame == world.frame:
@@ -68,6 +66,4 @@ def decide(
             attack(world, squad, unit, world.units[squad.members[unit.id].nearest], CLOSING)
 
 
-NO_OVERKILL = Controller(
-    "no-overkill", "SparCraft's NOK-AV: best value first, and no wasted shots", decide, REASONS
-)
+NO_OVERKILL = Controller("no-overkill", "SparCraft's NOK-AV: best value first, and no wasted shots", decide, REASONS)

@@ -104,9 +104,7 @@ def _mark_danger(world: World, squad: Squad, danger: CellMap) -> None:
             stencil.radius = radius + 1
             for row in range(STENCIL_WIDTH):
                 for column in range(STENCIL_WIDTH):
-                    stencil.cells[row, column] = (row - MARGIN) ** 2 + (
-                        column - MARGIN
-                    ) ** 2 <= radius * radius
+                    stencil.cells[row, column] = (row - MARGIN) ** 2 + (column - MARGIN) ** 2 <= radius * radius
         draw_unit(danger, enemy, radius)
 
 
@@ -121,9 +119,7 @@ def _is_refuge(world: World, danger: CellMap, column: int, row: int) -> bool:
         return False
     step = CORRIDOR_CELLS
     across = _is_open(world, danger, column - step, row) or _is_open(world, danger, column + step, row)
-    return across and (
-        _is_open(world, danger, column, row - step) or _is_open(world, danger, column, row + step)
-    )
+    return across and (_is_open(world, danger, column, row - step) or _is_open(world, danger, column, row + step))
 
 
 @compiled
@@ -168,9 +164,7 @@ def _fire(world: World, squad: Squad, unit: Unit, target: Unit) -> None:
 
 
 @compiled
-def decide(
-    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Notes], danger: CellMap
-) -> None:
+def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Notes], danger: CellMap) -> None:
     if squad.fresh:
         clear_map(danger, world)
     _mark_danger(world, squad, danger)

@@ -57,9 +57,7 @@ def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
     text = (scenario.file.ours, scenario.file.theirs)[side].player or DEFAULT_PLAYERS[side]
     with blame(f"{scenario.source}: {SIDE_LABELS[side]}.player"):
         if _OWN_CODE.fullmatch(text.strip()):
-            raise InputError(
-                f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option"
-            )
+            raise InputError(f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option")
         is_file = not match(text, CONTROLLER_NAMES) and looks_like_a_file(text)
         return load_player(scenario.folder / text.strip() if is_file else text)
 
@@ -88,9 +86,7 @@ def looks_like_a_file(text: str) -> bool:
 
 def _from_genome(digits: str) -> Policy:
     if not re.fullmatch(f"[0-9a-fA-F]{{{GENOME_DIGITS}}}", digits):
-        raise InputError(
-            f"ecsl:{digits}: a genome is {GENOME_DIGITS} hexadecimal digits, as in ecsl:1439ead9444adf8"
-        )
+        raise InputError(f"ecsl:{digits}: a genome is {GENOME_DIGITS} hexadecimal digits, as in ecsl:1439ead9444adf8")
     table = built_in_controller("ecsl").parameters
     values = from_hex(digits, list(table.values()))
     return Policy("ecsl", dict(zip(table, values, strict=True)), name=f"ecsl:{digits.lower()}")

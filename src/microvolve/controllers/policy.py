@@ -72,9 +72,7 @@ class Policy:
     ) -> None:
         if isinstance(controller, str):
             controller = built_in_controller(controller)
-        defaults = {
-            key: parameter.tidy(parameter.default) for key, parameter in controller.parameters.items()
-        }
+        defaults = {key: parameter.tidy(parameter.default) for key, parameter in controller.parameters.items()}
         sets: dict[Matchup, dict[str, float]] = {}
         for number, ((own, against), changes) in enumerate((by_type or {}).items()):
             with blame(f"by_type[{number}]"):
@@ -103,12 +101,9 @@ class Policy:
         return next((numbers[matchup] for matchup in matchups if matchup in numbers), 0)
 
     def to_dict(self) -> dict[str, Any]:
-        own_types = sorted(
-            {name for matchup in self.by_type for name in matchup if name and not stock_name(name)}
-        )
+        own_types = sorted({name for matchup in self.by_type for name in matchup if name and not stock_name(name)})
         by_type = [
-            {key: value for key, value in (("own", own), ("against", against)) if value}
-            | {"parameters": changes}
+            {key: value for key, value in (("own", own), ("against", against)) if value} | {"parameters": changes}
             for (own, against), changes in self.by_type.items()
         ]
         optional = {"by_type": by_type, "unit_types": own_types, "origin": self.origin}
@@ -124,9 +119,7 @@ class Policy:
         write_atomically(path, json_text(self.to_dict()))
 
     @classmethod
-    def from_dict(
-        cls, table: object, source: str = "policy", controller: Controller | None = None
-    ) -> "Policy":
+    def from_dict(cls, table: object, source: str = "policy", controller: Controller | None = None) -> "Policy":
         """A policy for a user's own controller needs that controller to be passed: a file never runs code."""
         file = _PolicyFile.check(table, source)
         with blame(source):
@@ -138,9 +131,7 @@ class Policy:
             origin = file.origin
             if file.rules_version not in (None, RULES_VERSION):
                 origin = origin | {"rules_version": file.rules_version}
-            return cls(
-                controller, file.parameters, by_type, name=source, origin=origin, unit_types=file.unit_types
-            )
+            return cls(controller, file.parameters, by_type, name=source, origin=origin, unit_types=file.unit_types)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], controller: Controller | None = None) -> "Policy":
@@ -149,9 +140,7 @@ class Policy:
 
 def _controller_of(name: str, given: Controller | None, source: str) -> Controller:
     if given is None and ".py:" in name:
-        raise InputError(
-            f"{name!r} is Python code, which a policy never runs by itself; name it: {name}@{source}"
-        )
+        raise InputError(f"{name!r} is Python code, which a policy never runs by itself; name it: {name}@{source}")
     if given is not None and fold(given.name.split(":")[-1]) != fold(name.split(":")[-1]):
         raise InputError(f"this policy is for {name!r}, not {given.name!r}")
     return given or built_in_controller(name)

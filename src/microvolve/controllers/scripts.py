@@ -85,25 +85,19 @@ def _attack_closest(world: World, squad: Squad, unit: Unit) -> None:
 
 
 @compiled
-def guard(
-    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
-) -> None:
+def guard(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
     pass
 
 
 @compiled
-def hold_once(
-    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
-) -> None:
+def hold_once(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
     for unit in friends(world, squad):
         if last_order(squad, unit) == GUARD and _takes_orders(world, unit):
             hold(world, squad, unit, HOLDING)
 
 
 @compiled
-def advance(
-    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
-) -> None:
+def advance(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
     for unit in friends(world, squad):
         member = squad.members[unit.id]
         if kind_of(world, unit).movement == FIXED:
@@ -118,9 +112,7 @@ def advance(
 
 
 @compiled
-def march(
-    world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing
-) -> None:
+def march(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
     for unit in friends(world, squad):
         member = squad.members[unit.id]
         if length(member.goal_x - unit.x, member.goal_y - unit.y) > ARRIVED_PX:
@@ -183,9 +175,7 @@ def _step_back(world: World, squad: Squad, unit: Unit, own: KiteParameters) -> b
 
 
 @compiled
-def kite(
-    world: World, squad: Squad, parameters: Array[KiteParameters], notes: Array[Nothing], plan: Nothing
-) -> None:
+def kite(world: World, squad: Squad, parameters: Array[KiteParameters], notes: Array[Nothing], plan: Nothing) -> None:
     for unit in friends(world, squad):
         own = parameters[unit.id]
         stands = _takes_orders(world, unit) and not _step_back(world, squad, unit, own)
@@ -195,9 +185,7 @@ def kite(
 
 GUARD_SCRIPT = Controller("guard", "Gives no orders: units fight only when provoked", guard, REASONS)
 HOLD_SCRIPT = Controller("hold", "Holds position", hold_once, REASONS)
-ADVANCE = Controller(
-    "advance", "Attack-moves to the enemy's start, then to the closest enemy", advance, REASONS
-)
+ADVANCE = Controller("advance", "Attack-moves to the enemy's start, then to the closest enemy", advance, REASONS)
 MARCH = Controller("march", "Walks straight to the goal, ignoring enemies", march, REASONS)
 ATTACK_CLOSEST = Controller("attack-closest", "Attacks the closest enemy", attack_closest, REASONS)
 ATTACK_WEAKEST = Controller("attack-weakest", "Attacks the weakest enemy in range", attack_weakest, REASONS)

@@ -38,9 +38,7 @@ class Parameters(Record):
     awareness: Annotated[
         float, Parameter(0, 2047, 800, "px", "Enemies this near a unit or the destination count", shared=True)
     ]
-    too_close: Annotated[
-        float, Parameter(0, 255, 64, "px", "Step back, even loaded, from a target this near")
-    ]
+    too_close: Annotated[float, Parameter(0, 255, 64, "px", "Step back, even loaded, from a target this near")]
 
 
 class Notes(Record):
@@ -62,8 +60,7 @@ def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, notes: Array[Note
         return NEVER
     shoots_it = gap(unit, enemy) <= weapon_range(world, unit, enemy) > MELEE_RANGE_PX
     return float(
-        _rank(world, unit, enemy) * RANK_COST
-        + (enemy.hp if shoots_it else OUT_OF_RANGE_COST + gap(unit, enemy))
+        _rank(world, unit, enemy) * RANK_COST + (enemy.hp if shoots_it else OUT_OF_RANGE_COST + gap(unit, enemy))
     )
 
 
@@ -86,9 +83,7 @@ def _target(world: World, squad: Squad, unit: Unit, notes: Array[Notes]) -> int:
     nearest = nearest_by_gap(world, squad, unit)
     if nearest == NOBODY:
         return NOBODY
-    target = _choose(
-        world, squad, unit, max(longest_range(world, unit), gap(unit, world.units[nearest])), notes
-    )
+    target = _choose(world, squad, unit, max(longest_range(world, unit), gap(unit, world.units[nearest])), notes)
     if target == NOBODY or _rank(world, unit, world.units[target]) > 0:
         return _choose(world, squad, unit, ANYWHERE, notes)
     return target
@@ -103,9 +98,7 @@ def _should_kite(world: World, unit: Unit, target: Unit, too_close: float) -> bo
 
 
 @compiled
-def decide(
-    world: World, squad: Squad, parameters: Array[Parameters], notes: Array[Notes], plan: Nothing
-) -> None:
+def decide(world: World, squad: Squad, parameters: Array[Parameters], notes: Array[Notes], plan: Nothing) -> None:
     for enemy in enemies(world, squad):
         notes[enemy.id].noticed = _is_noticed(world, squad, enemy, int(parameters[enemy.id].awareness))
     for unit in friends(world, squad):
@@ -125,6 +118,4 @@ def decide(
             attack(world, squad, unit, target, ATTACKING)
 
 
-UALBERTABOT = Controller(
-    "ualbertabot", "UAlbertaBot: focus fire, and kiting of what it outranges", decide, REASONS
-)
+UALBERTABOT = Controller("ualbertabot", "UAlbertaBot: focus fire, and kiting of what it outranges", decide, REASONS)

@@ -45,7 +45,5 @@ def hit_losses(fine_damage: int, damage_type: int, victim: UnitType, fine_shield
         shield_armor = victim.shield_armor * FINE
         damage = damage - shield_armor if damage > shield_armor else LEAST_DAMAGE
         absorbed = min(damage, fine_shields)
-    damage = (
-        max(damage - absorbed - victim.armor * FINE, 0) * size_quarters(damage_type, victim.size_class) // 4
-    )
+    damage = max(damage - absorbed - victim.armor * FINE, 0) * size_quarters(damage_type, victim.size_class) // 4
     return damage if absorbed else max(damage, LEAST_DAMAGE), absorbed

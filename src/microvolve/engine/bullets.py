@@ -88,9 +88,7 @@ def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -
     dx, dy = along(heading, weapon.launch_forward)
     bullet.fine_x, bullet.fine_y = (shooter.x + dx) * FINE, (shooter.y + dy) * FINE
     if weapon.delivery == THROWN:
-        bullet.land_frame += _flight_frames(
-            weapon, length(x * FINE - bullet.fine_x, y * FINE - bullet.fine_y)
-        )
+        bullet.land_frame += _flight_frames(weapon, length(x * FINE - bullet.fine_x, y * FINE - bullet.fine_y))
         return
     bullet.flying, bullet.last_victim = True, NOBODY
     bullet.land_frame += weapon.bullet_lifetime

@@ -26,9 +26,7 @@ CLOSE_ENOUGH_PX = 24
 def _flyers_in_cell(game: Game, unit: Unit) -> int:
     left, top = unit.x - unit.x % DRIFT_CELL_PX, unit.y - unit.y % DRIFT_CELL_PX
     count = 0
-    for _ in centred_in(
-        game.world, AIR_UNITS, Box(left, top, left + DRIFT_CELL_PX - 1, top + DRIFT_CELL_PX - 1)
-    ):
+    for _ in centred_in(game.world, AIR_UNITS, Box(left, top, left + DRIFT_CELL_PX - 1, top + DRIFT_CELL_PX - 1)):
         count += 1
     return count
 

@@ -81,9 +81,7 @@ def _obey(game: Game, unit: Unit, command: Command) -> None:
             return
         if not can_attack(game.world, unit, target):
             order, target_id, x, y = MOVE, NOBODY, target.x, target.y
-    if game.world.types[unit.type].movement == FIXED and not (
-        order == ATTACK or order == HOLD or order == STOP
-    ):
+    if game.world.types[unit.type].movement == FIXED and not (order == ATTACK or order == HOLD or order == STOP):
         return
     game.bodies[unit.id].player_ordered = True
     give_order(game, unit, order, target_id, x, y)

@@ -31,11 +31,7 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
             sought = NOBODY
     elif max(abs(x - unit.x), abs(y - unit.y)) <= CHASED_WITHIN_PX:
         sought = unit_under(game, unit, x, y)
-        if (
-            sought != NOBODY
-            and sought != mover
-            and not at_goal(game.world.units[sought], game.bodies[sought])
-        ):
+        if sought != NOBODY and sought != mover and not at_goal(game.world.units[sought], game.bodies[sought]):
             sought = NOBODY
     if sought == NOBODY:
         return Errand(x, y, x, y, NOBODY, mover)

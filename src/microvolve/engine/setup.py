@@ -146,9 +146,7 @@ def _fill_armies(setup: Setup, scenario: Scenario) -> list[UnitSpec]:
     kinds: list[UnitSpec] = []
     recruits = iter(setup.recruits)
     first = 0
-    for side, (army, table) in enumerate(
-        zip(scenario.armies, (scenario.file.ours, scenario.file.theirs), strict=True)
-    ):
+    for side, (army, table) in enumerate(zip(scenario.armies, (scenario.file.ours, scenario.file.theirs), strict=True)):
         for entry in table.units:
             group = setup.groups[setup.group_count]
             group.side, group.first, group.scatter = side, first, entry.scatter

@@ -120,9 +120,7 @@ def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
 def _rotated(setup: Setup, x: int, y: int, angle: int) -> tuple[int, int]:
     dx, dy = x - setup.width // 2, y - setup.height // 2
     sine, cosine = int(SINE[angle % FULL_TURN]), int(COSINE[angle % FULL_TURN])
-    return setup.width // 2 + (dx * cosine - dy * sine) // FINE, setup.height // 2 + (
-        dx * sine + dy * cosine
-    ) // FINE
+    return setup.width // 2 + (dx * cosine - dy * sine) // FINE, setup.height // 2 + (dx * sine + dy * cosine) // FINE
 
 
 @compiled

@@ -44,9 +44,7 @@ def roaming_area(game: Game, unit: Unit) -> Box:
     kind, field = game.world.types[unit.type], game.terrain.field
     if unit.flyer:
         return Box(kind.left, kind.up, game.world.width - 1 - kind.right, game.world.height - 1 - kind.down)
-    return Box(
-        field.left + kind.left, field.top + kind.up, field.right - kind.right, field.bottom - kind.down
-    )
+    return Box(field.left + kind.left, field.top + kind.up, field.right - kind.right, field.bottom - kind.down)
 
 
 @compiled

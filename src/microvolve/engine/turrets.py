@@ -17,12 +17,8 @@ def swivel(game: Game, unit: Unit, old_heading: int) -> None:
     heading = mind.turret_heading
     if game.bodies[unit.id].moving or kind.turret_arc < HALF_TURN:
         heading = (heading + turn_between(old_heading, unit.heading)) % FULL_TURN
-    wanted = (
-        unit.heading if mind.turret_target == NOBODY else bearing(unit, game.world.units[mind.turret_target])
-    )
-    mind.turret_heading = turned(
-        unit.heading, turned(heading, wanted, kind.turret_turn_rate), kind.turret_arc
-    )
+    wanted = unit.heading if mind.turret_target == NOBODY else bearing(unit, game.world.units[mind.turret_target])
+    mind.turret_heading = turned(unit.heading, turned(heading, wanted, kind.turret_turn_rate), kind.turret_arc)
 
 
 @compiled

@@ -48,6 +48,4 @@ def fight_all(
 
 def result_of(pairing: Pairing, seed: int, outcomes: Outcomes) -> FightResult:
     scenario, players = pairing.arena.scenario, (pairing.ours.name, pairing.theirs.name)
-    return FightResult(
-        scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes
-    )
+    return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes)

@@ -29,9 +29,7 @@ def _survival(games: Outcomes, time_left: Any) -> Any:
 
 
 def _destruction(games: Outcomes, time_left: Any) -> Any:
-    bonus = np.where(
-        games["result"] == WON, games["ours"]["worth"], 0
-    )  # so the costliest win beats any other end
+    bonus = np.where(games["result"] == WON, games["ours"]["worth"], 0)  # so the costliest win beats any other end
     return games["theirs"]["worth_lost"] - games["ours"]["worth_lost"] + bonus
 
 
@@ -48,9 +46,7 @@ def _health(games: Outcomes, time_left: Any) -> Any:
 
 def _mission(games: Outcomes, time_left: Any) -> Any:
     harm = np.minimum(games["ours"]["damage_taken"] / games["ours"]["full_health"], 1)
-    return (
-        np.where(games["result"] == WON, WIN_POINTS + TIME_POINTS * time_left / 2, 0) - HEALTH_POINTS * harm
-    )
+    return np.where(games["result"] == WON, WIN_POINTS + TIME_POINTS * time_left / 2, 0) - HEALTH_POINTS * harm
 
 
 _FORMULAS: dict[str, Callable[[Outcomes, Any], Any]] = {

@@ -84,9 +84,7 @@ def report(table: Table, outcome: Outcome) -> None:
 
 
 @compiled
-def begin(
-    table: Table, setup: Setup, tickets: Array[Ticket], values: Grid[float], seed: int, fixture: Fixture
-) -> None:
+def begin(table: Table, setup: Setup, tickets: Array[Ticket], values: Grid[float], seed: int, fixture: Fixture) -> None:
     game = table.game
     start(game, setup, seed, fixture.number)
     table.swapped, table.first_rows[0], table.first_rows[1] = fixture.swapped, fixture.ours, fixture.theirs
@@ -106,9 +104,7 @@ def play_on(table: Table, tickets: Array[Ticket], values: Grid[float], frames: i
             return
         for side in range(2):
             player, squad = side ^ table.swapped, game.squads[side]
-            consult(
-                table.seats[player], tickets[player], game.world, squad, values[table.first_rows[player] :]
-            )
+            consult(table.seats[player], tickets[player], game.world, squad, values[table.first_rows[player] :])
             post_commands(game, squad)
         step(game)
 

@@ -42,9 +42,7 @@ def check_map(ground: Map) -> None:
             raise InputError(f"map.walls[{number}]: reaches outside the {width} x {height} map")
 
 
-def raise_army(
-    label: str, side: Side, enemy: Side, ground: Map, own_types: dict[str, UnitSpec]
-) -> list[Soldier]:
+def raise_army(label: str, side: Side, enemy: Side, ground: Map, own_types: dict[str, UnitSpec]) -> list[Soldier]:
     total = sum(group.count[1] for group in side.units)
     if total > limits.MAX_SIDE_UNITS:
         raise InputError(f"{label}.units: {total} units is over the limit of {limits.MAX_SIDE_UNITS} a side")
@@ -102,9 +100,7 @@ def _soldiers(
     goal = group.goal or side.goal
     task = group.task or side.task or ("move" if goal else "fight")
     if not goal and (task != "fight" or group.formation or side.formation):
-        raise InputError(
-            f"goal: is required for {'a formation' if task == 'fight' else f'the task {task!r}'}"
-        )
+        raise InputError(f"goal: is required for {'a formation' if task == 'fight' else f'the task {task!r}'}")
     facing = round(math.atan2(focus[0] - group.at[0], group.at[1] - focus[1]) * 128 / math.pi) % 256
     heading = facing if group.heading is None else group.heading
     shields = kind.shields if group.shields is None else group.shields
@@ -121,9 +117,7 @@ def _places(group: Group, kind: UnitSpec, ground: Map) -> list[Point]:
     rows = math.ceil(count / columns)
     spacing = kind.breadth + SPACING_MARGIN_PX if group.spacing is None else group.spacing
     left, top = group.at[0] - (columns - 1) * spacing // 2, group.at[1] - (rows - 1) * spacing // 2
-    places = [
-        (left + number % columns * spacing, top + number // columns * spacing) for number in range(count)
-    ]
+    places = [(left + number % columns * spacing, top + number // columns * spacing) for number in range(count)]
     for x, y in places:
         if fault := _obstruction(kind, x, y, ground):
             remedy = "; move the group, or change its columns or spacing" if count > 1 else ""

@@ -26,9 +26,7 @@ def _regeared(unit: UnitSpec, definition: OwnType) -> UnitSpec:
     if definition.speed and not unit.top_speed:
         raise InputError(f"speed: {unit.name} cannot move; base this type on a unit that can")
     if definition.acceleration and not unit.speed:
-        raise InputError(
-            f"acceleration: {unit.name} has no inertia; base this type on one that has, such as vulture"
-        )
+        raise InputError(f"acceleration: {unit.name} has no inertia; base this type on one that has, such as vulture")
     unit = unit.but(**definition.model_dump(exclude=elsewhere, exclude_none=True))
     if definition.speed and unit.strides:
         return unit.but(strides=[stride * definition.speed / unit.top_speed for stride in unit.strides])
@@ -43,18 +41,12 @@ def _rearmed(unit: UnitSpec, definition: OwnType) -> UnitSpec:
         raise InputError(f"{next(iter(shared))}: {unit.name} has no weapon to change")
     for field, own in (("ground_weapon", definition.ground_weapon), ("air_weapon", definition.air_weapon)):
         if field in unit.weapons:
-            weapon = unit.weapons[field].model_copy(
-                update=shared | (own.model_dump(exclude_none=True) if own else {})
-            )
+            weapon = unit.weapons[field].model_copy(update=shared | (own.model_dump(exclude_none=True) if own else {}))
             if weapon.range <= weapon.min_range:
-                raise InputError(
-                    f"range: must be more than {unit.name}'s minimum range of {weapon.min_range}"
-                )
+                raise InputError(f"range: must be more than {unit.name}'s minimum range of {weapon.min_range}")
             unit = unit.but(**{field: weapon})
         elif own:
             raise InputError(f"{field}: {unit.name} has no such weapon to change")
     if definition.acquisition is None:
-        return unit.but(
-            acquisition=max([unit.acquisition, *(weapon.range for weapon in unit.weapons.values())])
-        )
+        return unit.but(acquisition=max([unit.acquisition, *(weapon.range for weapon in unit.weapons.values())]))
     return unit

@@ -96,13 +96,9 @@ class Side(Mission):
 
 
 class Map(Document):
-    size: Annotated[list[Annotated[Pixels, Field(ge=limits.MIN_MAP_PX)]], exactly(2)] = Field(
-        default=[2048, 2048]
-    )
+    size: Annotated[list[Annotated[Pixels, Field(ge=limits.MIN_MAP_PX)]], exactly(2)] = Field(default=[2048, 2048])
     border: Pixels = 0
-    walls: Annotated[list[Annotated[list[Pixels], exactly(4)]], Field(max_length=limits.MAX_WALLS)] = Field(
-        default=[]
-    )
+    walls: Annotated[list[Annotated[list[Pixels], exactly(4)]], Field(max_length=limits.MAX_WALLS)] = Field(default=[])
 
 
 class ScenarioFile(Document):
@@ -116,8 +112,6 @@ class ScenarioFile(Document):
     swap_ends: bool = False
     fitness: Annotated[str, one_of("fitness", *FITNESS_NAMES)] | None = None
     map: Map = Field(default_factory=Map)
-    unit_types: Annotated[dict[Name, OwnType], Field(max_length=2 * limits.MAX_SIDE_TYPES)] = Field(
-        default={}
-    )
+    unit_types: Annotated[dict[Name, OwnType], Field(max_length=2 * limits.MAX_SIDE_TYPES)] = Field(default={})
     ours: Side
     theirs: Side

@@ -74,9 +74,7 @@ def check_vacant(folder: Path, resume: bool) -> None:
     except OSError as error:
         raise InputError(f"out: {folder} cannot be used: {error.strerror}") from None
     if CHECKPOINT_FILE in names and not resume:
-        raise InputError(
-            f"out: {folder} already holds a run; resume it with --resume, or choose another folder"
-        )
+        raise InputError(f"out: {folder} already holds a run; resume it with --resume, or choose another folder")
     if names and CHECKPOINT_FILE not in names:
         raise InputError(f"out: {folder} is not empty, and holds no run; choose another folder")
 

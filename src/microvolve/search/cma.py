@@ -23,9 +23,7 @@ class CMA(Optimizer):
 
     races = True
 
-    def __init__(
-        self, start: Floats, seed: int, budget: int, *, spread: float = 0.2, pairings: int = 1
-    ) -> None:
+    def __init__(self, start: Floats, seed: int, budget: int, *, spread: float = 0.2, pairings: int = 1) -> None:
         import cmaes
 
         generation_games = budget / GENERATIONS

@@ -11,9 +11,7 @@ ROUNDS = 3
 ROUND_SURVIVORS = 3  # one in this many
 
 
-def race(
-    evaluator: Evaluator, points: Floats, scores: Floats, seed: int, first: int, spare: int
-) -> tuple[Floats, int]:
+def race(evaluator: Evaluator, points: Floats, scores: Floats, seed: int, first: int, spare: int) -> tuple[Floats, int]:
     """Give as many games again to the points whose place in the better half is in doubt.
 
     Returns every point's fitness, and the games used, which are at most `spare`.

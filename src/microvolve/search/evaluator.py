@@ -62,9 +62,7 @@ class Evaluator:
         self.by_type = choose("by_type", by_type, BY_TYPE_CHOICES)
         self.start = load_player(controller)
         named: list[Player] = as_list(opponents)
-        self.opponents = [
-            SELF if isinstance(each, str) and fold(each) == SELF else load_player(each) for each in named
-        ]
+        self.opponents = [SELF if isinstance(each, str) and fold(each) == SELF else load_player(each) for each in named]
         self.space = self._space()
         self.rivals = self.space.start[None]
         self.pairings: list[Pairing] = []
@@ -74,9 +72,7 @@ class Evaluator:
             arena = build_arena(scenario)
             for each in players:
                 self.pairings.append(
-                    Pairing(
-                        arena, self.space.template, each if isinstance(each, Policy) else self.space.template
-                    )
+                    Pairing(arena, self.space.template, each if isinstance(each, Policy) else self.space.template)
                 )
                 self._against_self.append(each == SELF)
         self._resources = ExitStack()
@@ -102,9 +98,7 @@ class Evaluator:
     def policy(self, vector: ArrayLike) -> Policy:
         return self.space.policy(self._checked_shares(vector)[0])
 
-    def scores(
-        self, shares: Floats, seed: int, first: int, games: int, progress: Progress | None = None
-    ) -> Floats:
+    def scores(self, shares: Floats, seed: int, first: int, games: int, progress: Progress | None = None) -> Floats:
         """Fitness by [point, game]. The seed's games go round the pairings, and all points play the same ones."""
         values, slots = self.space.values(shares), np.arange(first, first + games)
         numbers, turns = np.divmod(slots, len(self.pairings))
@@ -122,9 +116,7 @@ class Evaluator:
         scores = np.empty((len(shares), games))
         for turn, outcomes in zip(playing, self.runner.play(batches, progress), strict=True):
             max_frames = self.pairings[turn].arena.setup.max_frames
-            scores[:, turns == turn] = score(self.fitness, outcomes, max_frames).reshape(
-                scores[:, turns == turn].shape
-            )
+            scores[:, turns == turn] = score(self.fitness, outcomes, max_frames).reshape(scores[:, turns == turn].shape)
         return scores
 
     def close(self) -> None:
@@ -152,9 +144,7 @@ class Evaluator:
             raise InputError(f"vectors: must be rows of numbers: {error}") from None
         if rows.ndim != 2 or rows.shape[1] != len(self.space):
             raise InputError(f"vectors: must have the shape (n, {len(self.space)}), not {rows.shape}")
-        for row, column in np.argwhere(~((rows >= self.space.low - 1e-9) & (rows <= self.space.high + 1e-9)))[
-            :1
-        ]:
+        for row, column in np.argwhere(~((rows >= self.space.low - 1e-9) & (rows <= self.space.high + 1e-9)))[:1]:
             low, high = self.bounds[column]
             raise InputError(
                 f"vectors[{row}]: {self.names[column]} must be from {low:g} to {high:g}, not {rows[row, column]}"

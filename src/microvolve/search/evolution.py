@@ -54,9 +54,7 @@ def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int) -> Se
         scenarios=[scenario.to_dict() for scenario in evaluator.scenarios],
         controller=evaluator.start.to_dict(),
         opponents=[each.to_dict() if isinstance(each, Policy) else SELF for each in evaluator.opponents],
-        own_opponents=[]
-        if evaluator.opponents
-        else [pairing.theirs.to_dict() for pairing in evaluator.pairings],
+        own_opponents=[] if evaluator.opponents else [pairing.theirs.to_dict() for pairing in evaluator.pairings],
         optimizer=optimizer,
         budget=int(budget),
         seed=int(seed),
@@ -66,9 +64,7 @@ def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int) -> Se
 
 
 class Evolution:
-    def __init__(
-        self, evaluator: Evaluator, settings: Settings, out: Path | None, watcher: Watcher | None
-    ) -> None:
+    def __init__(self, evaluator: Evaluator, settings: Settings, out: Path | None, watcher: Watcher | None) -> None:
         self._evaluator, self._settings, self._out = evaluator, settings, out
         self._watcher = watcher or (lambda status: None)
         seeds = (np.random.SeedSequence(settings.seed).generate_state(5) >> 1).tolist()
@@ -107,9 +103,7 @@ class Evolution:
         games = max(games // len(pairings), FEWEST_GAMES_A_PAIRING)
         progress = self._stage("testing", games * len(pairings))
         results = fight_all(self._evaluator.runner, pairings, games, self._test_seed, progress)
-        return Run(
-            policy, results, self._history, self._settings, self._evaluator.space, point, pairings, self._out
-        )
+        return Run(policy, results, self._history, self._settings, self._evaluator.space, point, pairings, self._out)
 
     def _search(self) -> None:
         """A generation's points all play the same games, and no later generation plays those."""
@@ -128,12 +122,8 @@ class Evolution:
             scores = self._evaluator.scores(points, self._training_seed, first, games)
             fitness, extra = scores.mean(axis=1), 0
             if self._optimizer.races:
-                fitness, extra = race(
-                    self._evaluator, points, scores, self._race_seed, first, budget - played
-                )
-            self._learn(
-                Generation(games=played + extra, digest=self._digest(points), fitness=fitness.tolist())
-            )
+                fitness, extra = race(self._evaluator, points, scores, self._race_seed, first, budget - played)
+            self._learn(Generation(games=played + extra, digest=self._digest(points), fitness=fitness.tolist()))
 
     def _repeat(self, generation: Generation) -> None:
         points = self._optimizer.ask()
@@ -173,9 +163,9 @@ class Evolution:
 
     def _save(self) -> None:
         if self._out:
-            Checkpoint(
-                version=CHECKPOINT_FORMAT, settings=self._settings, generations=self._generations
-            ).save(self._out)
+            Checkpoint(version=CHECKPOINT_FORMAT, settings=self._settings, generations=self._generations).save(
+                self._out
+            )
             self._policy(self._leaders[-1]).save(self._out / POLICY_FILE)
 
     def _stage(self, name: str, total: int) -> Callable[[int], None]:

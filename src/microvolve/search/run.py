@@ -62,7 +62,6 @@ class Run:
 
     def _repr_html_(self) -> str:
         rows = "".join(
-            "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>"
-            for row in self.parameter_rows()
+            "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in self.parameter_rows()
         )
         return "".join(result._repr_html_() for result in self.results) + f"<table>{rows}</table>"

@@ -24,18 +24,14 @@ class Space:
     `by_type` gives each own unit type, or each pair of own and enemy type, a set of parameters to itself.
     """
 
-    def __init__(
-        self, start: Policy, own: Iterable[UnitSpec], enemy: Iterable[UnitSpec], by_type: str
-    ) -> None:
+    def __init__(self, start: Policy, own: Iterable[UnitSpec], enemy: Iterable[UnitSpec], by_type: str) -> None:
         table = start.controller.parameters
         if not table:
             raise InputError(f"controller: {start.controller.name} has no parameters to evolve")
         self.template = _with_sets(start, _distinct(own), _distinct(enemy), by_type)
         self._base = values_of(self.template)
         matchups = list(self.template.by_type)
-        self._cells = [
-            (0, column) for column, each in enumerate(table.values()) if each.shared or not matchups
-        ]
+        self._cells = [(0, column) for column, each in enumerate(table.values()) if each.shared or not matchups]
         self._cells += [
             (row, column)
             for row in range(1, len(matchups) + 1)
@@ -43,14 +39,10 @@ class Space:
             if not each.shared
         ]
         if len(self._cells) > MAX_DIMENSIONS:
-            raise InputError(
-                f"by_type: {len(self._cells)} numbers are too many to search; choose 'own' or 'none'"
-            )
+            raise InputError(f"by_type: {len(self._cells)} numbers are too many to search; choose 'own' or 'none'")
         keys = list(table)
         self.parameters: list[Parameter] = [table[keys[column]] for _, column in self._cells]
-        self.names = [
-            keys[column] + (_label(matchups[row - 1]) if row else "") for row, column in self._cells
-        ]
+        self.names = [keys[column] + (_label(matchups[row - 1]) if row else "") for row, column in self._cells]
         self.low, self.high, self._step, self._levels = (
             np.array([getattr(each, field) for each in self.parameters], float)
             for field in ("low", "high", "step", "levels")
@@ -77,16 +69,10 @@ class Space:
         values[:, rows, columns] = vectors
         return values
 
-    def policy(
-        self, point: ArrayLike, name: str | None = None, origin: dict[str, Any] | None = None
-    ) -> Policy:
+    def policy(self, point: ArrayLike, name: str | None = None, origin: dict[str, Any] | None = None) -> Policy:
         table = self.template.controller.parameters
-        general, *others = (
-            dict(zip(table, row, strict=True)) for row in self.values(np.array([point]))[0].tolist()
-        )
-        return _policy(
-            self.template, general, dict(zip(self.template.by_type, others, strict=True)), name, origin
-        )
+        general, *others = (dict(zip(table, row, strict=True)) for row in self.values(np.array([point]))[0].tolist())
+        return _policy(self.template, general, dict(zip(self.template.by_type, others, strict=True)), name, origin)
 
 
 def _distinct(kinds: Iterable[UnitSpec]) -> list[UnitSpec]:
@@ -126,8 +112,6 @@ def _policy(
     origin: dict[str, Any] | None = None,
 ) -> Policy:
     table = like.controller.parameters
-    by_type = {
-        matchup: {key: row[key] for key in table if not table[key].shared} for matchup, row in sets.items()
-    }
+    by_type = {matchup: {key: row[key] for key in table if not table[key].shared} for matchup, row in sets.items()}
     names = [each for matchup in sets for each in matchup if each]
     return Policy(like.controller, general, by_type, name=name, origin=origin, unit_types=names)

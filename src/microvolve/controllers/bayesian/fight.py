@@ -105,9 +105,7 @@ def _close_on(world: World, squad: Squad, unit: Unit, target: Unit) -> None:
 
 
 @compiled
-def _reposition(
-    world: World, squad: Squad, unit: Unit, target: Unit, tables: Tables, note: Notes, plan: Plan
-) -> None:
+def _reposition(world: World, squad: Squad, unit: Unit, target: Unit, tables: Tables, note: Notes, plan: Plan) -> None:
     dx, dy, reason = 0, 0, REPOSITIONING
     if weapon_range(world, unit, target) > weapon_range(world, target, unit):
         dx, dy, _, _ = _hunters(world, squad, unit, plan)

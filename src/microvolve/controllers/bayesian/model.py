@@ -109,9 +109,7 @@ def _sense_crowding(world: World, unit: Unit, directions: Directions, senses: Se
     spacing, points = grid_reach(kind_of(world, unit))
     touching = np.float32(width * width + height * height)
     reach = spacing * points + int(math.sqrt(touching)) + 1
-    for other in centred_in(
-        world, GROUND_UNITS, square(unit.x, unit.y, reach + MAX_LOOK_AHEAD_FRAMES * MAX_SPEED_PX)
-    ):
+    for other in centred_in(world, GROUND_UNITS, square(unit.x, unit.y, reach + MAX_LOOK_AHEAD_FRAMES * MAX_SPEED_PX)):
         apart = max(abs(other.x - unit.x), abs(other.y - unit.y))
         if other.id == unit.id or apart > reach + MAX_LOOK_AHEAD_FRAMES * other.fine_speed // FINE:
             continue
@@ -136,9 +134,7 @@ def threat_ring(world: World, enemy: Unit, unit: Unit) -> tuple[int, int]:
 
 
 @compiled
-def _sense_damage(
-    world: World, squad: Squad, unit: Unit, reach: int, directions: Directions, senses: Senses
-) -> None:
+def _sense_damage(world: World, squad: Squad, unit: Unit, reach: int, directions: Directions, senses: Senses) -> None:
     spacing, points = grid_reach(kind_of(world, unit))
     for enemy in around(world, squad.enemy_side, unit, reach + spacing * points + CELL_PX):
         ring = threat_ring(world, enemy, unit)
@@ -167,14 +163,10 @@ def _unit_vector(x: float, y: float) -> tuple[float, float]:
 
 
 @compiled
-def _weigh_direction(
-    row: int, x: float, y: float, floor: float, directions: Directions, senses: Senses
-) -> None:
+def _weigh_direction(row: int, x: float, y: float, floor: float, directions: Directions, senses: Senses) -> None:
     x, y = _unit_vector(x, y)
     for number in range(directions.count):
-        directions.factors[row, number] = floor + (1 - floor) * max(
-            _agreement(x, y, directions, senses, number), 0.0
-        )
+        directions.factors[row, number] = floor + (1 - floor) * max(_agreement(x, y, directions, senses, number), 0.0)
 
 
 @compiled
@@ -188,9 +180,7 @@ def _weigh_occupation(world: World, tables: Tables, directions: Directions, sens
     for number in range(directions.count):
         factors[ALLIES, number] = _by_bulk(senses.crowding[0, number], tables.ally_small, tables.ally_big)
         factors[ENEMIES, number] = _by_bulk(senses.crowding[1, number], tables.enemy_small, tables.enemy_big)
-        walkable = (
-            world.clearance[int(senses.cell_y[number]) // CELL_PX, int(senses.cell_x[number]) // CELL_PX] > 0
-        )
+        walkable = world.clearance[int(senses.cell_y[number]) // CELL_PX, int(senses.cell_x[number]) // CELL_PX] > 0
         built_on = senses.crowding[BUILDINGS, number] > 0
         factors[STATIC, number] = TERRAIN if not walkable else tables.building if built_on else FREE_GROUND
 
@@ -200,11 +190,7 @@ def _weigh_damage(full: int, tables: Tables, directions: Directions, senses: Sen
     for number in range(directions.count):
         damage = senses.damage[number]
         risky = (
-            tables.damage_low
-            if damage <= full / 2
-            else tables.damage_medium
-            if damage < full
-            else tables.damage_high
+            tables.damage_low if damage <= full / 2 else tables.damage_medium if damage < full else tables.damage_high
         )
         directions.factors[DAMAGE, number] = NONE_PROBABILITY if damage == 0 else risky
 
@@ -240,18 +226,14 @@ def weigh(
             directions.factors[row, number] = 1
     if question.holding:
         for number in range(directions.count):
-            off = math.hypot(
-                question.objective_x - directions.dx[number], question.objective_y - directions.dy[number]
-            )
+            off = math.hypot(question.objective_x - directions.dx[number], question.objective_y - directions.dy[number])
             directions.factors[OBJECTIVE, number] = SLOT_PULL_PX / max(off, SLOT_PULL_PX)
     else:
         _weigh_direction(
             OBJECTIVE, question.objective_x, question.objective_y, tables.objective_floor, directions, senses
         )
     if question.flocking:
-        _weigh_direction(
-            FLOCK, question.flock_x, question.flock_y, tables.objective_floor, directions, senses
-        )
+        _weigh_direction(FLOCK, question.flock_x, question.flock_y, tables.objective_floor, directions, senses)
     if question.wary:
         _sense_damage(world, squad, unit, enemy_reach, directions, senses)
         _weigh_damage(full_health(world, unit), tables, directions, senses)

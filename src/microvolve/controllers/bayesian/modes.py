@@ -54,11 +54,7 @@ def _survey(world: World, squad: Squad, tables: Tables, plan: Plan) -> None:
     if plan.fighting and world.frame >= plan.stance_until:
         ratio = _strength(world, squad.side) / max(_strength(world, squad.enemy_side), 1)
         plan.stance = (
-            RETREATING
-            if ratio < tables.retreat_ratio
-            else ADVANCING
-            if ratio > tables.advance_ratio
-            else STEADY
+            RETREATING if ratio < tables.retreat_ratio else ADVANCING if ratio > tables.advance_ratio else STEADY
         )
         if plan.stance != STEADY:
             plan.stance_until = world.frame + int(tables.stance_frames)
@@ -94,12 +90,8 @@ def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[N
             attack_move(world, squad, unit, plan.enemy_x, plan.enemy_y, APPROACHING)
 
 
-BAYESIAN = Controller(
-    "bayesian", "Bayesian unit control, taking the likeliest direction", decide, REASONS, BEST
-)
-BAYESIAN_SAMPLE = Controller(
-    "bayesian-sample", "Bayesian unit control, drawing a direction", decide, REASONS, SAMPLE
-)
+BAYESIAN = Controller("bayesian", "Bayesian unit control, taking the likeliest direction", decide, REASONS, BEST)
+BAYESIAN_SAMPLE = Controller("bayesian-sample", "Bayesian unit control, drawing a direction", decide, REASONS, SAMPLE)
 BAYESIAN_HEURISTIC = Controller(
     "bayesian-heuristic", "The same targeting and fight logic without the model", decide, REASONS, HEURISTIC
 )

@@ -22,9 +22,7 @@ def ask_towards(question: Question, dx: float, dy: float) -> None:
 
 
 @compiled
-def steer(
-    world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, plan: Plan, reason: int
-) -> None:
+def steer(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, plan: Plan, reason: int) -> None:
     """Answer the unit's question and go that way. Staying halts a moving unit, and leaves any other alone."""
     directions = note.directions
     weigh(world, squad, unit, tables, note.question, directions, plan.senses, plan.enemy_reach)

@@ -27,29 +27,19 @@ class Tables(Record):
         float,
         Parameter(128, 1024, 416, "px", "Fight once an enemy is this near the group's centre", shared=True),
     ]
-    attack_frames: Annotated[
-        float, Parameter(0, 20, 9, "frames", "Leave an attack alone this long after its order")
-    ]
-    move_frames: Annotated[
-        float, Parameter(0, 15, 4, "frames", "Wait this long, plus latency, between moves")
-    ]
+    attack_frames: Annotated[float, Parameter(0, 20, 9, "frames", "Leave an attack alone this long after its order")]
+    move_frames: Annotated[float, Parameter(0, 15, 4, "frames", "Wait this long, plus latency, between moves")]
     flee_loss: Annotated[float, Parameter(0, 127, 20, "health", "Flee after losing more in 24 frames")]
     dragoon_flee_loss: Annotated[
         float, Parameter(0, 127, 22, "health", "The same for a Dragoon, counting the volleys aimed at it")
     ]
-    bare_dragoon_flee_loss: Annotated[
-        float, Parameter(0, 127, 12, "health", "The same once its shields are below 10")
-    ]
-    zealot_flee_shields: Annotated[
-        float, Parameter(0, 63, 5, "shields", "An attacked Zealot flees below this")
-    ]
+    bare_dragoon_flee_loss: Annotated[float, Parameter(0, 127, 12, "health", "The same once its shields are below 10")]
+    zealot_flee_shields: Annotated[float, Parameter(0, 63, 5, "shields", "An attacked Zealot flees below this")]
     retreat_ratio: Annotated[
         float,
         Parameter(0, 1.5, 0.9, "", "Retreat when our strength over theirs is below this", 0.01, shared=True),
     ]
-    advance_ratio: Annotated[
-        float, Parameter(0.5, 3, 1.5, "", "Advance when it is above this", 0.01, shared=True)
-    ]
+    advance_ratio: Annotated[float, Parameter(0.5, 3, 1.5, "", "Advance when it is above this", 0.01, shared=True)]
     stance_frames: Annotated[
         float, Parameter(0, 480, 240, "frames", "Keep to a retreat or an advance this long", shared=True)
     ]

@@ -36,9 +36,7 @@ def clear_falloff(falloff: Falloff) -> None:
 
 
 @compiled
-def _repulsion(
-    world: World, squad: Squad, unit: Unit, exponent: float, falloff: Falloff
-) -> tuple[float, float, int]:
+def _repulsion(world: World, squad: Squad, unit: Unit, exponent: float, falloff: Falloff) -> tuple[float, float, int]:
     """The allies' summed push for a coefficient of 1, and the size of the group."""
     push_x, push_y, count = 0.0, 0.0, 1
     for ally in friends(world, squad):
@@ -67,6 +65,4 @@ def find_forces(
     forces.pull_x, forces.pull_y = dx * pull, dy * pull
     forces.push_x, forces.push_y = push_x * genes.repulsion, push_y * genes.repulsion
     gain = FAR_GAIN if distance > FAR_PX else NEAR_GAIN
-    return unit.x + int(gain * (forces.pull_x + forces.push_x)), unit.y + int(
-        gain * (forces.pull_y + forces.push_y)
-    )
+    return unit.x + int(gain * (forces.pull_x + forces.push_x)), unit.y + int(gain * (forces.pull_y + forces.push_y))

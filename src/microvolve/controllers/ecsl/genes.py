@@ -14,23 +14,15 @@ PUBLISHED_GENOMES = {
 
 class Genes(Record):
     enemy_weight: Annotated[float, Parameter(1, 32, 3, "", "Influence of a healthy enemy (W_U)", shared=True)]
-    enemy_radius: Annotated[
-        float, Parameter(1, 16, 9, "cells", "Reach of an enemy's influence (R_U)", shared=True)
-    ]
+    enemy_radius: Annotated[float, Parameter(1, 16, 9, "cells", "Reach of an enemy's influence (R_U)", shared=True)]
     terrain_weight: Annotated[float, Parameter(1, 32, 15, "", "Influence of a wall (W_T)", shared=True)]
-    terrain_radius: Annotated[
-        float, Parameter(1, 16, 8, "cells", "Reach of a wall's influence (R_T)", shared=True)
-    ]
-    attraction: Annotated[
-        float, Parameter(100, 6400, 4300, "", "Pull of the gathering point (c_a)", step=100)
-    ]
+    terrain_radius: Annotated[float, Parameter(1, 16, 8, "cells", "Reach of a wall's influence (R_T)", shared=True)]
+    attraction: Annotated[float, Parameter(100, 6400, 4300, "", "Pull of the gathering point (c_a)", step=100)]
     repulsion: Annotated[float, Parameter(1000, 64000, 55000, "", "Push of each ally (c_r)", step=1000)]
     repulsion_exponent: Annotated[
         float, Parameter(0.1, 1.6, 0.6, "", "How fast the push fades (e_r)", step=0.1, shared=True)
     ]
-    attraction_exponent: Annotated[
-        float, Parameter(0.1, 1.6, 0.2, "", "How fast the pull fades (e_a)", step=0.1)
-    ]
+    attraction_exponent: Annotated[float, Parameter(0.1, 1.6, 0.2, "", "How fast the pull fades (e_a)", step=0.1)]
     pause: Annotated[float, Parameter(0, 15, 1, "frames", "Stand still after firing (S_t)")]
     kiting_margin: Annotated[
         float, Parameter(0, 992, 160, "px", "Retreat within the target's range plus this (D_k)", step=32)
@@ -46,7 +38,5 @@ class Genes(Record):
     ]
     flee_below: Annotated[
         float,
-        Parameter(
-            0, 0.7, 0, "of health", "Flee, while reloading, when hunted and this weak (HP_fb)", step=0.1
-        ),
+        Parameter(0, 0.7, 0, "of health", "Flee, while reloading, when hunted and this weak (HP_fb)", step=0.1),
     ]

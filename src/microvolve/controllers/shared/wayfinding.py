@@ -54,10 +54,7 @@ def _flood(world: World, finder: Wayfinder, field: Field, column: int, row: int)
         column, row = int(finder.queue[done, 0]), int(finder.queue[done, 1])
         done += 1
         for dx, dy in ((1, 0), (-1, 0), (0, 1), (0, -1)):
-            if (
-                cell_walkable(world, column + dx, row + dy)
-                and field.steps[row + dy, column + dx] == UNREACHED
-            ):
+            if cell_walkable(world, column + dx, row + dy) and field.steps[row + dy, column + dx] == UNREACHED:
                 field.steps[row + dy, column + dx] = min(field.steps[row, column] + 1, UNREACHED - 1)
                 finder.queue[count, 0], finder.queue[count, 1] = column + dx, row + dy
                 count += 1

@@ -1,0 +1,5 @@
+"""`microvolve play`"""
+
+
+def command() -> None:
+    raise NotImplementedError

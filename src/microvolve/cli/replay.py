@@ -1,0 +1,5 @@
+"""`microvolve replay`"""
+
+
+def command() -> None:
+    raise NotImplementedError

@@ -1,0 +1,5 @@
+"""`microvolve reproduce`"""
+
+
+def command() -> None:
+    raise NotImplementedError

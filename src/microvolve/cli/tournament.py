@@ -1,0 +1,5 @@
+"""`microvolve tournament`"""
+
+
+def command() -> None:
+    raise NotImplementedError

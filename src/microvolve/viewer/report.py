@@ -1,0 +1,5 @@
+"""The report of a run."""
+
+
+def write_report(run, evaluator, path):
+    pass
