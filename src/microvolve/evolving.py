@@ -4,11 +4,13 @@ import os
 from collections.abc import Sequence
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from microvolve.controllers.players import Player
 from microvolve.controllers.policy import Policy
+from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError, check_whole_number
+from microvolve.files import as_text
 from microvolve.limits import MAX_BUDGET, MAX_SEED
 from microvolve.names import choose
 from microvolve.scenario.loading import ScenarioLike
@@ -23,6 +25,8 @@ from microvolve.search.checkpoint import (
 from microvolve.search.evaluator import Evaluator
 from microvolve.search.evolution import DEFAULT_BUDGETS, MIN_BUDGET, Evolution, Status, Watcher, describe
 from microvolve.search.run import Run
+
+Value = TypeVar("Value")
 
 DEFAULT_OPTIMIZER = "cma"
 DEFAULT_CONTROLLERS = {"cma": "tactician", "chc": "ecsl"}  # by optimiser
@@ -51,23 +55,25 @@ def evolve(
     """
     if resume and out is None:
         raise InputError("resume: needs `out`, the folder of the run")
-    folder = None if out is None else Path(out)
+    folder = None if out is None else Path(as_text("out", out))
     with claim(folder, resume) if folder else nullcontext():
         resumed = load_checkpoint(folder) if folder else None
         earlier = resumed.settings.model_dump() if resumed else {}
-        optimizer = choose("optimizer", optimizer or earlier.get("optimizer", DEFAULT_OPTIMIZER), DEFAULT_BUDGETS)
-        budget = earlier.get("budget", DEFAULT_BUDGETS[optimizer]) if budget is None else budget
-        seed = earlier.get("seed", 0) if seed is None else seed
+        if resumed and folder:
+            _check_rules(resumed.settings, folder)
+        optimizer = choose("optimizer", _given(optimizer, earlier.get("optimizer", DEFAULT_OPTIMIZER)), DEFAULT_BUDGETS)
+        budget = _given(budget, earlier.get("budget", DEFAULT_BUDGETS[optimizer]))
+        seed = _given(seed, earlier.get("seed", 0))
         check_whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)
         check_whole_number("seed", seed, 0, MAX_SEED)
         if resumed and folder:
             controller, opponents = _stored_players(resumed, folder, controller, opponents)
         with Evaluator(
             scenarios,
-            controller or DEFAULT_CONTROLLERS[optimizer],
+            _given(controller, DEFAULT_CONTROLLERS[optimizer]),
             opponents,
-            by_type=by_type or earlier.get("by_type", "own"),
-            fitness=fitness or earlier.get("fitness"),
+            by_type=_given(by_type, earlier.get("by_type", "own")),
+            fitness=_given(fitness, earlier.get("fitness")),
             threads=threads,
             cluster=cluster,
         ) as evaluator:
@@ -84,6 +90,19 @@ def evolve(
         return run
 
 
+def _given(option: Value | None, otherwise: Value) -> Value:
+    """Only None is an option left out. An empty name is a mistake, to be refused."""
+    return otherwise if option is None else option
+
+
+def _check_rules(stored: Settings, folder: Path) -> None:
+    if stored.rules_version != RULES_VERSION:
+        raise InputError(
+            f"{folder / CHECKPOINT_FILE}: cannot resume, because rules_version is {RULES_VERSION}, but was "
+            f"{stored.rules_version} in the run; start a new run from its policy, with --controller {folder}"
+        )
+
+
 def _stored_players(
     resumed: Checkpoint, folder: Path, controller: Player | None, opponents: Player | Sequence[Player] | None
 ) -> tuple[Player, Player | Sequence[Player] | None]:
@@ -94,25 +113,19 @@ def _stored_players(
             return table
         if ".py:" in str(table.get("controller")):
             raise InputError(f"{source}: the run uses the code {table['controller']}; name it again to resume")
-        policy = Policy.from_dict(table, source)
-        return Policy(
-            policy.controller,
-            policy.parameters,
-            policy.by_type,
-            origin=policy.origin,
-            unit_types=table.get("unit_types", ()),
-        )
+        return Policy.from_dict(table, source, name=table.get("controller"))
 
-    return controller or revive(settings.controller), opponents or [revive(each) for each in settings.opponents]
+    return (
+        revive(settings.controller) if controller is None else controller,
+        [revive(each) for each in settings.opponents] if opponents is None else opponents,
+    )
 
 
 def _check_same(stored: Settings, given: Settings, folder: Path) -> None:
-    for name in Settings.model_fields:
+    for name in reversed(Settings.model_fields):  # the plain ones first, since they can change the others
         before, now = getattr(stored, name), getattr(given, name)
         if before != now:
-            change = (
-                "differs from the run's"
-                if isinstance(now, list | dict)
-                else f"is {now!r}, but was {before!r} in the run"
-            )
-            raise InputError(f"{folder / CHECKPOINT_FILE}: cannot resume, because {name} {change}")
+            change = f"{name} is {now!r}, but was {before!r} in the run"
+            if isinstance(now, list | dict):
+                change = f"the run had a different setting for {name.removeprefix('own_')}"
+            raise InputError(f"{folder / CHECKPOINT_FILE}: cannot resume, because {change}")

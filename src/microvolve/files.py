@@ -6,21 +6,27 @@ import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Annotated, Any, Self
+from typing import Any, ClassVar, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
-from microvolve.errors import InputError
+from microvolve.errors import InputError, brief
 from microvolve.limits import MAX_FILE_BYTES
-from microvolve.names import choose, match, unknown
+from microvolve.names import choose, match, one_line, unknown
+
+# Pydantic's words, and ours.
+_WORDING = {
+    "Input should": "must",
+    "List should": "must",
+    "Dictionary should": "must",
+    "String should": "must",
+    " after validation": "",
+    "a valid integer": "a whole number",
+    "a valid boolean": "true or false",
+    "a valid ": "a ",
+    "greater than or equal to": "at least",
+    "less than or equal to": "at most",
+}
 
 
 class Document(BaseModel):
@@ -40,7 +46,7 @@ class Document(BaseModel):
                 raise ValueError(unknown("key", str(key), cls.model_fields))
             if field in matched:
                 raise ValueError(f"the key {field!r} is given twice")
-            matched[field] = value
+            matched[field] = as_plain(value)
         return matched
 
     @classmethod
@@ -49,6 +55,31 @@ class Document(BaseModel):
             return cls.model_validate(table)
         except ValidationError as failure:
             raise InputError(f"{source}: {_describe(failure)}") from None
+        except RecursionError:
+            raise InputError(f"{source}: is nested too deeply") from None
+
+
+class Versioned(Document):
+    """The top table of a stored format."""
+
+    FORMAT: ClassVar[int]
+
+    version: int = Field(ge=1)
+
+    @classmethod
+    def check(cls, table: object, source: str) -> Self:
+        """The version comes first, since a newer format explains every other fault."""
+        version = table.get("version") if isinstance(table, dict) else None
+        if isinstance(version, int) and version > cls.FORMAT:
+            raise InputError(f"{source}: version: this file has format {brief(version)}, and needs a newer microvolve")
+        return super().check(table, source)
+
+
+def as_plain(value: Any) -> Any:
+    """Tuples and NumPy's arrays and numbers, as the lists and numbers that a file would hold."""
+    if isinstance(value, list | tuple):
+        return [as_plain(each) for each in value]
+    return value.tolist() if hasattr(value, "tolist") else value
 
 
 def one_of(what: str, *names: str) -> AfterValidator:
@@ -59,15 +90,6 @@ def exactly(count: int) -> Any:
     return Field(min_length=count, max_length=count)
 
 
-def format_version(current: int) -> Any:
-    def check(version: object) -> object:
-        if type(version) is int and version > current:
-            raise ValueError(f"this file has format {version}, and needs a newer microvolve")
-        return version
-
-    return Annotated[int, Field(ge=1), BeforeValidator(check)]
-
-
 @contextmanager
 def blame(place: str) -> Iterator[None]:
     """Put a file or field in front of the errors raised inside."""
@@ -75,6 +97,30 @@ def blame(place: str) -> Iterator[None]:
         yield
     except InputError as error:
         raise InputError(f"{place}: {error}") from None
+
+
+@contextmanager
+def file_errors(lead: str) -> Iterator[None]:
+    """Turn the system's refusal of a path into bad input. A path that holds a NUL raises ValueError."""
+    try:
+        yield
+    except InputError:
+        raise
+    except (OSError, ValueError) as error:
+        raise InputError(f"{one_line(lead)}: {getattr(error, 'strerror', None) or error}") from None
+
+
+def as_text(what: str, name: object) -> str:
+    """A name or a path, as text."""
+    if not isinstance(name, str | os.PathLike):
+        raise InputError(f"{what}: must be a name or a path, not {brief(name)}")
+    return os.fsdecode(name)
+
+
+def looks_like_a_file(text: str, folder: Path = Path()) -> bool:
+    """Whether text that is no built-in name is meant as a path, and is not a misspelling."""
+    path = Path(text)
+    return bool(path.suffix) or path.name != text or (text != "" and os.path.lexists(folder / path))
 
 
 def read_toml(path: Path) -> Any:
@@ -93,7 +139,9 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
     """After a crash at any moment, the path holds either what it held before or all of the content."""
     path = Path(path)
     draft = path.parent / f".{path.name}.part"
-    try:
+    with file_errors(f"{path}: cannot be written"):
+        if path.exists() and not path.is_file():
+            raise ValueError("it is not a plain file")
         try:
             with draft.open("wb") as file:
                 file.write(content.encode() if isinstance(content, str) else content)
@@ -102,23 +150,20 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be written: {error.strerror}") from None
 
 
 def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int) -> Any:
-    try:
-        with path.open("rb") as file:
-            content = file.read(max_bytes + 1)
-    except OSError as error:
-        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    with file_errors(f"{path}: cannot be read"), path.open("rb") as file:
+        content = file.read(max_bytes + 1)
     if len(content) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
     try:
         return parse(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
-    except (ValueError, RecursionError) as error:
+    except RecursionError:
+        raise InputError(f"{path}: is nested too deeply") from None
+    except ValueError as error:
         raise InputError(f"{path}: is not valid {language}: {error}") from None
 
 
@@ -126,20 +171,22 @@ def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     table: dict[str, Any] = {}
     for key, value in pairs:
         if key in table:
-            raise ValueError(f"the key {key!r} is given twice")
+            raise ValueError(f"the key {brief(key)} is given twice")
         table[key] = value
     return table
 
 
 def _describe(failure: ValidationError) -> str:
     error = failure.errors()[0]
-    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"]).lstrip(".")
+    parts = (f"[{part}]" if isinstance(part, int) else f".{part}" for part in error["loc"] if part != "[key]")
+    field = one_line("".join(parts).removeprefix("."))
     if error["type"] == "value_error":
         cause = str(error["ctx"]["error"])
     elif error["type"] == "missing":
         cause = "is required"
     else:
         rule = "must be a table" if error["type"] in ("model_type", "dict_type") else error["msg"]
-        rule = rule.replace("Input should", "must").replace(" after validation", "")
-        cause = rule if error["type"].startswith("too_") else f"{rule}, not {error['input']!r:.60}"
+        for theirs, ours in _WORDING.items():
+            rule = rule.replace(theirs, ours)
+        cause = rule if error["type"].startswith("too_") else f"{rule}, not {brief(error['input'])}"
     return f"{field}: {cause}" if field else cause

@@ -4,9 +4,11 @@ import difflib
 import re
 from collections.abc import Iterable
 
-from microvolve.errors import InputError
+from microvolve.errors import InputError, brief
 
+MAX_NAME_LENGTH = 80
 _LISTED_IN_FULL = 8
+_LIKENESS = 0.6  # below this, a short list of names is more help than a guess
 
 
 def fold(name: str) -> str:
@@ -22,22 +24,25 @@ def match(name: str, known: Iterable[str]) -> str | None:
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Return the message for a name that is not known, with the nearest that is."""
     spellings = {fold(each): each for each in known}
-    name = name[:80]
-    close = difflib.get_close_matches(fold(name), spellings, 1, 0.6 if len(spellings) <= _LISTED_IN_FULL else 0)
-    if close:
-        return f"unknown {what} {name!r}; did you mean {spellings[close[0]]!r}?"
-    return f"unknown {what} {name!r}; choose from {', '.join(spellings.values())}"
+    likeness = _LIKENESS if len(spellings) <= _LISTED_IN_FULL else 0
+    if close := difflib.get_close_matches(fold(name)[:MAX_NAME_LENGTH], spellings, 1, likeness):
+        return f"unknown {what} {brief(name)}; did you mean {spellings[close[0]]!r}?"
+    return f"unknown {what} {brief(name)}; choose from {', '.join(spellings.values())}"
 
 
-def choose(what: str, name: str, known: Iterable[str]) -> str:
+def choose(what: str, name: object, known: Iterable[str]) -> str:
     """Return the known name that this one spells, or raise."""
     known = list(known)
-    found = match(name, known)
+    found = match(str(name), known)
     if found is None:
-        raise InputError(unknown(what, name, known))
+        raise InputError(unknown(what, str(name), known))
     return found
 
 
 def printable(text: str) -> str:
     """Escape control characters, which a terminal would otherwise obey."""
     return "".join(c if c.isprintable() or c == "\n" else c.encode("unicode_escape").decode() for c in text)
+
+
+def one_line(text: str) -> str:
+    return printable(text).replace("\n", "\\n")

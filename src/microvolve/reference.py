@@ -1,16 +1,15 @@
-"""`list_names` and `show`: what is built in, and what a name or file stands for."""
+"""`list_names` and `show`: what is built in, and what a name or file stands for.
+
+Controllers bring in the compiler, which is slow to import, so they wait until they are needed.
+"""
 
 import os
 from dataclasses import asdict
 from pathlib import Path
 from typing import Any
 
-from microvolve.controllers.genome import to_hex
-from microvolve.controllers.players import load_player, looks_like_a_file
-from microvolve.controllers.policy import Policy
-from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
-from microvolve.engine.setup import build_arena
 from microvolve.errors import InputError
+from microvolve.files import as_text, looks_like_a_file
 from microvolve.names import match, unknown
 from microvolve.scenario.catalogue import catalogue, find_unit, stock_name
 from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
@@ -19,6 +18,8 @@ from microvolve.scenario.specs import UnitSpec, UpgradeSpec
 
 def list_names() -> dict[str, dict[str, str]]:
     """Every built-in name with a line about it, by kind."""
+    from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+
     return {
         "scenarios": {name: load_scenario(name).file.description for name in built_in_scenarios()},
         "players": {name: built_in_controller(name).summary for name in CONTROLLER_NAMES},
@@ -29,29 +30,28 @@ def list_names() -> dict[str, dict[str, str]]:
 
 def show(name: str | os.PathLike[str]) -> dict[str, Any]:
     """Describe a scenario, player, unit or upgrade. A file is checked as it would be for playing."""
-    text = os.fspath(name)
+    text = as_text("name", name)
     if match(text, built_in_scenarios()):
         return _scenario_facts(load_scenario(text))
     if Path(text).suffix.lower() == ".toml":
-        return _scenario_facts(build_arena(load_scenario(text)).scenario)
+        return _scenario_facts(_playable(load_scenario(text)))
     if stock_name(text):
         unit = find_unit(text)
-        return {"kind": "unit", **unit.model_dump(exclude_defaults=True), "recorded": unit.recorded}
+        basics = {key: getattr(unit, key) for key in ("recorded", "hp", "shields", "armor", "top_speed")}
+        return {"kind": "unit", **basics, **unit.model_dump(exclude_defaults=True, exclude={"stock_name"})}
     if upgrade := match(text, catalogue().upgrades):
         return {
             "kind": "upgrade",
             "name": upgrade,
             **catalogue().upgrades[upgrade].model_dump(exclude_defaults=True),
         }
-    if match(text, CONTROLLER_NAMES) or ":" in text or looks_like_a_file(text):
-        return _player_facts(load_player(text))
-    raise InputError(
-        unknown(
-            "name",
-            text,
-            [*built_in_scenarios(), *CONTROLLER_NAMES, *catalogue().units, *catalogue().upgrades],
-        )
-    )
+    return _player_facts(text)
+
+
+def _playable(scenario: Scenario) -> Scenario:
+    from microvolve.games.fight import pair
+
+    return pair(scenario, None, None).arena.scenario
 
 
 def _unit_line(unit: UnitSpec) -> str:
@@ -81,7 +81,15 @@ def _scenario_facts(scenario: Scenario) -> dict[str, Any]:
     }
 
 
-def _player_facts(policy: Policy) -> dict[str, Any]:
+def _player_facts(text: str) -> dict[str, Any]:
+    from microvolve.controllers.genome import to_hex
+    from microvolve.controllers.players import load_player
+    from microvolve.controllers.registry import CONTROLLER_NAMES
+
+    if not (match(text, CONTROLLER_NAMES) or ":" in text or looks_like_a_file(text)):
+        names = [*built_in_scenarios(), *CONTROLLER_NAMES, *catalogue().units, *catalogue().upgrades]
+        raise InputError(unknown("name", text, names))
+    policy = load_player(text)
     table = policy.controller.parameters
     facts = {"kind": "player", "name": policy.name, "summary": policy.controller.summary, **policy.to_dict()}
     if policy.controller.name == "ecsl":

@@ -1,5 +1,6 @@
 """The command line: thin commands over the public API. Each imports what it needs only when it runs."""
 
+import io
 import sys
 from typing import Annotated
 
@@ -43,6 +44,8 @@ def _options(
 
 
 def main() -> None:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's encoding
     try:
         app(prog_name="microvolve")
     except MicrovolveError as error:

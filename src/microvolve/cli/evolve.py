@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import sys
 from itertools import count
 from pathlib import Path
@@ -11,6 +12,7 @@ from typer import Argument, Exit, Option
 
 import microvolve as mv
 from microvolve.cli.options import Cluster, Json, Threads
+from microvolve.names import MAX_NAME_LENGTH, printable
 
 if TYPE_CHECKING:
     from microvolve.search.evolution import Status
@@ -47,8 +49,10 @@ def command(
 ) -> None:
     """Evolve a controller that wins a fight."""
     from microvolve.cli import output
+    from microvolve.search.checkpoint import POLICY_FILE, REPORT_FILE
 
     out = out or _default_folder(scenarios[0], resume)
+    policy = out / POLICY_FILE
 
     def show(status: "Status") -> None:
         scores = f"best {status.latest.best:,.1f}  mean {status.latest.mean:,.1f}" if status.latest else ""
@@ -73,11 +77,8 @@ def command(
                 progress=show,
             )
     except KeyboardInterrupt:
-        if (out / "policy.json").exists():
-            print(
-                f"Stopped. The best policy so far is {out / 'policy.json'}; add --resume to go on.",
-                file=sys.stderr,
-            )
+        if os.path.exists(policy):  # noqa: PTH110 (never raises)
+            print(printable(f"Stopped. The best policy so far is {policy}; add --resume to go on."), file=sys.stderr)
         raise Exit(INTERRUPTED) from None
     if as_json:
         output.print_json(run.to_dict())
@@ -89,12 +90,14 @@ def command(
     else:
         output.print_table("Win rate", [(result.title, result.summary()[0][1]) for result in run.results])
     output.print_table("Parameters", run.parameter_rows())
-    output.print_line(f"Saved {out / 'policy.json'}" + (f" and {out / 'report.html'}" if report else ""))
+    output.print_line(f"Saved {policy}" + (f" and {out / REPORT_FILE}" if report else ""))
+    player = f"{controller.split('@')[0]}@{policy}" if controller and ".py:" in controller else str(policy)
+    output.print_line(f"Test it: {shlex.join(['microvolve', 'fight', scenarios[0], '--ours', player])}")
 
 
 def _default_folder(scenario: str, resume: bool) -> Path:
     """runs/NAME, then runs/NAME-2 and so on: the first that is free or, to resume, the last that is taken."""
-    name = re.sub(r"[^\w.-]+", "-", Path(scenario).stem.lower())[:80].strip(".-") or "run"
+    name = re.sub(r"[^\w.-]+", "-", Path(scenario).stem.lower())[:MAX_NAME_LENGTH].strip(".-") or "run"
     latest = RUNS / name
     for number in count(1):
         folder = RUNS / (name if number == 1 else f"{name}-{number}")

@@ -1,6 +1,7 @@
 """`microvolve list` and `microvolve show`"""
 
 from collections.abc import Iterator
+from contextlib import nullcontext
 from typing import Annotated, Any
 
 from typer import Argument
@@ -28,7 +29,8 @@ def show(
     """Describe a scenario, player, unit or upgrade."""
     from microvolve.cli import output
 
-    facts = mv.show(name)
+    with output.progress_bar("checking") if name.lower().endswith(".toml") else nullcontext():  # a file may compile
+        facts = mv.show(name)
     if as_json:
         output.print_json(facts)
         return
@@ -50,7 +52,7 @@ def show(
         output.print_table("Parameters", rows, ("name", "value", "range", "meaning"))
 
 
-def _flattened(value: Any, path: str) -> Iterator[tuple[str, object]]:
+def _flattened(value: Any, path: str) -> Iterator[tuple[str, str]]:
     if isinstance(value, dict):
         for key, inner in value.items():
             yield from _flattened(inner, f"{path}.{key}" if path else key)
@@ -58,4 +60,12 @@ def _flattened(value: Any, path: str) -> Iterator[tuple[str, object]]:
         for number, inner in enumerate(value):
             yield from _flattened(inner, f"{path}[{number}]")
     elif value not in (None, [], ""):
-        yield path, value
+        yield path, _as_words(value)
+
+
+def _as_words(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_as_words, value))}]"
+    if isinstance(value, bool):
+        return "yes" if value else "no"
+    return f"{value:g}" if isinstance(value, float) else str(value)

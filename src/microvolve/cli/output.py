@@ -2,6 +2,7 @@
 
 import json
 import sys
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from microvolve.games.results import FightResult
 
 UNWRAPPED_COLUMNS = 200
+LOG_SECONDS = 5.0  # between lines of progress, where there is no terminal to draw a bar on
 COMPILING = "Compiling. This is done once, and takes under a minute."
 
 
@@ -35,11 +37,15 @@ def print_line(text: str, style: str = "") -> None:
 def print_table(title: str, rows: Iterable[Sequence[object]], headings: Sequence[str] = ()) -> None:
     table = Table(box=None, show_header=bool(headings), header_style="dim", padding=(0, 0, 0, 2))
     for heading in headings:
-        table.add_column(Text(printable(heading)), overflow="fold")
+        table.add_column(Text(printable(heading), overflow="fold"))
     for row in rows:
-        table.add_row(*(Text(printable(str(cell))) for cell in row))
+        table.add_row(*(Text(printable(str(cell)), overflow="fold") for cell in row))
     print_line(title, "bold")
-    _console().print(table)
+    console = _console()
+    for segments in console.render_lines(table, pad=False):
+        line = Text.assemble(*((segment.text, segment.style or "") for segment in segments))
+        line.rstrip()
+        console.print(line, soft_wrap=True)
     print()
 
 
@@ -48,17 +54,23 @@ def print_result(result: "FightResult") -> None:
 
 
 class Bar:
+    """Off a terminal, it is a line now and then, and one for each new stage."""
+
     def __init__(self, progress: Progress, label: str, total: int | None) -> None:
         self._progress, self._label = progress, label
         self._task = progress.add_task(label, total=total, detail="")
         self._announced = False
+        self._logged = time.monotonic()
 
     def advance(self, games: int) -> None:
         self._progress.advance(self._task, games)
+        self._log(False)
 
     def show(self, label: str, done: int, total: int, detail: str = "") -> None:
-        self._label = label
+        label, detail = printable(label), printable(detail)
+        is_new, self._label = label != self._label, label
         self._progress.update(self._task, description=label, completed=done, total=total, detail=detail)
+        self._log(is_new)
 
     @contextmanager
     def compiling(self) -> Iterator[None]:
@@ -68,6 +80,12 @@ class Bar:
         self._progress.update(self._task, description="compiling")
         yield
         self._progress.update(self._task, description=self._label)
+
+    def _log(self, at_once: bool) -> None:
+        if self._progress.disable and (at_once or time.monotonic() - self._logged >= LOG_SECONDS):
+            self._logged, task = time.monotonic(), self._progress.tasks[0]
+            count = f"{task.completed:,.0f}/{task.total:,.0f}" if task.total else ""
+            print("  ".join(filter(None, [self._label, count, task.fields["detail"]])), file=sys.stderr, flush=True)
 
 
 @contextmanager
@@ -84,10 +102,10 @@ def progress_bar(label: str, total: int | None = None) -> Iterator[Bar]:
         TextColumn("{task.fields[detail]}", markup=False),
     )
     progress = Progress(
-        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_terminal
+        *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_interactive
     )
     with progress:
-        bar = Bar(progress, label, total)
+        bar = Bar(progress, printable(label), total)
         token = on_compile.set(bar.compiling)
         try:
             yield bar

@@ -18,7 +18,7 @@ import platformdirs
 from numba.core import caching
 
 _PACKAGE = Path(__file__).parent.parent
-_OWN_IMPORT = re.compile(rb"^from microvolve\.([\w.]+) import", re.MULTILINE)
+_OWN_IMPORT = re.compile(rb"^(?:from|import) microvolve\b([\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
 
 
 def cache_folder() -> Path:
@@ -33,7 +33,7 @@ def fingerprint(*files: Path) -> str:
         file = waiting.pop()
         if file not in seen:
             seen.add(file)
-            waiting += [_file_of(name.decode()) for name in _OWN_IMPORT.findall(_source(file))]
+            waiting += _imported_by(file)
     compiler = f"{numba.__version__} {numba.config.BOUNDSCHECK}".encode()
     return hashlib.sha256(b"\0".join([compiler, *sorted(map(_source, seen))])).hexdigest()[:20]
 
@@ -63,8 +63,18 @@ def _source(file: Path) -> bytes:
     return file.read_bytes()
 
 
-def _file_of(module: str) -> Path:
-    path = _PACKAGE.joinpath(*module.split("."))
+@cache
+def _imported_by(file: Path) -> list[Path]:
+    """The package's files that a file imports at its top level. A name taken from a package may be a module."""
+    files = []
+    for module, names in _OWN_IMPORT.findall(_source(file)):
+        path = _PACKAGE.joinpath(*module.decode().split("."))
+        members = [path / name.decode() for name in re.findall(rb"\w+", names)] if path.is_dir() else []
+        files += [each for each in map(_file_of, [path, *members]) if each.is_file()]
+    return files
+
+
+def _file_of(path: Path) -> Path:
     return path / "__init__.py" if path.is_dir() else path.with_suffix(".py")
 
 

@@ -16,7 +16,7 @@ from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controlle
 from microvolve.controllers.seat import Ticket
 from microvolve.engine.world import MAX_TYPES
 from microvolve.errors import InputError
-from microvolve.files import blame
+from microvolve.files import as_text, blame, looks_like_a_file
 from microvolve.names import match, unknown
 from microvolve.scenario.loading import SIDE_LABELS, Scenario
 from microvolve.scenario.specs import UnitSpec
@@ -24,20 +24,20 @@ from microvolve.scenario.specs import UnitSpec
 Player: TypeAlias = Policy | Controller | str | os.PathLike[str]
 
 DEFAULT_PLAYERS = ("tactician", "advance")
-GENOME_DIGITS = 15
+POLICY_FILE = "policy.json"  # in the folder of a run
+GENOME_PREFIX, GENOME_DIGITS = "ecsl:", 15
 _OWN_CODE = re.compile(r"(?P<file>.+\.py):(?P<name>\w+)(@(?P<policy>.+))?", re.IGNORECASE)
 
 
 def load_player(player: Player) -> Policy:
     if isinstance(player, Policy):
+        player.check()
         return player
     if isinstance(player, Controller):
         return Policy(player)
-    text = os.fspath(player).strip()
-    if name := match(text, CONTROLLER_NAMES):
-        return Policy(name)
-    if text.lower().startswith("ecsl:"):
-        return _from_genome(text[len("ecsl:") :].strip())
+    text = as_text("player", player).strip()
+    if policy := _built_in(text):
+        return policy
     if code := _OWN_CODE.fullmatch(text):
         from microvolve.controllers.own import load_controller
 
@@ -45,21 +45,18 @@ def load_player(player: Player) -> Policy:
         return Policy.load(code["policy"], controller) if code["policy"] else Policy(controller)
     if text.lower().endswith(".py"):
         raise InputError(f"{text}: name the controller in the file too, as in {text}:NAME")
-    if not looks_like_a_file(text):
-        raise InputError(unknown("player", text, CONTROLLER_NAMES))
-    return Policy.load(Path(text) / "policy.json" if os.path.isdir(text) else text)  # noqa: PTH112 (never raises)
+    return _from_file(text, Path())
 
 
 def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
     """The player that was asked for, or else the scenario's own for that side."""
     if player is not None:
         return load_player(player)
-    text = (scenario.file.ours, scenario.file.theirs)[side].player or DEFAULT_PLAYERS[side]
+    text = ((scenario.file.ours, scenario.file.theirs)[side].player or DEFAULT_PLAYERS[side]).strip()
     with blame(f"{scenario.source}: {SIDE_LABELS[side]}.player"):
-        if _OWN_CODE.fullmatch(text.strip()):
+        if _OWN_CODE.fullmatch(text) or text.lower().endswith(".py"):
             raise InputError(f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option")
-        is_file = not match(text, CONTROLLER_NAMES) and looks_like_a_file(text)
-        return load_player(scenario.folder / text.strip() if is_file else text)
+        return _built_in(text) or _from_file(text, scenario.folder)
 
 
 def ticket_for(policy: Policy, kinds: list[UnitSpec]) -> Ticket:
@@ -80,8 +77,18 @@ def values_of(policy: Policy) -> NDArray[np.float64]:
     return np.array(policy.sets, np.float64)
 
 
-def looks_like_a_file(text: str) -> bool:
-    return bool(Path(text).suffix) or len(Path(text).parts) > 1 or os.path.exists(text)  # noqa: PTH110
+def _built_in(text: str) -> Policy | None:
+    if text.lower().startswith(GENOME_PREFIX):
+        return _from_genome(text[len(GENOME_PREFIX) :].strip())
+    return Policy(text) if match(text, CONTROLLER_NAMES) else None
+
+
+def _from_file(text: str, folder: Path) -> Policy:
+    """A policy file, or the folder of a run."""
+    if not looks_like_a_file(text, folder):
+        raise InputError(unknown("player", text, CONTROLLER_NAMES))
+    path = folder / text
+    return Policy.load(path / POLICY_FILE if os.path.isdir(path) else path)  # noqa: PTH112 (never raises)
 
 
 def _from_genome(digits: str) -> Policy:

@@ -4,27 +4,22 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from microvolve.controllers.definition import Controller
 from microvolve.controllers.registry import built_in_controller
 from microvolve.engine import RULES_VERSION
-from microvolve.errors import InputError
-from microvolve.files import Document, blame, format_version, json_text, read_json, write_atomically
-from microvolve.names import choose, fold
+from microvolve.errors import InputError, brief
+from microvolve.files import Document, Versioned, as_plain, blame, json_text, read_json, write_atomically
+from microvolve.names import choose, fold, match
 from microvolve.scenario.catalogue import find_unit, stock_name
 from microvolve.scenario.schema import Name
 from microvolve.scenario.specs import UnitSpec
 
 POLICY_FORMAT = 1
 MAX_SETS = 256
-
-if TYPE_CHECKING:
-    Version = int
-else:
-    Version = format_version(POLICY_FORMAT)
 
 Matchup = tuple[str | None, str | None]
 """The type of one's own unit and the type that it is fighting. None stands for any."""
@@ -36,14 +31,20 @@ class _SetFile(Document):
     parameters: dict[str, Any]
 
 
-class _PolicyFile(Document):
-    version: Version
+def _storable(origin: dict[str, Any]) -> dict[str, Any]:
+    json_text(origin)  # raises on NaN
+    return origin
+
+
+class _PolicyFile(Versioned):
+    FORMAT = POLICY_FORMAT
+
     controller: str
-    rules_version: int | None = None
+    rules_version: int = Field(default=RULES_VERSION, ge=1)
     parameters: dict[str, Any] = Field(default={})
     by_type: Annotated[list[_SetFile], Field(max_length=MAX_SETS)] = Field(default=[])
     unit_types: list[Name] = Field(default=[])  # the names in `by_type` that are not stock units
-    origin: dict[str, Any] = Field(default={})
+    origin: Annotated[dict[str, Any], AfterValidator(_storable)] = Field(default={})
 
 
 @dataclass(frozen=True, init=False)
@@ -52,6 +53,7 @@ class Policy:
 
     `by_type` changes some of them for a matchup. For each unit, the first of (own, against), (own, None) and
     (None, against) that is present applies. A user's unit type falls back on the one that it is based on.
+    A key that is one name stands for (own, None).
     """
 
     controller: Controller
@@ -59,22 +61,25 @@ class Policy:
     by_type: dict[Matchup, dict[str, float]]
     name: str = field(compare=False)
     origin: dict[str, Any] = field(compare=False)
+    rules_version: int = field(compare=False)  # of the rules under which it was made
 
     def __init__(
         self,
         controller: Controller | str,
         parameters: Mapping[str, Any] | None = None,
-        by_type: Mapping[Matchup, Mapping[str, Any]] | None = None,
+        by_type: Mapping[Matchup, Mapping[str, Any]] | Mapping[str, Mapping[str, Any]] | None = None,
         *,
         name: str | None = None,
         origin: Mapping[str, Any] | None = None,
         unit_types: Sequence[str] = (),
+        rules_version: int = RULES_VERSION,
     ) -> None:
         if isinstance(controller, str):
             controller = built_in_controller(controller)
         defaults = {key: parameter.tidy(parameter.default) for key, parameter in controller.parameters.items()}
         sets: dict[Matchup, dict[str, float]] = {}
-        for number, ((own, against), changes) in enumerate((by_type or {}).items()):
+        for number, (types, changes) in enumerate((by_type or {}).items()):
+            own, against = (types, None) if isinstance(types, str) else types
             with blame(f"by_type[{number}]"):
                 matchup = _unit_name(own, unit_types), _unit_name(against, unit_types)
                 if matchup in sets or matchup == (None, None):
@@ -86,7 +91,14 @@ class Policy:
             by_type=sets,
             name=name or controller.name,
             origin=dict(origin or {}),
+            rules_version=rules_version,
         )
+
+    def check(self) -> None:
+        """Refuse values that have been put out of range since the policy was made. Compiled code trusts them."""
+        with blame(self.name):
+            for values in (self.parameters, *self.by_type.values()):
+                _checked(self.controller, values, by_type=values is not self.parameters)
 
     @property
     def sets(self) -> list[list[float]]:
@@ -110,7 +122,7 @@ class Policy:
         return {
             "version": POLICY_FORMAT,
             "controller": self.controller.name,
-            "rules_version": self.origin.get("rules_version", RULES_VERSION),
+            "rules_version": self.rules_version,
             "parameters": self.parameters,
             **{key: value for key, value in optional.items() if value},
         }
@@ -119,7 +131,9 @@ class Policy:
         write_atomically(path, json_text(self.to_dict()))
 
     @classmethod
-    def from_dict(cls, table: object, source: str = "policy", controller: Controller | None = None) -> "Policy":
+    def from_dict(
+        cls, table: object, source: str = "policy", controller: Controller | None = None, *, name: str | None = None
+    ) -> "Policy":
         """A policy for a user's own controller needs that controller to be passed: a file never runs code."""
         file = _PolicyFile.check(table, source)
         with blame(source):
@@ -128,10 +142,8 @@ class Policy:
             by_type = {(entry.own, entry.against): entry.parameters for entry in file.by_type}
             if len(by_type) < len(file.by_type):
                 raise InputError("by_type: two sets have the same `own` and `against`")
-            origin = file.origin
-            if file.rules_version not in (None, RULES_VERSION):
-                origin = origin | {"rules_version": file.rules_version}
-            return cls(controller, file.parameters, by_type, name=source, origin=origin, unit_types=file.unit_types)
+            labels = file.model_dump(include={"origin", "unit_types", "rules_version"})
+            return cls(controller, file.parameters, by_type, name=name or source, **labels)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], controller: Controller | None = None) -> "Policy":
@@ -147,9 +159,9 @@ def _controller_of(name: str, given: Controller | None, source: str) -> Controll
 
 
 def _unit_name(name: str | None, own_types: Sequence[str]) -> str | None:
-    if name is None or fold(name) in map(fold, own_types):
-        return name
-    return find_unit(name).name
+    if name is None:
+        return None
+    return (None if stock_name(name) else match(name, own_types)) or find_unit(name).name
 
 
 def _checked(controller: Controller, values: Mapping[str, Any], by_type: bool) -> dict[str, float]:
@@ -157,12 +169,12 @@ def _checked(controller: Controller, values: Mapping[str, Any], by_type: bool) -
     for key, value in values.items():
         with blame("parameters"):
             if not controller.parameters:
-                raise InputError(f"{controller.name} has none, so {key!r} is unknown")
+                raise InputError(f"{controller.name} has none, so {brief(key)} is unknown")
             name = key if key in controller.parameters else choose("parameter", key, controller.parameters)
         with blame(f"parameters.{name}"):
             if name in checked:
                 raise InputError("is given twice")
             if by_type and controller.parameters[name].shared:
                 raise InputError("is shared by the whole squad, so it cannot vary by type")
-            checked[name] = controller.parameters[name].check(value)
+            checked[name] = controller.parameters[name].check(as_plain(value))
     return checked

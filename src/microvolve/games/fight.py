@@ -10,7 +10,7 @@ from microvolve.engine.setup import build_arena
 from microvolve.errors import check_whole_number
 from microvolve.games.batch import Outcomes, Pairing
 from microvolve.games.results import FightResult
-from microvolve.games.runners import Progress, Runner, open_runner
+from microvolve.games.runners import Progress, Runner, check_threads, open_runner
 from microvolve.limits import MAX_GAMES, MAX_SEED
 from microvolve.scenario.loading import ScenarioLike, load_scenario
 
@@ -29,8 +29,10 @@ def fight(
     """Play a scenario. A player that is not given is the one that the scenario names."""
     check_whole_number("games", games, 1, MAX_GAMES)
     check_whole_number("seed", seed, 0, MAX_SEED)
+    check_threads(threads)
+    pairing = pair(scenario, ours, theirs)
     with open_runner(threads, cluster) as runner:
-        return fight_all(runner, [pair(scenario, ours, theirs)], games, seed, progress)[0]
+        return fight_all(runner, [pairing], games, int(seed), progress)[0]
 
 
 def pair(scenario: ScenarioLike, ours: Player | None, theirs: Player | None) -> Pairing:

@@ -31,7 +31,7 @@ class SideResult:
 
     @property
     def lost_per_game(self) -> NDArray[np.int64]:
-        return self.per_game["units"] - self.per_game["survivors"]
+        return np.asarray(self.per_game["units"] - self.per_game["survivors"], np.int64)
 
     @property
     def lost(self) -> float:
@@ -140,6 +140,7 @@ class FightResult:
             "frames": self.frames,
             "ours": self.ours.to_dict(),
             "theirs": self.theirs.to_dict(),
+            "fitness_name": self.fitness_name,
             "fitness": self.fitness,
             "fitness_interval": list(mean_interval(self.fitness_per_game)),
             "notable_games": self.notable_games,
@@ -149,12 +150,10 @@ class FightResult:
     def summary(self) -> list[tuple[str, str]]:
         """Labelled lines for people to read."""
         low, high = self.win_rate_interval
+        endings = f"{self.wins:,} won, {self.losses:,} lost, {self.draws:,} drawn, {self.timeouts:,} timed out"
         lines = [
             ("Win rate", f"{self.win_rate:.1%}  (95%: {low:.1%} to {high:.1%})"),
-            (
-                "Games",
-                f"{self.games:,}: {self.wins:,} won, {self.losses:,} lost, {self.draws:,} drawn, {self.timeouts:,} timed out",
-            ),
+            ("Games", f"{self.games:,}: {endings}"),
         ]
         for label, side in (("Enemies killed", self.theirs), ("Own units lost", self.ours)):
             (low, high), units = side.lost_interval, side.per_game["units"].mean()

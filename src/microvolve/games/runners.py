@@ -31,12 +31,16 @@ def usable_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+def check_threads(threads: int | None) -> None:
+    if threads is not None:
+        check_whole_number("threads", threads, 1, MAX_THREADS)
+
+
 @contextmanager
 def open_runner(threads: int | None = None, cluster: Any = None) -> Iterator[Runner]:
     """`cluster` is a Dask scheduler's address or a Dask client."""
     runner: Runner
-    if threads is not None:
-        check_whole_number("threads", threads, 1, MAX_THREADS)
+    check_threads(threads)
     if cluster is None:
         runner = ThreadRunner(threads or usable_cores())
     else:

@@ -101,6 +101,8 @@ def _soldiers(
     task = group.task or side.task or ("move" if goal else "fight")
     if not goal and (task != "fight" or group.formation or side.formation):
         raise InputError(f"goal: is required for {'a formation' if task == 'fight' else f'the task {task!r}'}")
+    if group.formation and not group.goal:
+        raise InputError("formation: needs a `goal` in the same group; a side's goal takes the side's formation")
     facing = round(math.atan2(focus[0] - group.at[0], group.at[1] - focus[1]) * 128 / math.pi) % 256
     heading = facing if group.heading is None else group.heading
     shields = kind.shields if group.shields is None else group.shields

@@ -1,5 +1,6 @@
 """The stock units and upgrades, by name."""
 
+import math
 import re
 import tomllib
 from functools import cache
@@ -10,6 +11,7 @@ from microvolve.files import Document
 from microvolve.names import choose, fold, match, unknown
 from microvolve.scenario.specs import UnitSpec, UnmodelledSpec, UpgradeSpec
 
+SPEED_GRAIN_PX = 1 / 256
 SLOWEST_UPGRADED_PX = 3.332
 SHORTEST_HALVED_COOLDOWN = 5
 
@@ -83,9 +85,9 @@ def _with_own_upgrade(unit: UnitSpec, upgrade: UpgradeSpec) -> UnitSpec:
         unit = unit.but(**{field: weapon.model_copy(update=changes)})
     factor = upgrade.speed_factor
     if factor and unit.strides:
-        unit = unit.but(strides=[max(stride * factor, SLOWEST_UPGRADED_PX) for stride in unit.strides])
+        unit = unit.but(strides=[_hastened(stride, factor) for stride in unit.strides])
     elif factor:
-        speed = max(unit.speed * factor, SLOWEST_UPGRADED_PX)
+        speed = _hastened(unit.speed, factor)
         unit = unit.but(
             speed=speed, acceleration=2 * unit.acceleration, turn_rate=2 * unit.turn_rate, halt_distance=None
         )
@@ -94,6 +96,11 @@ def _with_own_upgrade(unit: UnitSpec, upgrade: UpgradeSpec) -> UnitSpec:
         sight=max(unit.sight, upgrade.sight),
         acquisition=unit.acquisition + upgrade.air_range,
     )
+
+
+def _hastened(speed: float, factor: float) -> float:
+    """The game works in whole grains, and rounds down."""
+    return max(math.floor(round(speed / SPEED_GRAIN_PX) * factor) * SPEED_GRAIN_PX, SLOWEST_UPGRADED_PX)
 
 
 @cache

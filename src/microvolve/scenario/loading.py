@@ -5,8 +5,8 @@ from pathlib import Path
 from typing import Any, TypeAlias
 
 from microvolve.errors import InputError
-from microvolve.files import blame, read_toml
-from microvolve.names import match, unknown
+from microvolve.files import as_text, blame, looks_like_a_file, read_toml
+from microvolve.names import MAX_NAME_LENGTH, match, one_line, unknown
 from microvolve.scenario.armies import check_map, raise_army
 from microvolve.scenario.own_types import define_types
 from microvolve.scenario.schema import ScenarioFile
@@ -21,7 +21,7 @@ class Scenario:
     def __init__(self, table: dict[str, Any], source: str = "scenario", folder: Path = Path()) -> None:
         self.source, self.folder = source, folder
         self.file = file = ScenarioFile.check(table, source)
-        self.name = file.name or Path(source).stem
+        self.name = file.name or one_line(Path(source).stem)[:MAX_NAME_LENGTH]
         with blame(source):
             check_map(file.map)
             own_types = define_types(file.unit_types)
@@ -61,10 +61,9 @@ def load_scenario(scenario: ScenarioLike) -> Scenario:
         return scenario
     if isinstance(scenario, dict):
         return Scenario(scenario)
-    text, built_in = os.fspath(scenario), built_in_scenarios()
+    text, built_in = as_text("scenario", scenario), built_in_scenarios()
     if name := match(text, built_in):
         return Scenario(read_toml(built_in[name]), name)
-    path = Path(text)
-    if not (path.suffix or len(path.parts) > 1 or os.path.isfile(path)):  # noqa: PTH113 (never raises)
+    if not looks_like_a_file(text):
         raise InputError(unknown("scenario", text, built_in))
-    return Scenario(read_toml(path), text, path.absolute().parent)
+    return Scenario(read_toml(Path(text)), text, Path(text).absolute().parent)

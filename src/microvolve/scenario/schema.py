@@ -1,11 +1,13 @@
 """The scenario file's keys, with the checks that need only one value. `docs/scenarios.md` describes them."""
 
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field
+from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
 from microvolve import limits
-from microvolve.files import Document, exactly, format_version, one_of
+from microvolve.errors import brief
+from microvolve.files import Document, Versioned, exactly, one_of
+from microvolve.names import MAX_NAME_LENGTH
 from microvolve.scenario import specs
 
 SCENARIO_FORMAT = 1
@@ -13,32 +15,29 @@ FITNESS_NAMES = ("survival", "survival-paper", "destruction", "health", "mission
 TASKS = ("fight", "move", "scout")
 FORMATIONS = ("square", "line", "arc")
 
-if TYPE_CHECKING:
-    Version = int
-else:
-    Version = format_version(SCENARIO_FORMAT)
-
 
 def _as_range(count: object) -> object:
-    if not isinstance(count, list):
-        count = [count, count]
-    if len(count) != 2 or not all(type(each) is int and 1 <= each <= limits.MAX_SIDE_UNITS for each in count):
-        shown = count[0] if len(count) == 2 and count[0] is count[1] else count
+    ends: list[Any] = count if isinstance(count, list) else [count, count]
+    if len(ends) != 2 or not all(type(each) is int and 1 <= each <= limits.MAX_SIDE_UNITS for each in ends):
         raise ValueError(
-            f"must be a whole number from 1 to {limits.MAX_SIDE_UNITS}, or [fewest, most], not {shown!r:.60}"
+            f"must be a whole number from 1 to {limits.MAX_SIDE_UNITS}, or [fewest, most], not {brief(count)}"
         )
-    if count[0] > count[1]:
-        raise ValueError(f"[fewest, most] is the wrong way round: {count}")
-    return count
+    if ends[0] > ends[1]:
+        raise ValueError(f"[fewest, most] is the wrong way round: {ends}")
+    return ends
+
+
+def _as_written(count: list[int]) -> int | list[int]:
+    return count[0] if count[0] == count[1] else count
 
 
 def _one_line(text: str) -> str:
     if not text.isprintable():
-        raise ValueError(f"must be one line with no control characters, not {text!r}")
+        raise ValueError(f"must be one line with no control characters, not {brief(text)}")
     return text
 
 
-Name = Annotated[str, Field(min_length=1, max_length=80), AfterValidator(_one_line)]
+Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
 Pixels = Annotated[int, Field(ge=0, le=limits.MAX_MAP_PX)]
 Point = Annotated[list[Pixels], exactly(2)]
 
@@ -78,7 +77,7 @@ class Mission(Document):
 
 class Group(Mission):
     type: Name
-    count: Annotated[list[int], BeforeValidator(_as_range)] = Field(default=[1, 1])
+    count: Annotated[list[int], BeforeValidator(_as_range), PlainSerializer(_as_written)] = Field(default=[1, 1])
     at: Point
     columns: Annotated[int, Field(ge=1, le=limits.MAX_SIDE_UNITS)] | None = None
     spacing: Pixels | None = None
@@ -101,8 +100,10 @@ class Map(Document):
     walls: Annotated[list[Annotated[list[Pixels], exactly(4)]], Field(max_length=limits.MAX_WALLS)] = Field(default=[])
 
 
-class ScenarioFile(Document):
-    version: Version = SCENARIO_FORMAT
+class ScenarioFile(Versioned):
+    FORMAT = SCENARIO_FORMAT
+
+    version: int = Field(default=SCENARIO_FORMAT, ge=1)
     name: Name | None = None
     description: Annotated[str, Field(max_length=2000)] = ""
     max_frames: Annotated[int, Field(ge=1, le=limits.MAX_FRAMES)] = 2500

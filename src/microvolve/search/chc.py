@@ -69,7 +69,7 @@ class CHC(Optimizer):
                 exchanged = np.searchsorted(cuts, np.arange(length), side="right") % 2 == 1
                 couple[:, exchanged] = couple[::-1, exchanged]
         brood = children.reshape(-1, length)[: self._size]
-        return brood ^ (self._random.random(brood.shape) < self._mutation)  # type: ignore[no-any-return]
+        return brood ^ (self._random.random(brood.shape) < self._mutation)
 
     def _learn(self, points: Floats, fitness: Floats) -> None:
         """Parents keep their old scores, and win ties."""

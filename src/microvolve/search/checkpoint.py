@@ -3,29 +3,20 @@
 import json
 import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Annotated, Any
 
 from filelock import FileLock, Timeout
 from pydantic import Field
 
+from microvolve.controllers.players import POLICY_FILE as POLICY_FILE
 from microvolve.errors import InputError
-from microvolve.files import Document, format_version, read_json, write_atomically
+from microvolve.files import Document, Versioned, file_errors, read_json, write_atomically
 
 CHECKPOINT_FORMAT = 1
 MAX_CHECKPOINT_BYTES = 500_000_000
-CHECKPOINT_FILE, POLICY_FILE, REPORT_FILE, LOCK_FILE = (
-    "checkpoint.json",
-    "policy.json",
-    "report.html",
-    ".lock",
-)
-
-if TYPE_CHECKING:
-    Version = int
-else:
-    Version = format_version(CHECKPOINT_FORMAT)
+CHECKPOINT_FILE, REPORT_FILE, LOCK_FILE = "checkpoint.json", "report.html", ".lock"
 
 
 class Settings(Document):
@@ -49,8 +40,9 @@ class Generation(Document):
     fitness: Annotated[list[float], Field(min_length=1)]
 
 
-class Checkpoint(Document):
-    version: Version
+class Checkpoint(Versioned):
+    FORMAT = CHECKPOINT_FORMAT
+
     settings: Settings
     generations: list[Generation]
 
@@ -67,12 +59,9 @@ def load_checkpoint(folder: Path) -> Checkpoint | None:
 
 def check_vacant(folder: Path, resume: bool) -> None:
     """Refuse a folder that holds anything but the run which is to be resumed."""
-    try:
+    names = set()
+    with file_errors(f"out: {folder} cannot be used"), suppress(FileNotFoundError):
         names = {path.name for path in folder.iterdir()} - {LOCK_FILE, f".{CHECKPOINT_FILE}.part"}
-    except FileNotFoundError:
-        return
-    except OSError as error:
-        raise InputError(f"out: {folder} cannot be used: {error.strerror}") from None
     if CHECKPOINT_FILE in names and not resume:
         raise InputError(f"out: {folder} already holds a run; resume it with --resume, or choose another folder")
     if names and CHECKPOINT_FILE not in names:
@@ -81,21 +70,23 @@ def check_vacant(folder: Path, resume: bool) -> None:
 
 @contextmanager
 def claim(folder: Path, resume: bool) -> Iterator[None]:
-    """Hold the folder against other runs. If nothing comes to be saved in a new one, it is removed again."""
+    """Hold the folder against other runs. If nothing comes to be saved, no trace is left."""
     check_vacant(folder, resume)
-    is_new, lock = not folder.exists(), FileLock(folder / LOCK_FILE, blocking=False)
-    try:
+    new_folders = [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
+    lock = FileLock(folder / LOCK_FILE, blocking=False)
+    with file_errors(f"out: {folder} cannot be written"):
         folder.mkdir(parents=True, exist_ok=True)
-        lock.acquire()
-    except Timeout:
-        raise InputError(f"out: {folder} is in use by a run that is still going") from None
-    except OSError as error:
-        raise InputError(f"out: {folder} cannot be written: {error.strerror}") from None
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"out: {folder} is in use by a run that is still going") from None
     try:
         check_vacant(folder, resume)
         yield
     finally:
         lock.release()
-        if is_new and not (folder / CHECKPOINT_FILE).exists():
-            (folder / LOCK_FILE).unlink(missing_ok=True)
-            folder.rmdir()
+        if not (folder / CHECKPOINT_FILE).exists():
+            with suppress(OSError):  # another run may have moved into a parent
+                (folder / LOCK_FILE).unlink(missing_ok=True)
+                for each in new_folders:
+                    each.rmdir()

@@ -14,7 +14,7 @@ from microvolve.engine.setup import build_arena
 from microvolve.errors import InputError, check_whole_number
 from microvolve.games.batch import Pairing
 from microvolve.games.fitness import fitness as score
-from microvolve.games.runners import Progress, open_runner
+from microvolve.games.runners import Progress, check_threads, open_runner
 from microvolve.limits import MAX_GAMES, MAX_SEED
 from microvolve.names import choose, fold
 from microvolve.scenario.loading import ScenarioLike, load_scenario
@@ -32,7 +32,7 @@ def as_list(items: Item | Sequence[Item] | None) -> list[Item]:
         return []
     if isinstance(items, Sequence) and not isinstance(items, str | os.PathLike):
         return list(items)
-    return [items]  # type: ignore[list-item]
+    return [items]
 
 
 class Evaluator:
@@ -53,12 +53,15 @@ class Evaluator:
         threads: int | None = None,
         cluster: Any = None,
     ) -> None:
-        self.scenarios = [load_scenario(each) for each in as_list(scenarios)]
-        if not self.scenarios:
+        check_threads(threads)
+        asked: list[ScenarioLike] = as_list(scenarios)
+        loaded = [load_scenario(each) for each in asked]
+        if not loaded:
             raise InputError("scenarios: give at least one")
-        own_fitness = {scenario.fitness for scenario in self.scenarios}
+        own_fitness = {scenario.fitness for scenario in loaded}
         fallback = own_fitness.pop() if len(own_fitness) == 1 else COMMON_FITNESS
-        self.fitness = choose("fitness", fitness or fallback, FITNESS_NAMES)
+        self.fitness = choose("fitness", fallback if fitness is None else fitness, FITNESS_NAMES)
+        self.scenarios = [each if each.fitness == self.fitness else each.but(fitness=self.fitness) for each in loaded]
         self.by_type = choose("by_type", by_type, BY_TYPE_CHOICES)
         self.start = load_player(controller)
         named: list[Player] = as_list(opponents)
@@ -67,8 +70,8 @@ class Evaluator:
         self.rivals = self.space.start[None]
         self.pairings: list[Pairing] = []
         self._against_self: list[bool] = []
-        for scenario in self.scenarios:
-            players = self.opponents or [player_for(scenario, 1, None)]
+        lineups = [self.opponents or [player_for(scenario, 1, None)] for scenario in self.scenarios]
+        for scenario, players in zip(self.scenarios, lineups, strict=True):
             arena = build_arena(scenario)
             for each in players:
                 self.pairings.append(
@@ -93,7 +96,7 @@ class Evaluator:
         check_whole_number("seed", seed, 0, MAX_SEED)
         shares = self._checked_shares(vectors)
         check_whole_number("games", games, 1, MAX_GAMES // max(len(shares), 1))
-        return self.scores(shares, seed, 0, games).mean(axis=1)  # type: ignore[no-any-return]
+        return self.scores(shares, int(seed), 0, games).mean(axis=1)  # type: ignore[no-any-return]
 
     def policy(self, vector: ArrayLike) -> Policy:
         return self.space.policy(self._checked_shares(vector)[0])
@@ -140,7 +143,7 @@ class Evaluator:
     def _checked_shares(self, vectors: ArrayLike) -> Floats:
         try:
             rows = np.atleast_2d(np.asarray(vectors, float))
-        except (TypeError, ValueError) as error:
+        except (TypeError, ValueError, OverflowError) as error:
             raise InputError(f"vectors: must be rows of numbers: {error}") from None
         if rows.ndim != 2 or rows.shape[1] != len(self.space):
             raise InputError(f"vectors: must have the shape (n, {len(self.space)}), not {rows.shape}")

@@ -88,20 +88,16 @@ def _with_sets(start: Policy, own: Sequence[UnitSpec], enemy: Sequence[UnitSpec]
     foes: Sequence[UnitSpec | None] = enemy if by_type == "matchup" and len(enemy) > 1 else [None]
     if by_type != "none" and len(own) * len(foes) > MAX_SETS:
         raise InputError(f"by_type: {len(own) * len(foes)} sets are over the limit of {MAX_SETS}")
-    sets = {
-        (mine.name, foe.name if foe else None): dict(
-            zip(
-                start.parameters,
-                start.sets[start.set_number(mine, foe or (enemy[0] if len(enemy) == 1 else None))],
-                strict=True,
-            )
-        )
+    rows = [dict(zip(start.parameters, values, strict=True)) for values in start.sets]
+    only_foe = enemy[0] if len(enemy) == 1 else None
+    sets: dict[Matchup, dict[str, float]] = {
+        (mine.name, foe.name if foe else None): rows[start.set_number(mine, foe or only_foe)]
         for mine in own
         for foe in foes
     }
     if len(sets) == 1:
         return _policy(start, next(iter(sets.values())), {})
-    return _policy(start, start.parameters, {} if by_type == "none" else dict(sets.items()))
+    return _policy(start, start.parameters, {} if by_type == "none" else sets)
 
 
 def _policy(
