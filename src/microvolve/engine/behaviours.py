@@ -4,13 +4,13 @@ from microvolve.compiler import compiled
 from microvolve.engine.arms import can_attack, is_armed
 from microvolve.engine.attacks import OUT_OF_RANGE, TURNING, try_to_fire
 from microvolve.engine.chance import draw
-from microvolve.engine.geometry import contains, gap
+from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap
 from microvolve.engine.obstacles import exclusion_of, inside
 from microvolve.engine.orders import begin_order, end_order
 from microvolve.engine.squad import write_command
 from microvolve.engine.state import Game
 from microvolve.engine.steering import at_goal, face, set_goal, stop
-from microvolve.engine.targeting import acquire, reach, reconsider, within_reach
+from microvolve.engine.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
 from microvolve.engine.world import (
     ATTACK,
     ATTACK_MOVE,
@@ -67,7 +67,7 @@ def _guard(game: Game, unit: Unit, started: bool) -> None:
         _engage(game, unit, mind.attacker, True)
     else:
         mind.attacker = NOBODY
-        target = acquire(game, unit, False) if _scan_due(game, unit) else NOBODY
+        target = acquire(game, unit, NEAREST) if _scan_due(game, unit) else NOBODY
         if target != NOBODY:
             _engage(game, unit, target, False)
 
@@ -81,7 +81,7 @@ def _sweep(game: Game, unit: Unit, started: bool) -> None:
     target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
     if target == NOBODY and _scan_due(game, unit):
         if not at_goal(unit, game.bodies[unit.id]):
-            target = acquire(game, unit, False)
+            target = acquire(game, unit, NEAREST)
         elif unit.order == PATROL:
             begin_order(game, unit, PATROL, NOBODY, mind.patrol_x, mind.patrol_y)
             mind.patrol_x, mind.patrol_y = unit.x, unit.y
@@ -123,18 +123,33 @@ def _chase(game: Game, unit: Unit, target: Unit) -> None:
 
 
 @compiled
+def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
+    """A hull leaves the aiming to its turret. It turns only when standing, and only if the turret cannot."""
+    body = game.bodies[unit.id]
+    if not within_reach(game, unit, target):
+        if game.world.frame >= body.goal_frame + CHASE_FRAMES:
+            _chase(game, unit, target)
+    elif started:
+        _halt(game, unit)
+    if not body.moving and angle_between(unit.heading, bearing(unit, target)) >= game.world.types[unit.type].turret_arc < HALF_TURN:
+        face(body, target.x, target.y)
+
+
+@compiled
 def _attack(game: Game, unit: Unit, started: bool) -> None:
     world, mind, body = game.world, game.minds[unit.id], game.bodies[unit.id]
-    kind = world.types[unit.type]
-    if mind.self_chosen:
+    if mind.self_chosen and not mind.turreted:
         _review_target(game, unit)
     if unit.target == NOBODY:
         stop(game, unit)
         end_order(game, unit)
         return
     target = world.units[unit.target]
-    if kind.movement == FIXED and not within_reach(game, unit, target):
+    if world.types[unit.type].movement == FIXED and not within_reach(game, unit, target):
         end_order(game, unit)
+        return
+    if mind.turreted:
+        _stay_in_range(game, unit, target, started)
         return
     face(body, target.x, target.y)
     if not started:
@@ -150,8 +165,7 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
         elif world.frame >= body.goal_frame + CHASE_FRAMES:
             _chase(game, unit, target)
         return
-    if kind.turret_turn_rate == 0:
-        _aim(game, unit, target)
+    _aim(game, unit, target)
 
 
 @compiled
@@ -163,12 +177,15 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
         _review_target(game, unit)
     if unit.target != NOBODY:
         target = world.units[unit.target]
-        if world.types[unit.type].turret_turn_rate or _aim(game, unit, target) != OUT_OF_RANGE:
+        kind = world.types[unit.type]
+        if kind.turret_turn_rate and kind.turret_arc == HALF_TURN:
+            return
+        if kind.turret_turn_rate or _aim(game, unit, target) != OUT_OF_RANGE:
             face(game.bodies[unit.id], target.x, target.y)
             return
     if _scan_due(game, unit):
         mind.retarget_frame = world.frame
-        unit.target = acquire(game, unit, True)
+        unit.target = acquire(game, unit, ANY)
         if unit.target != NOBODY:
             mind.think_frame = 0
 

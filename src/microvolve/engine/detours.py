@@ -14,6 +14,7 @@ from microvolve.engine.world import NOBODY, Unit
 
 NORTH, EAST, SOUTH, WEST = range(4)
 CLOCKWISE, ANTICLOCKWISE = 1, -1
+CLEAR_AHEAD_PX = 64
 NO_WAY = 1 << 40
 WORTHWHILE_PX = 4  # with no way through, a unit still moves if that brings it this much nearer
 
@@ -68,6 +69,14 @@ def _edge_point(box: Box, x: int, y: int, side: int) -> tuple[int, int]:
 
 
 @compiled
+def _way_on(errand: Errand, x: int, y: int) -> Line:
+    """As much of the line to the errand's end as must be clear for a detour to be over."""
+    to_x, to_y = arrival_point(errand, x, y)
+    span = max(abs(to_x - x), abs(to_y - y), CLEAR_AHEAD_PX)
+    return Line(x, y, x + (to_x - x) * CLEAR_AHEAD_PX // span, y + (to_y - y) * CLEAR_AHEAD_PX // span)
+
+
+@compiled
 def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, hand: int, limit: int) -> int:
     """Follow the outline from where the line meets the obstacle. Return the length to the errand's end.
 
@@ -93,10 +102,8 @@ def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, ha
         append_point(trail, x, y)
         if total == walked:
             return total
-        if blocker == NOBODY:
-            to_x, to_y = arrival_point(errand, x, y)
-            if first_obstacle(game, unit, Line(x, y, to_x, to_y), errand.mover) == NOBODY:
-                return total
+        if blocker == NOBODY and first_obstacle(game, unit, _way_on(errand, x, y), errand.mover) == NOBODY:
+            return total
         way = (way + hand if blocker == NOBODY else way - hand) % 4
     return NO_WAY
 

@@ -5,15 +5,17 @@ waypoint, which is why it averages a little under its top speed.
 """
 
 from microvolve.compiler import compiled
-from microvolve.engine.detours import Errand, append_point, arrival_point, distance_left, plan_detour
+from microvolve.engine.detours import NO_WAY, Errand, append_point, arrival_point, distance_left, plan_detour
 from microvolve.engine.geometry import along, length, nearest_in
 from microvolve.engine.obstacles import Line, exclusion_of, first_obstacle, unit_under, wall_between
+from microvolve.engine.regions import NO_REGION, follow_chain, region_at, region_centre
 from microvolve.engine.state import Game
 from microvolve.engine.steering import aim_at, at_goal, halt_distance, roaming_area
 from microvolve.engine.walls import corner_towards, nearest_open_ground
 from microvolve.engine.world import FINE, NOBODY, Unit
 
 HOP_PX = 64
+OFF_CHAIN_COST = 2
 NEAR_GOAL_PX = 16  # a glider brakes for a waypoint this close to its goal
 LEAD_HALTS = 3  # a glider that catches up with a moving unit aims this many halt distances ahead of it
 CHASED_WITHIN_PX = 2 * HOP_PX  # how far a sought unit may have left the goal and still be the one to reach
@@ -42,16 +44,31 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
 @compiled
 def _hop(game: Game, unit: Unit, errand: Errand) -> tuple[int, int]:
     """The errand's end if it is within a hop, or else the hop that leaves the shortest way in all."""
+    body, area = game.bodies[unit.id], roaming_area(game, unit)
     x, y = arrival_point(errand, unit.x, unit.y)
-    if max(abs(x - unit.x), abs(y - unit.y)) > HOP_PX:
-        dx, dy = (errand.left + errand.right) // 2 - unit.x, (errand.top + errand.bottom) // 2 - unit.y
-        hop_x, hop_y = HOP_PX if dx > 0 else -HOP_PX, HOP_PX if dy > 0 else -HOP_PX
-        axis_x, axis_y = (hop_x, 0) if abs(dx) >= abs(dy) else (0, hop_y)
-        by_axis = HOP_PX + length(dx - axis_x, dy - axis_y)
-        if by_axis <= length(hop_x, hop_y) + length(dx - hop_x, dy - hop_y):
-            hop_x, hop_y = axis_x, axis_y
-        x, y = unit.x + hop_x, unit.y + hop_y
-    return nearest_in(roaming_area(game, unit), x, y)
+    if max(abs(x - unit.x), abs(y - unit.y)) <= HOP_PX:
+        return nearest_in(area, x, y)
+    dx, dy = (errand.left + errand.right) // 2 - unit.x, (errand.top + errand.bottom) // 2 - unit.y
+    across, down = HOP_PX if dx > 0 else -HOP_PX, HOP_PX if dy > 0 else -HOP_PX
+    shortest = NO_WAY
+    for hop_x, hop_y in ((across, 0), (0, down), (across, down)):
+        region = region_at(unit.x + hop_x, unit.y + hop_y)
+        on_chain = region == body.region or region == body.next_region or body.region == body.next_region
+        total = length(hop_x, hop_y) * (1 if on_chain else OFF_CHAIN_COST) + length(dx - hop_x, dy - hop_y)
+        if total < shortest:
+            x, y, shortest = unit.x + hop_x, unit.y + hop_y, total
+    return nearest_in(area, x, y)
+
+
+@compiled
+def _hop_in_the_open(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, Errand]:
+    """The next hop, and the errand that it serves: the same one, or a region's centre on the way."""
+    region = follow_chain(game.bodies[unit.id], unit.x, unit.y)
+    if region != NO_REGION:
+        x, y = region_centre(region)
+        errand = Errand(x, y, x, y, NOBODY, errand.mover)
+    x, y = _hop(game, unit, errand)
+    return x, y, errand
 
 
 @compiled
@@ -123,7 +140,7 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
     if game.terrain.wall_count:
         x, y, errand = _hop_among_walls(game, unit, errand)
     else:
-        x, y = _hop(game, unit, errand)
+        x, y, errand = _hop_in_the_open(game, unit, errand)
     line = Line(unit.x, unit.y, x, y)
     obstacle = first_obstacle(game, unit, line, mover)
     if obstacle == NOBODY:
@@ -141,4 +158,5 @@ def plan_route(game: Game, unit: Unit, mover: int) -> bool:
     """Drop the unit's route and begin another."""
     body = game.bodies[unit.id]
     body.route_stale, body.route_frame = False, game.world.frame
+    body.region = body.next_region = NO_REGION
     return extend_route(game, unit, mover)

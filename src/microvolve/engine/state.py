@@ -67,6 +67,9 @@ class Body(Record):
     drift_course: int  # flyers only
     drift_frames: int
     route_next: int
+    region: int  # see `regions.py`
+    next_region: int
+    region_after: int
 
 
 class Mind(Record):

@@ -12,6 +12,9 @@ from microvolve.engine.world import FINE, FIXED, NOBODY, Unit, World
 # Classes of target, best first.
 THREAT, DISTANT_THREAT, HARMLESS, UNARMED, INERT, NO_TARGET = range(6)
 
+# Ways of choosing within a class. Nothing can attack a turret itself, so it sees no threats.
+NEAREST, ANY, BY_TURRET = range(3)
+
 
 @compiled
 def target_class(world: World, unit: Unit, target: Unit) -> int:
@@ -42,8 +45,8 @@ def within_reach(game: Game, unit: Unit, target: Unit) -> bool:
 
 
 @compiled
-def acquire(game: Game, unit: Unit, at_random: bool) -> int:
-    """The nearest enemy of the best class in acquisition range, or any one of that class; or NOBODY."""
+def acquire(game: Game, unit: Unit, manner: int) -> int:
+    """An enemy of the best class in acquisition range, or NOBODY."""
     world = game.world
     radius = world.types[unit.type].acquisition
     best, best_class, best_distance, rivals = NOBODY, NO_TARGET, 0, 0
@@ -51,12 +54,12 @@ def acquire(game: Game, unit: Unit, at_random: bool) -> int:
         weapon, distance = weapon_against(world, unit, enemy), gap(unit, enemy)
         if distance > radius or weapon.hits == 0 or (weapon.min_range > 0 and distance <= weapon.min_range):
             continue
-        rank = target_class(world, unit, enemy)
+        rank = max(target_class(world, unit, enemy), HARMLESS if manner == BY_TURRET else THREAT)
         if rank > best_class:
             continue
         rivals = rivals + 1 if rank == best_class else 1
         distance = length(enemy.x - unit.x, enemy.y - unit.y)
-        if rivals == 1 or (draw(game.chance, 1, rivals) == 1 if at_random else distance < best_distance):
+        if rivals == 1 or (draw(game.chance, 1, rivals) == 1 if manner == ANY else distance < best_distance):
             best, best_class, best_distance = enemy.id, rank, distance
     return best
 
@@ -81,7 +84,7 @@ def reconsider(game: Game, unit: Unit, target: int) -> int:
     if attacker_rank < rank:
         target, rank = attacker, attacker_rank
     if rank != THREAT:
-        other = acquire(game, unit, False)
+        other = acquire(game, unit, NEAREST)
         if other != NOBODY and target_class(game.world, unit, game.world.units[other]) < rank:
             return other
     return NOBODY if rank == NO_TARGET else target

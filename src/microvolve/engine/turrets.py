@@ -1,11 +1,12 @@
 """Turrets think every frame, aim by themselves, and fire only while the hull stands still."""
 
 from microvolve.compiler import compiled
+from microvolve.engine.arms import can_attack
 from microvolve.engine.attacks import try_to_fire
-from microvolve.engine.geometry import FULL_TURN, HALF_TURN, bearing, turn_between, turned
+from microvolve.engine.geometry import FULL_TURN, bearing, turn_between, turned
 from microvolve.engine.state import Game
-from microvolve.engine.targeting import acquire, within_reach
-from microvolve.engine.world import ATTACK, NOBODY, Unit
+from microvolve.engine.targeting import BY_TURRET, acquire, within_reach
+from microvolve.engine.world import FIXED, NOBODY, Unit
 
 TURRET_SCAN_FRAMES = 15
 
@@ -14,24 +15,31 @@ TURRET_SCAN_FRAMES = 15
 def swivel(game: Game, unit: Unit, old_heading: int) -> None:
     """Turn the turret, after the hull has turned from `old_heading`."""
     mind, kind = game.minds[unit.id], game.world.types[unit.type]
-    heading = mind.turret_heading
-    if game.bodies[unit.id].moving or kind.turret_arc < HALF_TURN:
-        heading = (heading + turn_between(old_heading, unit.heading)) % FULL_TURN
+    heading = (mind.turret_heading + turn_between(old_heading, unit.heading)) % FULL_TURN
     wanted = unit.heading if mind.turret_target == NOBODY else bearing(unit, game.world.units[mind.turret_target])
-    mind.turret_heading = turned(unit.heading, turned(heading, wanted, kind.turret_turn_rate), kind.turret_arc)
+    mind.turret_heading = turned(turned(unit.heading, heading, kind.turret_arc), wanted, kind.turret_turn_rate)
+
+
+@compiled
+def _can_pursue(game: Game, unit: Unit, target: int) -> bool:
+    if target == NOBODY or not can_attack(game.world, unit, game.world.units[target]):
+        return False
+    return game.world.types[unit.type].movement != FIXED or within_reach(game, unit, game.world.units[target])
 
 
 @compiled
 def run_turret(game: Game, unit: Unit) -> None:
     world, mind = game.world, game.minds[unit.id]
+    if mind.self_chosen and not _can_pursue(game, unit, unit.target):
+        unit.target = mind.attacker if _can_pursue(game, unit, mind.attacker) else acquire(game, unit, BY_TURRET)
     if unit.target != NOBODY:
         mind.turret_target = unit.target
     elif mind.turret_target != NOBODY:
-        if unit.order != ATTACK and not within_reach(game, unit, world.units[mind.turret_target]):
+        if not within_reach(game, unit, world.units[mind.turret_target]):
             mind.turret_target = NOBODY
     elif world.frame >= mind.turret_scan_frame:
         mind.turret_scan_frame = world.frame + TURRET_SCAN_FRAMES
-        mind.turret_target = acquire(game, unit, False)
+        mind.turret_target = acquire(game, unit, BY_TURRET)
         return
     if mind.turret_target != NOBODY and unit.cooldown == 0 and not game.bodies[unit.id].moving:
         try_to_fire(game, unit, world.units[mind.turret_target], mind.turret_heading)
