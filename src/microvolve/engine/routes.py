@@ -101,6 +101,16 @@ def _hop_among_walls(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, 
 
 
 @compiled
+def _line_to_check(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> Line:
+    """The hop to (x, y); or the whole way to a sought unit, if others already stand just beyond that hop."""
+    if errand.sought != NOBODY and 0 < distance_left(errand, x, y) <= CHASED_WITHIN_PX:
+        to_x, to_y = arrival_point(errand, x, y)
+        if first_obstacle(game, unit, Line(x, y, to_x, to_y), errand.mover) != NOBODY:
+            x, y = arrival_point(errand, unit.x, unit.y)
+    return Line(unit.x, unit.y, x, y)
+
+
+@compiled
 def _settle_goal(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> None:
     """The route ends at (x, y), touching the sought unit: make that the goal, unless that unit is moving."""
     body, other = game.bodies[unit.id], game.world.units[errand.sought]
@@ -141,10 +151,10 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
         x, y, errand = _hop_among_walls(game, unit, errand)
     else:
         x, y, errand = _hop_in_the_open(game, unit, errand)
-    line = Line(unit.x, unit.y, x, y)
+    line = _line_to_check(game, unit, errand, x, y)
     obstacle = first_obstacle(game, unit, line, mover)
     if obstacle == NOBODY:
-        append_point(route, x, y)
+        append_point(route, line.to_x, line.to_y)
     elif not plan_detour(game, unit, errand, line, obstacle):
         return False
     end = route.points[route.count - 1]
