@@ -113,6 +113,7 @@ def _aim(game: Game, unit: Unit, target: Unit) -> int:
 
 @compiled
 def _chase(game: Game, unit: Unit, target: Unit) -> None:
+    """Plan afresh, even if the target has not moved, unless the unit is already making for its side."""
     body = game.bodies[unit.id]
     box = exclusion_of(game, unit, target.id)
     alongside = contains(box, body.goal_x, body.goal_y) and not inside(box, body.goal_x, body.goal_y)
@@ -120,6 +121,7 @@ def _chase(game: Game, unit: Unit, target: Unit) -> None:
         body.stuck = False
     else:
         set_goal(game, unit, target.x, target.y, target.id)
+        body.route_stale, body.goal_frame = True, game.world.frame
 
 
 @compiled
