@@ -13,7 +13,7 @@ from microvolve.controllers.shared.cell_map import (
     draw_unit,
     value_at,
 )
-from microvolve.controllers.shared.commands import attack, explain, mid_attack, move, patrol
+from microvolve.controllers.shared.commands import attack, explain, is_idle, last_order, mid_attack, move, patrol
 from microvolve.controllers.shared.senses import (
     ANYWHERE,
     cell_centre,
@@ -109,17 +109,12 @@ def _mark_danger(world: World, squad: Squad, danger: CellMap) -> None:
 
 
 @compiled
-def _is_open(world: World, danger: CellMap, column: int, row: int) -> bool:
-    return cell_walkable(world, column, row) and value_at(danger, column, row) == 0
-
-
-@compiled
 def _is_refuge(world: World, danger: CellMap, column: int, row: int) -> bool:
-    if not _is_open(world, danger, column, row):
+    if not cell_walkable(world, column, row) or value_at(danger, column, row) > 0:
         return False
     step = CORRIDOR_CELLS
-    across = _is_open(world, danger, column - step, row) or _is_open(world, danger, column + step, row)
-    return across and (_is_open(world, danger, column, row - step) or _is_open(world, danger, column, row + step))
+    across = cell_walkable(world, column - step, row) or cell_walkable(world, column + step, row)
+    return across and (cell_walkable(world, column, row - step) or cell_walkable(world, column, row + step))
 
 
 @compiled
@@ -149,7 +144,7 @@ def _escape(world: World, squad: Squad, unit: Unit, note: Notes, danger: CellMap
 
 @compiled
 def _fire(world: World, squad: Squad, unit: Unit, target: Unit) -> None:
-    if unit.order == ATTACK or unit.order == PATROL:
+    if (last_order(squad, unit) == ATTACK or last_order(squad, unit) == PATROL) and not is_idle(world, squad, unit):
         return
     if kind_of(world, target).bwapi_id != ZEALOT:
         attack(world, squad, unit, target, FIRING)

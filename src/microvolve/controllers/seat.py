@@ -11,7 +11,7 @@ from microvolve.engine.squad import Squad
 from microvolve.engine.world import MAX_TYPES, MAX_UNITS, NOBODY, Unit, World
 from microvolve.limits import MAX_PARAMETERS
 
-MAX_NOTE_WORDS = 256
+MAX_NOTE_WORDS = 320
 MAX_PLAN_WORDS = 128 * 1024
 SWITCH_FRAMES = 8
 

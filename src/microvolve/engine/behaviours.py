@@ -133,7 +133,10 @@ def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
             _chase(game, unit, target)
     elif started:
         _halt(game, unit)
-    if not body.moving and angle_between(unit.heading, bearing(unit, target)) >= game.world.types[unit.type].turret_arc < HALF_TURN:
+    if (
+        not body.moving
+        and angle_between(unit.heading, bearing(unit, target)) >= game.world.types[unit.type].turret_arc < HALF_TURN
+    ):
         face(body, target.x, target.y)
 
 

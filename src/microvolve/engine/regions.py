@@ -58,7 +58,11 @@ def _following(region: int, x: int, y: int, to_x: int, to_y: int) -> int:
     for step in (across + down * ROW, across, down * ROW):
         via_x, via_y = region_centre(region + step)
         there = length(via_x - x, via_y - y)
-        total = (there + _distance_from_centre(region + step, to_x, to_y)) * FAR + there + length(to_x - via_x, to_y - via_y)
+        total = (
+            (there + _distance_from_centre(region + step, to_x, to_y)) * FAR
+            + there
+            + length(to_x - via_x, to_y - via_y)
+        )
         if step != 0 and total < shortest:
             best, shortest = region + step, total
     return best

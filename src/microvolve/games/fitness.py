@@ -8,13 +8,23 @@ from numpy.typing import NDArray
 
 from microvolve.engine.frame import TIMED_OUT
 from microvolve.games.batch import Outcomes
-from microvolve.games.loop import WON
+from microvolve.games.loop import LOST, WON
 
 UNIT_POINTS = TIME_POINTS = WIN_POINTS = HEALTH_POINTS = 100
 
 
 def fitness(name: str, outcomes: Outcomes, max_frames: int) -> NDArray[np.float64]:
-    return np.asarray(_FORMULAS[name](outcomes, 1 - outcomes["frames"] / max_frames), np.float64)
+    return np.asarray(_FORMULAS[name](_as_eliminations(outcomes), 1 - outcomes["frames"] / max_frames), np.float64)
+
+
+def _as_eliminations(outcomes: Outcomes) -> Outcomes:
+    """A side that was beaten to a goal is scored as if it had been wiped out."""
+    games = outcomes.copy()
+    for label, result in (("theirs", WON), ("ours", LOST)):
+        side, beaten = games[label], games["result"] == result
+        side["survivors"][beaten] = side["health"][beaten] = 0
+        side["worth_lost"][beaten] = side["worth"][beaten]
+    return games
 
 
 def _survival_paper(games: Outcomes, time_left: Any) -> Any:
