@@ -77,7 +77,8 @@ def evolve(
             threads=threads,
             cluster=cluster,
         ) as evaluator:
-            settings = describe(evaluator, optimizer, budget, seed)
+            names = [each.name if isinstance(each, Policy) else each for each in evaluator.opponents]
+            settings = describe(evaluator, optimizer, budget, seed).model_copy(update={"opponent_names": names})
             if resumed and folder:
                 _check_same(resumed.settings, settings, folder)
             run = Evolution(evaluator, settings, folder, progress).run(resumed)
@@ -107,24 +108,25 @@ def _stored_players(
     resumed: Checkpoint, folder: Path, controller: Player | None, opponents: Player | Sequence[Player] | None
 ) -> tuple[Player, Player | Sequence[Player] | None]:
     source, settings = str(folder / CHECKPOINT_FILE), resumed.settings
+    names = iter(settings.opponent_names)
 
-    def revive(table: dict[str, Any] | str) -> Player:
+    def revive(table: dict[str, Any] | str, name: str | None = None) -> Player:
         if isinstance(table, str):
             return table
         if ".py:" in str(table.get("controller")):
             raise InputError(f"{source}: the run uses the code {table['controller']}; name it again to resume")
-        return Policy.from_dict(table, source, name=table.get("controller"))
+        return Policy.from_dict(table, source, name=name or table.get("controller"))
 
     return (
         revive(settings.controller) if controller is None else controller,
-        [revive(each) for each in settings.opponents] if opponents is None else opponents,
+        [revive(each, next(names, None)) for each in settings.opponents] if opponents is None else opponents,
     )
 
 
 def _check_same(stored: Settings, given: Settings, folder: Path) -> None:
     for name in reversed(Settings.model_fields):  # the plain ones first, since they can change the others
         before, now = getattr(stored, name), getattr(given, name)
-        if before != now:
+        if before != now and name != "opponent_names":
             change = f"{name} is {now!r}, but was {before!r} in the run"
             if isinstance(now, list | dict):
                 change = f"the run had a different setting for {name.removeprefix('own_')}"

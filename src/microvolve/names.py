@@ -8,7 +8,7 @@ from microvolve.errors import InputError, brief
 
 MAX_NAME_LENGTH = 80
 _LISTED_IN_FULL = 8
-_LIKENESS = 0.6  # below this, a short list of names is more help than a guess
+_LIKENESS, _FAINT_LIKENESS = 0.6, 0.2  # below these, a short list of names or a long one is more help than a guess
 
 
 def fold(name: str) -> str:
@@ -24,7 +24,7 @@ def match(name: str, known: Iterable[str]) -> str | None:
 def unknown(what: str, name: str, known: Iterable[str]) -> str:
     """Return the message for a name that is not known, with the nearest that is."""
     spellings = {fold(each): each for each in known}
-    likeness = _LIKENESS if len(spellings) <= _LISTED_IN_FULL else 0
+    likeness = _LIKENESS if len(spellings) <= _LISTED_IN_FULL else _FAINT_LIKENESS
     if close := difflib.get_close_matches(fold(name)[:MAX_NAME_LENGTH], spellings, 1, likeness):
         return f"unknown {what} {brief(name)}; did you mean {spellings[close[0]]!r}?"
     return f"unknown {what} {brief(name)}; choose from {', '.join(spellings.values())}"

@@ -49,12 +49,17 @@ def command(
 ) -> None:
     """Evolve a controller that wins a fight."""
     from microvolve.cli import output
-    from microvolve.search.checkpoint import POLICY_FILE, REPORT_FILE
+    from microvolve.search.checkpoint import CHECKPOINT_FILE, POLICY_FILE, REPORT_FILE
 
     out = out or _default_folder(scenarios[0], resume)
     policy = out / POLICY_FILE
+    nothing_to_resume = resume and not os.path.lexists(out / CHECKPOINT_FILE)
 
     def show(status: "Status") -> None:
+        nonlocal nothing_to_resume
+        if nothing_to_resume:  # said once the input is known to be good
+            nothing_to_resume = False
+            print(printable(f"{out} holds no run to resume, so this is a new one."), file=sys.stderr)
         scores = f"best {status.latest.best:,.1f}  mean {status.latest.mean:,.1f}" if status.latest else ""
         bar.show(status.stage, status.done, status.total, scores)
 

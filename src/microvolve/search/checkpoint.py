@@ -13,6 +13,7 @@ from pydantic import Field
 from microvolve.controllers.players import POLICY_FILE as POLICY_FILE
 from microvolve.errors import InputError
 from microvolve.files import Document, Versioned, file_errors, read_json, write_atomically
+from microvolve.limits import MAX_BUDGET, MAX_SEED
 
 CHECKPOINT_FORMAT = 1
 MAX_CHECKPOINT_BYTES = 500_000_000
@@ -28,10 +29,11 @@ class Settings(Document):
     opponents: list[dict[str, Any] | str]  # those asked for: policies, or "self"
     own_opponents: list[dict[str, Any]]  # if none were, each scenario's own
     optimizer: str
-    budget: int
-    seed: int
+    budget: Annotated[int, Field(ge=1, le=MAX_BUDGET)]
+    seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     by_type: str
     fitness: str
+    opponent_names: list[str] = Field(default=[])  # as they were typed; these only label the results
 
 
 class Generation(Document):
