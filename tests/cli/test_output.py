@@ -1,0 +1,156 @@
+import json
+import os
+import re
+import shlex
+import subprocess
+import sys
+
+import pytest
+
+import microvolve as mv
+from microvolve.cli import output
+from microvolve.compiler import on_compile
+from tests.fixtures.scenarios import DUEL_TOML
+
+SHORT = "max_frames = 30\n" + DUEL_TOML
+EVOLVE = "evolve", "short.toml", "--controller", "kite", "--budget", 200, "--no-report"
+
+
+@pytest.fixture(autouse=True)
+def short_scenario(tmp_path):
+    (tmp_path / "short.toml").write_text(SHORT)
+
+
+@pytest.fixture
+def terminal(monkeypatch):
+    for name, value in {"FORCE_COLOR": "1", "TERM": "xterm", "COLUMNS": "60"}.items():
+        monkeypatch.setenv(name, value)
+
+
+def is_tidy(text):
+    return all(line.isprintable() and line == line.rstrip() for line in text.split("\n"))
+
+
+@pytest.mark.parametrize(
+    ("arguments", "spared"),
+    [
+        (["--help"], {"numpy", "numba", "pydantic", "rich"}),
+        (["evolve", "--help"], {"numpy", "numba", "rich"}),
+        (["show", "marine"], {"numba"}),
+        (["list"], {"matplotlib", "cmaes", "jinja2", "distributed"}),
+    ],
+)
+def test_quick_commands_import_and_compile_nothing_slow(tmp_path, arguments, spared):
+    process = subprocess.run(
+        [sys.executable, "-X", "importtime", "-m", "microvolve", *arguments],
+        env=os.environ | {"MICROVOLVE_CACHE": str(tmp_path / "cache")},
+        capture_output=True,
+        text=True,
+        check=True,
+    )
+    imported = {line.split("|")[-1].strip() for line in process.stderr.splitlines()}
+    assert "typer" in imported
+    assert not imported & spared
+    assert not (tmp_path / "cache").exists()
+
+
+def test_version(command):
+    assert command("--version").stdout == f"microvolve {mv.__version__}\n"
+
+
+def test_everything_listed_can_be_shown(command):
+    listing, names = command("list").stdout, json.loads(command("list", "--json").stdout)
+    assert is_tidy(listing)
+    assert list(names) == ["scenarios", "players", "units", "upgrades"]
+    for section, entries in names.items():
+        for name, line in entries.items():
+            assert re.search(f"^  {name} +{re.escape(line)}$", listing, re.MULTILINE)
+            assert mv.show(name.upper())["kind"] == section.removesuffix("s")
+
+
+@pytest.mark.parametrize(
+    ("name", "line"),
+    [
+        ("Protoss_Zealot", "shields +60"),
+        ("ion thrusters", r"speed_factor +1\.5"),
+        ("VulturesVsZealots", r"theirs\.units\[0\]\.count +25"),
+        ("short.toml", "max_frames +30"),
+        ("ecsl:7e4e71670f123f7", "kiting_margin +288 px +0 to 992 +Retreat"),
+    ],
+)
+def test_show(command, name, line):
+    shown = command("show", name).stdout
+    assert re.search(f"^  {line}", shown, re.MULTILINE)
+    assert is_tidy(shown)
+    assert json.loads(command("show", name, "--json").stdout) == mv.show(name)
+
+
+def test_fight_prints_what_python_returns(command):
+    arguments = "fight", "marines-5v5", "--ours", "kite", "--theirs", "hold", "--games", 9, "--seed", 4
+    result = mv.fight("marines-5v5", "kite", "hold", games=9, seed=4)
+    assert json.loads(command(*arguments, "--json").stdout) == result.to_dict()
+    text = command(*arguments).stdout
+    assert f"9: {result.wins} won, {result.losses} lost" in text
+    assert is_tidy(text)
+
+
+def test_evolve_ends_with_the_parameters_and_a_command_that_works(command):
+    text = command(*EVOLVE, "--out", "my run").stdout
+    assert re.search(f"flee +{mv.load_player('my run').parameters['flee']} px", text)
+    assert is_tidy(text)
+    suggestion = shlex.split(text.split("Test it: microvolve")[1])
+    assert command(*suggestion, "--games", 2).stdout.startswith("short: my run/policy.json against advance")
+
+
+def test_evolve_keeps_progress_out_of_its_json(command, tmp_path):
+    process = command(*EVOLVE, "--json")
+    assert json.loads(process.stdout)["policy"] == json.loads((tmp_path / "runs/short/policy.json").read_text())
+    assert re.search(r"^evolving.*^testing +0/\d+  best [-\d.]+  mean", process.stderr, re.MULTILINE | re.DOTALL)
+
+
+def test_each_run_gets_a_new_folder_and_resume_takes_the_latest(command):
+    runs = [json.loads(command(*EVOLVE, "--json", *more).stdout) for more in ([], ["--seed", 5], ["--resume"])]
+    assert [(run["out"], run["seed"]) for run in runs] == [("runs/short", 0), ("runs/short-2", 5), ("runs/short-2", 5)]
+
+
+def test_resuming_where_there_is_no_run_says_that_it_starts_one(command):
+    first, second = (command(*EVOLVE, "--resume", "--out", "new").stderr for _ in range(2))
+    assert first.count("new holds no run to resume") == 1
+    assert "no run" not in second
+
+
+def test_a_long_fight_logs_its_progress(command, monkeypatch):
+    monkeypatch.setattr(output, "LOG_SECONDS", 0)
+    assert command("fight", "short.toml", "--ours", "hold").stderr.endswith("playing  1,000/1,000\n")
+
+
+def test_a_terminal_gets_a_bar(command, terminal):
+    assert re.search("testing.*━.*best .* mean ", command(*EVOLVE).stderr)
+
+
+def test_compiling_is_announced_once(capsys):
+    with output.progress_bar("playing"):
+        for _ in range(2):
+            with on_compile.get()():
+                pass
+    assert capsys.readouterr().err == output.COMPILING + "\n"
+
+
+@pytest.mark.parametrize("action", [["show"], ["fight", "--games", 1, "--ours", "hold"]])
+def test_hostile_names_stay_text_in_a_terminal(command, terminal, tmp_path, action):
+    (tmp_path / "odd.toml").write_text('name = "[red]x[/blue] :smile:"\ndescription = "\\u001b[2J\\u0007"\n' + SHORT)
+    text = command(*action, "odd.toml").stdout
+    assert "[red]x[/blue] :smile:" in text
+    assert is_tidy(re.sub("\x1b\\[[012]m", "", text))
+
+
+def test_a_narrow_terminal_loses_no_text(capsys, monkeypatch):
+    monkeypatch.setattr(output, "UNWRAPPED_COLUMNS", 30)
+    output.print_table("title", [("x" * 70, "y" * 70)])
+    text = capsys.readouterr().out
+    assert text.count("x") == text.count("y") == 70
+
+
+def test_names_need_not_fit_the_terminals_encoding(microvolve, tmp_path):
+    (tmp_path / "odd.json").write_text('{"version": 1, "controller": "hold", "origin": {"by": "\\u4e16"}}')
+    assert r"\u4e16" in microvolve("show", "odd.json", env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout

@@ -1,0 +1,241 @@
+"""No valid input makes compiled code index out of bounds, hang, or stand ground units on one another.
+
+Bounds checks are chosen when Numba is imported, so the games are played by this file run as a program:
+`NUMBA_BOUNDSCHECK=1 python tests/test_bounds.py FIRST END` plays the cases with those seeds.
+"""
+
+import json
+import os
+import random
+import subprocess
+import sys
+
+import numpy as np
+import pytest
+
+from microvolve import InputError, Policy, Scenario, limits
+from microvolve.compiler import Array, compiled
+from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+from microvolve.controllers.seat import Seat
+from microvolve.engine.frame import RUNNING
+from microvolve.engine.world import MAX_UNITS
+from microvolve.games.fight import pair
+from microvolve.games.loop import Table
+from microvolve.scenario.catalogue import catalogue
+
+CASES = 8 * len(CONTROLLER_NAMES)
+FRAMES, LOOKS = 50, 6  # between looks at a game
+ATTEMPTS = 100
+HANG_SECONDS = 540  # leaves room to compile everything
+UNIT_EXTREMES = {
+    "hp": (1, 100_000),
+    "shields": (0, 100_000),
+    "armor": (0, 100_000),
+    "regenerates": (False, True),
+    "turn_rate": (2, 127),
+    "sight": (0, 2048),
+    "acquisition": (0, 2048),
+    "destroy_score": (0, 100_000),
+}
+
+
+def own_type(chance):
+    base = chance.choice(list(catalogue().units.values()))
+    extremes = dict(UNIT_EXTREMES)
+    extremes["box"] = [[chance.choice([limits.MIN_BOX_PX, limits.MAX_BOX_PX]) for _ in range(4)], [4, 4, 4, 4]]
+    if base.weapons:
+        shortest = max(weapon.min_range for weapon in base.weapons.values()) + 1
+        extremes |= {"damage": (1, 100_000), "cooldown": (2, 1000), "range": (shortest, 2048)}
+    if base.top_speed:
+        extremes["speed"] = (0.25, 0.999 * limits.MAX_SPEED_PX * base.top_speed / max(base.strides or [base.speed]))
+    if base.speed:
+        extremes["acceleration"] = (0.01, limits.MAX_SPEED_PX)
+    changes = {key: chance.choice(ends) for key, ends in extremes.items() if chance.random() < 0.5}
+    return {"based_on": base.name, **changes}
+
+
+def point(chance, size):
+    """Often near an edge or a corner."""
+    return [chance.choice([chance.randint(66, length - 66), 66, length - 66, length // 2]) for length in size]
+
+
+def side(chance, size, types):
+    total = chance.choice([1, 3, 20, 65, limits.MAX_SIDE_UNITS if min(size) > 2000 else 2])
+    groups = min(chance.choice([1, 2, limits.MAX_SIDE_TYPES]), total)
+    units = [
+        {
+            "type": chance.choice(types),
+            "count": chance.choice([total // groups, total // groups, [1, total // groups]]),
+            "at": point(chance, size),
+            "spacing": 0,
+            "scatter": chance.choice([0, 0, limits.MAX_MAP_PX]),
+            "cooldown": chance.choice([0, 0, 0, 1000]),
+            **({"hp": 1} if chance.random() < 0.2 else {}),
+        }
+        for _ in range(groups)
+    ]
+    mission = {
+        "goal": point(chance, size),
+        "task": chance.choice(["fight", "move", "scout"]),
+        "formation": chance.choice(["square", "line", "arc"]),
+    }
+    upgrades = [f"{name}-{each.levels}" for name, each in catalogue().upgrades.items() if chance.random() < 0.5]
+    return {
+        "units": units,
+        "upgrades": upgrades * (chance.random() < 0.3),
+        **(mission if chance.random() < 0.3 else {}),
+    }
+
+
+def wall(chance, size):
+    spans = [chance.choice([limits.MIN_WALL_PX, length // 16, length // 4]) for length in size]
+    left, top = (chance.randint(0, length - span) for length, span in zip(size, spans, strict=True))
+    return [left, top, left + spans[0], top + spans[1]]
+
+
+def free_of(walls, sides):
+    """The walls that leave room round every start and goal."""
+    points = [group["at"] for each in sides for group in each["units"]] + [each.get("goal") for each in sides]
+    return [
+        w
+        for w in walls
+        if not any(w[0] - 66 < x < w[2] + 66 and w[1] - 66 < y < w[3] + 66 for x, y in filter(None, points))
+    ]
+
+
+def extreme_scenario(chance):
+    size = chance.choice([[256, 256], [257, 8191], [8192, 256], [700, 700], [2048, 2048], [8192, 8192]])
+    types = {f"type{number}": own_type(chance) for number in range(chance.choice([1, 4, 2 * limits.MAX_SIDE_TYPES]))}
+    sides = [side(chance, size, chance.choice([list(types), list(catalogue().units)])) for _ in range(2)]
+    walls = free_of([wall(chance, size) for _ in range(4 * limits.MAX_WALLS)], sides)
+    return {
+        "max_frames": chance.choice([1, FRAMES * LOOKS, *[limits.MAX_FRAMES] * 6]),
+        "latency": chance.choice([0, 2, limits.MAX_LATENCY]),
+        "jitter": chance.choice([0, 256]),
+        "rotation": chance.choice([0, 128]),
+        "swap_ends": True,
+        "map": {
+            "size": size,
+            "border": chance.choice([0, 1]),
+            "walls": walls[: chance.choice([0, 3, limits.MAX_WALLS])],
+        },
+        "unit_types": types,
+        "ours": sides[0],
+        "theirs": sides[1],
+    }
+
+
+def fullest_scenario():
+    """Every limit at once, with everyone in range and as many bullets in the air as there can be."""
+    size = limits.MAX_MAP_PX
+    gunner = {"based_on": "dragoon", "hp": 100_000, "cooldown": 2, "range": 2048, "box": [4, 4, 4, 4]}
+    kinds = [
+        gunner,
+        gunner | {"based_on": "mutalisk"},
+        gunner | {"based_on": "goliath"},
+        gunner | {"based_on": "ghost"},
+    ]
+    numbers = range(limits.MAX_SIDE_TYPES)
+    each = limits.MAX_SIDE_UNITS // limits.MAX_SIDE_TYPES
+    return {
+        "latency": limits.MAX_LATENCY,
+        "map": {
+            "size": [size, size],
+            "walls": [[7400, size - 16 * n - 8, 7408, size - 16 * n] for n in range(limits.MAX_WALLS)],
+        },
+        "unit_types": {f"type{number}": kinds[number % len(kinds)] for number in numbers},
+        **{
+            label: {
+                "units": [
+                    {"type": f"type{n}", "count": each, "at": [x, size - 50 - 40 * n], "columns": 8} for n in numbers
+                ]
+            }
+            for label, x in (("ours", 6600), ("theirs", size - 110))
+        },
+    }
+
+
+def corner_policy(chance, name, scenario):
+    """Every parameter at one of its bounds, with a second corner for one type of enemy."""
+    table = built_in_controller(name).parameters
+    corners = [{key: chance.choice([each.low, each.high]) for key, each in table.items()} for _ in range(2)]
+    foe = scenario.armies[1][0].kind.name
+    special = {key: value for key, value in corners[1].items() if not table[key].shared}
+    return Policy(name, corners[0], {(None, foe): special}, unit_types=[foe])
+
+
+def valid_pairing(seed):
+    """Draw until validation accepts. Each controller's first case is the fullest."""
+    name = CONTROLLER_NAMES[seed % len(CONTROLLER_NAMES)]
+    for attempt in range(ATTEMPTS):
+        chance = random.Random(f"{seed} {attempt}")
+        try:
+            scenario = Scenario(fullest_scenario() if seed < len(CONTROLLER_NAMES) else extreme_scenario(chance))
+            players = [corner_policy(chance, each, scenario) for each in (name, chance.choice(CONTROLLER_NAMES))]
+            return pair(scenario, *players)
+        except InputError:
+            continue
+    raise AssertionError(f"validation refused every draw of case {seed}")
+
+
+def check_positions(world, ground):
+    units = np.asarray(world.units)[: world.sides[1].end]
+    units = units[units["alive"]]
+    assert ((units["x"] >= 0) & (units["x"] < world.width) & (units["y"] >= 0) & (units["y"] < world.height)).all()
+    walkers = units[~units["flyer"]]
+    boxes = np.stack([walkers[edge] for edge in ("left", "top", "right", "bottom")], axis=1)
+    obstacles = np.concatenate([boxes, np.array(ground.walls, int).reshape(-1, 4) - [0, 0, 1, 1]])
+    meet = ((boxes[:, None, :2] <= obstacles[:, 2:]) & (boxes[:, None, 2:] >= obstacles[:, :2])).all(axis=2)
+    np.fill_diagonal(meet, False)
+    pairs = [(boxes[one].tolist(), obstacles[other].tolist()) for one, other in np.argwhere(meet)[:1]]
+    assert not pairs, f"on frame {world.frame} these boxes overlap: {pairs}"
+
+
+def play_case(seed, table):
+    pairing = valid_pairing(seed)
+    print(json.dumps([seed, pairing.ours.name, pairing.theirs.name, repr(pairing.arena.scenario)]), flush=True)
+    batch = pairing.batch(limits.MAX_SEED - seed, [limits.MAX_BUDGET + seed])
+    outcome = batch.play(table, 0)
+    for _ in range(1 if seed < len(CONTROLLER_NAMES) else LOOKS):
+        check_positions(table.game.world, pairing.arena.scenario.file.map)
+        outcome = batch.play_on(table, FRAMES)
+    check_positions(table.game.world, pairing.arena.scenario.file.map)
+    assert outcome["result"][0] != RUNNING or outcome["frames"][0] >= FRAMES
+    for label in ("ours", "theirs"):
+        assert 0 <= outcome[label]["survivors"][0] <= outcome[label]["health"][0]
+        assert 0 <= outcome[label]["damage_taken"][0] < np.inf
+
+
+@compiled
+def read_past_the_end(numbers: Array[int]) -> int:
+    return numbers[len(numbers)]
+
+
+@pytest.mark.parametrize("name", CONTROLLER_NAMES)
+def test_a_controllers_records_fit_its_seat(name):
+    """A controller reads raw memory as its own records, so no bounds check would notice a plan that is too big."""
+    parameters, notes, plan = (each.dtype.itemsize for each in built_in_controller(name).record_types)
+    assert parameters * MAX_UNITS <= Seat.dtype["parameters"].itemsize
+    assert notes * MAX_UNITS <= Seat.dtype["notes"].itemsize
+    assert plan <= Seat.dtype["plan"].itemsize
+
+
+def test_extreme_valid_scenarios_play_safely():
+    process = subprocess.run(
+        [sys.executable, __file__, "0", str(CASES)],
+        env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
+        capture_output=True,
+        text=True,
+        timeout=HANG_SECONDS,
+    )
+    played = process.stdout.splitlines()
+    assert process.returncode == 0, f"{played[-1:]}\n{process.stderr}"
+    assert len(played) == CASES
+
+
+if __name__ == "__main__":
+    with pytest.raises(IndexError):
+        read_past_the_end(np.zeros(1, np.int64))
+    shared_table = Table.new()  # used again and again, as a thread's is
+    for case in range(*map(int, sys.argv[1:])):
+        play_case(case, shared_table)
