@@ -1,5 +1,47 @@
 """`microvolve replay`"""
 
+from pathlib import Path
+from typing import Annotated
 
-def command() -> None:
-    raise NotImplementedError
+from typer import Option
+
+import microvolve as mv
+from microvolve.cli.options import Json, Ours, ScenarioArgument, Seed, Theirs
+from microvolve.errors import check_whole_number
+from microvolve.limits import MAX_THREADS
+
+
+def command(
+    scenario: ScenarioArgument,
+    out: Annotated[Path, Option(metavar="FILE.html|FILE.gif", help="The page or GIF to write.")],
+    ours: Ours = None,
+    theirs: Theirs = None,
+    seed: Seed = 0,
+    game: Annotated[int, Option(metavar="K", help="Which game of the fight with that seed, from 0.")] = 0,
+    width: Annotated[int | None, Option(metavar="PX", help="A GIF's width.  [default: 560]")] = None,
+    speed: Annotated[
+        float | None, Option(metavar="X", help="A GIF's speed, in times real time.  [default: 2, or more if long]")
+    ] = None,
+    first: Annotated[int | None, Option(metavar="FRAME", help="Where a GIF starts.")] = None,
+    last: Annotated[int | None, Option(metavar="FRAME", help="Where a GIF ends.")] = None,
+    threads: Annotated[int, Option(metavar="N", help="As for `fight`; one game uses only one.")] = 1,
+    as_json: Json = False,
+) -> None:
+    """Write one game as a page to explore, or as a GIF."""
+    from microvolve.cli import output
+    from microvolve.viewer.replay import check_destination
+
+    check_whole_number("threads", threads, 1, MAX_THREADS)
+    given = {"width": width, "speed": speed, "first": first, "last": last}
+    gif_options = {name: value for name, value in given.items() if value is not None}
+    check_destination(out, gif_options)
+    with output.progress_bar("recording"):
+        replay = mv.replay(scenario, ours, theirs, seed=seed, game=game)
+        replay.save(out, **gif_options)
+    if as_json:
+        output.print_json(replay.to_dict() | {"out": str(out)})
+        return
+    left = f"{replay.result.ours.survivors:g} of ours and {replay.result.theirs.survivors:g} of theirs left"
+    output.print_line(replay.title, "bold")
+    output.print_line(f"Game {game} of seed {seed}: a {replay.outcome} after {replay.frames:,} frames, with {left}.")
+    output.print_line(f"Saved {out}")
