@@ -7,8 +7,6 @@ from typer import Option
 
 import microvolve as mv
 from microvolve.cli.options import Json, Ours, ScenarioArgument, Seed, Theirs
-from microvolve.errors import check_whole_number
-from microvolve.limits import MAX_THREADS
 
 
 def command(
@@ -29,9 +27,10 @@ def command(
 ) -> None:
     """Write one game as a page to explore, or as a GIF."""
     from microvolve.cli import output
+    from microvolve.games.runners import check_threads
     from microvolve.viewer.replay import check_destination
 
-    check_whole_number("threads", threads, 1, MAX_THREADS)
+    check_threads(threads)
     given = {"width": width, "speed": speed, "first": first, "last": last}
     gif_options = {name: value for name, value in given.items() if value is not None}
     check_destination(out, gif_options)

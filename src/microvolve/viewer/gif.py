@@ -2,7 +2,7 @@
 
 import io
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import lru_cache
 from importlib.resources import files
 from itertools import combinations
@@ -132,7 +132,7 @@ class _Painter:
         for wall in ground.walls:
             pen.rectangle(self._on_picture([wall[:2], wall[2:]]), FIELD["wall"])
         for unit, *goal in self._recording.goals.tolist():
-            pen.circle(self._on_picture(goal), self._radius(unit), None, _blend(self._colours[unit], 0.6), dot)
+            _circle(pen, self._on_picture(goal), self._radius(unit), None, _blend(self._colours[unit], 0.6), dot)
 
     def _fallen(self, pen: ImageDraw.ImageDraw, sample: int) -> None:
         frames = self._recording.frames
@@ -143,7 +143,7 @@ class _Painter:
                 pen.line(cross, _blend(self._colours[unit], 0.4), self._line_px)
             age = int(frames[sample] - frames[self._lifetimes[unit]]) / DEATH_FRAMES
             if age < 1:
-                pen.circle((x, y), radius * (1 + age), None, _blend(self._colours[unit], 1 - age), self._line_px)
+                _circle(pen, (x, y), radius * (1 + age), None, _blend(self._colours[unit], 1 - age), self._line_px)
 
     def _trails(self, pen: ImageDraw.ImageDraw, sample: int) -> None:
         trails = self._on_picture(self._places[self._since(sample, TRAIL_FRAMES) : sample + 1].swapaxes(0, 1))
@@ -156,9 +156,9 @@ class _Painter:
         for _, shooter, target in _between(shots, self._since(sample, SHOT_FRAMES), sample):
             ends = self._on_picture(self._places[sample, [shooter, target]])
             pen.line(ends, _blend(self._colours[shooter], 0.5, FIELD["text"]), self._line_px)
-            pen.circle(ends[1], self._radius(target) * 1.2, None, FIELD["text"], self._line_px)
+            _circle(pen, ends[1], self._radius(target) * 1.2, None, FIELD["text"], self._line_px)
         for _, shooter, *place in _between(bullets, sample, sample):
-            pen.circle(self._on_picture(place), 2 * self._line_px, self._colours[shooter])
+            _circle(pen, self._on_picture(place), 2 * self._line_px, self._colours[shooter])
 
     def _standing(self, sample: int) -> list[int]:
         """The living, with flyers last so that they are drawn on top."""
@@ -199,6 +199,11 @@ class _Painter:
             pen.text((x, height / 2), label, PLAYERS[player], self._font, anchor)
         pen.text((width / 2, height / 2), middle, FIELD["faint"], self._font, "mm")
         return banner
+
+
+def _circle(pen: ImageDraw.ImageDraw, centre: Sequence[float], radius: float, *style: Any) -> None:
+    x, y = centre
+    pen.ellipse((x - radius, y - radius, x + radius, y + radius), *style)
 
 
 def _turn(heading: int) -> complex:

@@ -34,9 +34,9 @@ class Overlay:
         side, seat = self._world.sides[self._squad.side], table.seats[player]
         self._first = int(side.first)
         parameters, notes, plan = (
-            np.frombuffer(plain(memory), kind.dtype, count)
+            np.frombuffer(memory, kind.dtype, count)
             for memory, kind, count in zip(
-                (seat.parameters, seat.notes, seat.plan.words),
+                (plain(seat.parameters), plain(seat.notes), plain(seat.plan.words)),
                 controller.record_types,
                 (side.end, side.end, 1),
                 strict=True,

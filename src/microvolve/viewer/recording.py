@@ -50,7 +50,7 @@ class Recording:
         samples, shooters = np.nonzero(np.diff(self.columns["shot_frame"], axis=0))
         before, after = self.columns["target"][samples, shooters], self.columns["target"][samples + 1, shooters]
         shots = np.stack([samples + 1, shooters, np.where(after == NOBODY, before, after)], axis=1)
-        return shots[shots[:, 2] != NOBODY].astype(np.int32)
+        return np.asarray(shots[shots[:, 2] != NOBODY], np.int32)
 
     def totals(self, *names: str) -> Whole:
         """The sum of these columns over each player's living units, by [player, sample]."""

@@ -11,7 +11,7 @@ from markupsafe import Markup
 from microvolve.controllers.players import Player
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError, check_whole_number
-from microvolve.files import write_atomically
+from microvolve.files import as_text, write_atomically
 from microvolve.games.batch import Pairing
 from microvolve.games.fight import pair, result_of
 from microvolve.games.results import RESULT_NAMES
@@ -60,7 +60,7 @@ class Replay:
         """Write a page or a GIF, by the path's ending. A GIF takes the options of `to_gif`."""
         pairing = self._scene.pairing
         inputs = pairing.arena.scenario.source, pairing.ours.name, pairing.theirs.name
-        is_gif = check_destination(Path(path), gif_options, inputs)
+        is_gif = check_destination(Path(as_text("path", path)), gif_options, inputs)
         write_atomically(path, self.to_gif(**gif_options) if is_gif else self.to_html())
 
     def to_html(self, *, embedded: bool = False) -> str:
@@ -104,7 +104,7 @@ def check_destination(path: Path, gif_options: dict[str, Any], inputs: Iterable[
     if ending == ".html" and gif_options:
         raise InputError(f"{next(iter(gif_options))}: applies only to a GIF, and {path} is a page")
     for source in inputs:
-        with suppress(OSError):  # most are names rather than files
+        with suppress(OSError, ValueError):  # most are names rather than files
             if path.samefile(source):
                 raise InputError(f"{path}: is one of the replay's inputs; choose another name")
     return ending == ".gif"
