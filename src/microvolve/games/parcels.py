@@ -1,0 +1,91 @@
+"""Games packed to travel to another process, and how they are played there.
+
+Scenarios and policies go as the tables that their files hold. Compiled code never travels.
+"""
+
+import json
+import pickle
+import threading
+import time
+from collections.abc import Sequence
+from functools import lru_cache
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import microvolve
+from microvolve.compiler.cache import fingerprint
+from microvolve.controllers.policy import Policy
+from microvolve.engine import RULES_VERSION
+from microvolve.engine.setup import Arena, build_arena
+from microvolve.games.batch import Batch, Pairing
+from microvolve.games.loop import Fixture
+from microvolve.scenario.loading import Scenario
+
+CACHED_ARENAS, CACHED_PAIRINGS = 64, 256
+
+_SOURCES = [file for kind in ("py", "toml") for file in Path(microvolve.__file__).parent.rglob(f"*.{kind}")]
+IDENTITY = f"microvolve {microvolve.__version__}, rules {RULES_VERSION}, code {fingerprint(*_SOURCES)}"
+"""Processes with the same identity play the same games alike."""
+
+_unpacking = threading.Lock()
+
+
+class PackedPairing(NamedTuple):
+    scenario: str
+    ours: str
+    theirs: str
+
+
+def pack_pairing(pairing: Pairing) -> PackedPairing:
+    scenario = json.dumps(pairing.arena.scenario.to_dict())
+    return PackedPairing(scenario, _pack_policy(pairing.ours), _pack_policy(pairing.theirs))
+
+
+def pack(pieces: Sequence[tuple[PackedPairing, Batch, slice]]) -> bytes:
+    """Some of the games of each batch, with only the rows of values that they use."""
+    contents = []
+    for packed, batch, games in pieces:
+        fixtures, pairing = batch.fixtures[games].copy(), batch.pairing
+        players = {"ours": pairing.ours, "theirs": pairing.theirs}
+        used = [fixtures[side][:, None] + np.arange(1 + len(policy.by_type)) for side, policy in players.items()]
+        rows = np.unique(np.hstack(used))
+        for side in players:
+            fixtures[side] = np.searchsorted(rows, fixtures[side])
+        contents.append((packed, batch.values[rows], int(batch.seed), fixtures.tobytes()))
+    return pickle.dumps(contents)
+
+
+def play_parcel(parcel: bytes) -> tuple[list[bytes], float]:
+    """Return each piece's outcomes, and the seconds spent on the games alone."""
+    outcomes, seconds = [], 0.0
+    for packed, values, seed, fixtures in pickle.loads(parcel):
+        with _unpacking:
+            pairing = _unpack_pairing(packed)
+        started = time.perf_counter()
+        outcomes.append(
+            Batch(pairing, values, seed, np.frombuffer(bytearray(fixtures), Fixture.dtype)).play().tobytes()
+        )
+        seconds += time.perf_counter() - started
+    return outcomes, seconds
+
+
+def _pack_policy(policy: Policy) -> str:
+    return json.dumps(policy.to_dict())
+
+
+def _unpack_policy(text: str) -> Policy:
+    return Policy.from_dict(json.loads(text))
+
+
+@lru_cache(CACHED_ARENAS)
+def _unpack_arena(text: str) -> Arena:
+    return build_arena(Scenario(json.loads(text)))
+
+
+@lru_cache(CACHED_PAIRINGS)
+def _unpack_pairing(packed: PackedPairing) -> Pairing:
+    pairing = Pairing(_unpack_arena(packed.scenario), _unpack_policy(packed.ours), _unpack_policy(packed.theirs))
+    pairing.batch(0, []).play()  # compiles whatever is needed, once
+    return pairing
