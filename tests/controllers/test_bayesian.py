@@ -278,6 +278,13 @@ def test_a_traveller_gets_past_awkward_walls(walls):
     assert mv.fight({"map": {"walls": walls}, "ours": ours, "theirs": BYSTANDER}, "bayesian", games=3).wins == 3
 
 
+@pytest.mark.parametrize("formation", ["square", "line", "arc"])
+def test_a_crowd_neither_jams_in_a_narrow_gap_nor_while_forming_up(formation):
+    ours = {"goal": [1400, 400], "formation": formation, "units": [{"type": "vulture", "count": 12, "at": [300, 400]}]}
+    ground = {"walls": [[896, 0, 910, 580], [896, 630, 910, 2048]]}
+    assert mv.fight({"map": ground, "ours": ours, "theirs": BYSTANDER}, "bayesian", games=20).wins >= 18
+
+
 def test_the_line_steps_aside_and_re_forms():
     assert mv.fight(FORMATION, games=10).wins >= 8
     assert mv.fight(FORMATION, "march", games=2).wins == 0  # a line that does not give way cannot be crossed

@@ -18,7 +18,8 @@ from microvolve.controllers.bayesian.tables import Tables
 from microvolve.controllers.shared.commands import explain, last_order, move
 from microvolve.controllers.shared.senses import around, distance, kind_of
 from microvolve.controllers.shared.wayfinding import waypoint
-from microvolve.engine.geometry import along, square
+from microvolve.engine.chance import draw
+from microvolve.engine.geometry import FULL_TURN, along, square
 from microvolve.engine.search import centred_in
 from microvolve.engine.squad import SCOUT, Squad
 from microvolve.engine.world import FINE, GROUND_UNITS, MOVE, NOBODY, Unit, World
@@ -26,6 +27,7 @@ from microvolve.engine.world import FINE, GROUND_UNITS, MOVE, NOBODY, Unit, Worl
 ARRIVED_PX, DISPLACED_PX = 8, 96
 ON_SLOT_PX = 1.1  # any further off, and neighbours in a line take each other for passers-by
 FLOCK_SIZE = 3
+SIDESTEP_ODDS = 4  # a stalled unit tries a random step on one decision in this many
 
 
 @compiled
@@ -68,17 +70,35 @@ def _slot_is_free(world: World, squad: Squad, unit: Unit) -> bool:
 
 
 @compiled
-def _formation_ahead(world: World, squad: Squad, unit: Unit, dx: int, dy: int) -> bool:
-    """Whether an ally stands on its slot in the unit's way. The model would never go near enough to move it."""
-    touching, length = _touching(unit), max(math.hypot(dx, dy), 1.0)
-    reach = _grid_radius(world, unit) + touching
-    for ally in around(world, squad.side, unit, int(reach)):
+def _first_in_the_way(world: World, squad: Squad, unit: Unit, x: int, y: int, dx: int, dy: int) -> int:
+    """The id of the ally in position whose slot the unit would soon walk into from (x, y), or NOBODY."""
+    length, reach = max(math.hypot(dx, dy), 1.0), _grid_radius(world, unit) + _touching(unit)
+    first, nearest = NOBODY, reach
+    for ally in centred_in(world, squad.side, square(x, y, int(reach) + DISPLACED_PX)):
         member = squad.members[ally.id]
-        ahead = ((ally.x - unit.x) * dx + (ally.y - unit.y) * dy) / length
-        aside = abs((ally.x - unit.x) * dy - (ally.y - unit.y) * dx) / length
-        if member.reason == IN_POSITION and 0 < ahead <= reach and aside <= touching and not (unit.flyer or ally.flyer):
-            return True
-    return False
+        ahead = ((member.goal_x - x) * dx + (member.goal_y - y) * dy) / length
+        aside = abs((member.goal_x - x) * dy - (member.goal_y - y) * dx) / length
+        standing = member.reason == IN_POSITION and ally.id != unit.id and not (unit.flyer or ally.flyer)
+        if standing and ARRIVED_PX < ahead < nearest and aside <= (_touching(unit) + _touching(ally)) / 3:
+            first, nearest = ally.id, ahead
+    return first
+
+
+@compiled
+def _cross_formation(world: World, squad: Squad, unit: Unit, dx: int, dy: int) -> bool:
+    """The model would never go near enough to an ally in position to make it step aside, so walk at its slot.
+
+    One with another behind it has nowhere to step, and is left to the game to walk round.
+    Return False if no such ally is in the way.
+    """
+    ally = _first_in_the_way(world, squad, unit, unit.x, unit.y, dx, dy)
+    if ally == NOBODY:
+        return False
+    slot = squad.members[ally]
+    if _first_in_the_way(world, squad, unit, slot.goal_x, slot.goal_y, dx, dy) != NOBODY:
+        slot = squad.members[unit.id]
+    move(world, squad, unit, slot.goal_x, slot.goal_y, MOVING)
+    return True
 
 
 @compiled
@@ -97,14 +117,14 @@ def _keep_position(world: World, squad: Squad, unit: Unit, tables: Tables, note:
 
 @compiled
 def _make_way(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, plan: Plan) -> bool:
-    """Scout, move or flock towards the next waypoint. Return False if the model cannot lead the unit there."""
+    """Scout, move or flock towards the next waypoint. Return False to leave the way to the game."""
     member, question = squad.members[unit.id], note.question
     remaining, wary = math.hypot(member.goal_x - unit.x, member.goal_y - unit.y), member.task == SCOUT
     if remaining <= _grid_radius(world, unit):
         return False  # the grid is too coarse to land on a slot
     x, y, found = waypoint(world, plan.wayfinder, unit, member.goal_x, member.goal_y, wary)
-    if not found or _formation_ahead(world, squad, unit, x - unit.x, y - unit.y):
-        return False
+    if not found or _cross_formation(world, squad, unit, x - unit.x, y - unit.y):
+        return found
     ask_towards(question, x - unit.x, y - unit.y)
     question.wary = wary
     if not wary and remaining > tables.flock_radius:
@@ -114,11 +134,24 @@ def _make_way(world: World, squad: Squad, unit: Unit, tables: Tables, note: Note
 
 
 @compiled
+def _stalled(squad: Squad, unit: Unit) -> bool:
+    """It stands still, well short of where it was sent. Scouts and flocks are left to the model."""
+    member = squad.members[unit.id]
+    short = math.hypot(member.command.x - unit.x, member.command.y - unit.y) > ARRIVED_PX
+    led = member.reason == SCOUTING or member.reason == FLOCKING
+    return member.command.order == MOVE and unit.fine_speed == 0 and short and not led
+
+
+@compiled
 def travel(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, plan: Plan) -> None:
     member, modelled = squad.members[unit.id], squad.variant != HEURISTIC
     remaining = math.hypot(member.goal_x - unit.x, member.goal_y - unit.y)
     note.in_position = remaining <= (DISPLACED_PX if note.in_position else ARRIVED_PX)
-    if modelled and note.in_position:
+    if modelled and _stalled(squad, unit) and draw(squad.chance, 1, SIDESTEP_ODDS) == 1:
+        # Two units that each want the other's place would otherwise face each other for ever.
+        dx, dy = along(draw(squad.chance, 0, FULL_TURN - 1), _grid_radius(world, unit))
+        move(world, squad, unit, unit.x + dx, unit.y + dy, IN_POSITION if note.in_position else MOVING)
+    elif modelled and note.in_position:
         _keep_position(world, squad, unit, tables, note, plan)
     elif not (modelled and _make_way(world, squad, unit, tables, note, plan)):
         move(world, squad, unit, member.goal_x, member.goal_y, MOVING)
