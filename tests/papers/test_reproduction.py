@@ -5,8 +5,8 @@ import pytest
 
 import microvolve as mv
 from benchmarks import recorded
-from microvolve.destinations import check_destinations
 from microvolve.papers.published import papers
+from microvolve.viewer.destinations import check_destinations
 
 MATCHES = [(table, match) for table in papers().tables for match in table.matches]
 

@@ -27,8 +27,8 @@ def command(
 ) -> None:
     """Play a round robin with ends swapped, and rank the players."""
     from microvolve.cli import output
-    from microvolve.destinations import check_destinations, save
     from microvolve.games.tournament import MATRIX_TITLE, RANKING_HEADINGS, both_ends
+    from microvolve.viewer.destinations import check_destinations, save
 
     files = [path for path in (csv, html) if path]
     check_destinations(files, force)

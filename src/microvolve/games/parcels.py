@@ -14,7 +14,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-import microvolve
+from microvolve import __version__
 from microvolve.compiler.cache import fingerprint
 from microvolve.controllers.policy import Policy
 from microvolve.engine import RULES_VERSION
@@ -25,8 +25,8 @@ from microvolve.scenario.loading import Scenario
 
 CACHED_ARENAS, CACHED_PAIRINGS = 64, 256
 
-_SOURCES = [file for kind in ("py", "toml") for file in Path(microvolve.__file__).parent.rglob(f"*.{kind}")]
-IDENTITY = f"microvolve {microvolve.__version__}, rules {RULES_VERSION}, code {fingerprint(*_SOURCES)}"
+_SOURCES = [file for kind in ("py", "toml") for file in Path(__file__).parents[1].rglob(f"*.{kind}")]
+IDENTITY = f"microvolve {__version__}, rules {RULES_VERSION}, code {fingerprint(*_SOURCES)}"
 """Processes with the same identity play the same games alike."""
 
 _unpacking = threading.Lock()

@@ -11,7 +11,6 @@ from microvolve.controllers.ecsl.genes import PUBLISHED_GENOMES
 from microvolve.controllers.genome import to_hex
 from microvolve.controllers.players import GENOME_PREFIX, load_player
 from microvolve.controllers.policy import Policy
-from microvolve.destinations import check_destinations, save
 from microvolve.errors import check_whole_number
 from microvolve.files import as_text, json_text
 from microvolve.games.fight import fight_all, pair
@@ -27,6 +26,7 @@ from microvolve.scenario.loading import load_scenario
 from microvolve.search.evaluator import Evaluator
 from microvolve.search.evolution import Evolution, Status, describe
 from microvolve.search.run import Run
+from microvolve.viewer.destinations import check_destinations, save
 
 GAMES, RUNS, GENERATIONS = 200, 10, 30
 MOST_GAMES, MOST_RUNS, MOST_GENERATIONS = 100_000, 1000, 10_000
