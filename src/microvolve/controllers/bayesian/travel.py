@@ -15,7 +15,7 @@ from microvolve.controllers.bayesian.memory import (
 from microvolve.controllers.bayesian.model import MAX_LOOK_AHEAD_FRAMES, Question, grid_reach
 from microvolve.controllers.bayesian.steering import ask_towards, steer
 from microvolve.controllers.bayesian.tables import Tables
-from microvolve.controllers.shared.commands import explain, last_order, move
+from microvolve.controllers.shared.commands import explain, is_idle, last_order, move, since_command
 from microvolve.controllers.shared.senses import around, distance, kind_of
 from microvolve.controllers.shared.wayfinding import waypoint
 from microvolve.engine.chance import draw
@@ -27,7 +27,8 @@ from microvolve.engine.world import FINE, GROUND_UNITS, MOVE, NOBODY, Unit, Worl
 ARRIVED_PX, DISPLACED_PX = 8, 96
 ON_SLOT_PX = 1.1  # any further off, and neighbours in a line take each other for passers-by
 FLOCK_SIZE = 3
-SIDESTEP_ODDS = 4  # a stalled unit tries a random step on one decision in this many
+TURNING_FRAMES = 12
+SIDESTEP_ODDS = 2  # a stalled unit tries a random step on one decision in this many
 
 
 @compiled
@@ -134,12 +135,12 @@ def _make_way(world: World, squad: Squad, unit: Unit, tables: Tables, note: Note
 
 
 @compiled
-def _stalled(squad: Squad, unit: Unit) -> bool:
-    """It stands still, well short of where it was sent. Scouts and flocks are left to the model."""
-    member = squad.members[unit.id]
-    short = math.hypot(member.command.x - unit.x, member.command.y - unit.y) > ARRIVED_PX
-    led = member.reason == SCOUTING or member.reason == FLOCKING
-    return member.command.order == MOVE and unit.fine_speed == 0 and short and not led
+def _stalled(world: World, squad: Squad, unit: Unit) -> bool:
+    """It stands well short of where it was sent, and has given up or had time to turn."""
+    command = squad.members[unit.id].command
+    short = command.order == MOVE and math.hypot(command.x - unit.x, command.y - unit.y) > ARRIVED_PX
+    waited = is_idle(world, squad, unit) or since_command(world, squad, unit) >= world.latency + TURNING_FRAMES
+    return short and waited and unit.fine_speed == 0
 
 
 @compiled
@@ -147,7 +148,7 @@ def travel(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, 
     member, modelled = squad.members[unit.id], squad.variant != HEURISTIC
     remaining = math.hypot(member.goal_x - unit.x, member.goal_y - unit.y)
     note.in_position = remaining <= (DISPLACED_PX if note.in_position else ARRIVED_PX)
-    if modelled and _stalled(squad, unit) and draw(squad.chance, 1, SIDESTEP_ODDS) == 1:
+    if modelled and _stalled(world, squad, unit) and draw(squad.chance, 1, SIDESTEP_ODDS) == 1:
         # Two units that each want the other's place would otherwise face each other for ever.
         dx, dy = along(draw(squad.chance, 0, FULL_TURN - 1), _grid_radius(world, unit))
         move(world, squad, unit, unit.x + dx, unit.y + dy, IN_POSITION if note.in_position else MOVING)
