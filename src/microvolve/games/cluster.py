@@ -22,6 +22,7 @@ GROWTH = 4  # the most that tasks grow by, each time that the pace is measured
 POLL_SECONDS = 1.0
 SCHEDULER_SECONDS = 10.0  # how long a scheduler may take to answer
 WORKER_SECONDS = 30.0  # how long a cluster may be without workers
+DASK_LOGGERS = ("distributed", "distributed.client")  # they give a traceback for what is reported here in a line
 
 Share = list[tuple[int, slice]]
 """One task's games: a batch's number, and which of its games."""
@@ -77,7 +78,9 @@ class ClusterRunner:
         is_address = isinstance(cluster, str) and cluster.strip()  # given none, Dask would start a cluster itself
         if not (is_address or hasattr(cluster, "scheduler_address")):
             raise InputError(f"cluster: must be a scheduler's address or a Dask client, not {brief(cluster)}")
-        resources.enter_context(_quiet_logs())
+        for logger in map(logging.getLogger, DASK_LOGGERS):
+            resources.callback(logger.setLevel, logger.level)
+            logger.setLevel(logging.CRITICAL)
         # A client that fails to connect must be closed too: left to the garbage collector, it can deadlock the next.
         client = self._dask.Client.__new__(self._dask.Client)
         resources.callback(_disconnect, client)
@@ -203,15 +206,3 @@ def _import_dask() -> Any:
 def _disconnect(client: Any) -> None:
     with suppress(OSError, AttributeError):  # the scheduler may be gone, or the client never have started
         client.close(timeout=POLL_SECONDS)
-
-
-@contextmanager
-def _quiet_logs() -> Iterator[None]:
-    """Dask logs a traceback for each failure that is reported here in one line."""
-    logger = logging.getLogger("distributed.client")
-    level = logger.level
-    logger.setLevel(logging.CRITICAL)
-    try:
-        yield
-    finally:
-        logger.setLevel(level)
