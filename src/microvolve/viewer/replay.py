@@ -22,7 +22,7 @@ from microvolve.viewer.pages import render
 from microvolve.viewer.recording import record
 from microvolve.viewer.scene import Scene
 
-INLINE_HEIGHT_PX = 600
+INLINE_HEIGHT_PX = 560
 
 
 def replay(
@@ -89,7 +89,11 @@ class Replay:
     def __repr__(self) -> str:
         return f"<Replay of {self.title}, seed {self.seed}, game {self.game}: {self.outcome} in {self.frames} frames>"
 
-    def _repr_html_(self) -> Markup:
+    def _repr_html_(self) -> str:
+        return str(self.to_frame())
+
+    def to_frame(self) -> Markup:
+        """An `iframe` element that holds the page, for a notebook or another page."""
         frame = Markup('<iframe title="{}" sandbox="allow-scripts" allowfullscreen style="{}" srcdoc="{}"></iframe>')
         style = f"width: 100%; height: {INLINE_HEIGHT_PX}px; border: 0; border-radius: 8px"
         return frame.format(self.title, style, self.to_html(embedded=True))

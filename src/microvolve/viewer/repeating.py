@@ -1,0 +1,75 @@
+"""The command that repeats a run, and the files that it reads."""
+
+import json
+import shlex
+from collections.abc import Iterable
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from microvolve.controllers.players import GENOME_PREFIX
+from microvolve.controllers.policy import Policy
+from microvolve.controllers.registry import CONTROLLER_NAMES
+from microvolve.files import json_text
+from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
+from microvolve.search.checkpoint import Settings
+from microvolve.search.evaluator import Evaluator
+from microvolve.viewer.labels import short_name
+
+
+class Recipe:
+    """`files` has the text of every input that is not built in, since files change and Python objects vanish."""
+
+    def __init__(self, evaluator: Evaluator, settings: Settings) -> None:
+        self.files: dict[str, str] = {}
+        self.needs_code = False
+        scenarios = [self._scenario(each) for each in evaluator.scenarios]
+        options: list[tuple[str, object]] = [("controller", self._player(evaluator.start, "start.json"))]
+        for each in evaluator.opponents:
+            options.append(("opponent", self._player(each, "opponent.json") if isinstance(each, Policy) else each))
+        options += settings.model_dump(include={"optimizer", "budget", "seed", "by_type", "fitness"}).items()
+        self.command = _command_line(scenarios, options)
+
+    def _scenario(self, scenario: Scenario) -> str:
+        table, source = scenario.to_dict(), scenario.source
+        if source in built_in_scenarios():
+            own_fitness = {"fitness": None}  # the command sets it
+            if load_scenario(source).to_dict() | own_fitness == table | own_fitness:
+                return source
+        name = short_name(source) if source.lower().endswith(".toml") else f"{Path(source).stem}.toml"
+        return self._keep(name, "".join(f"{key} = {_toml(value)}\n" for key, value in table.items()))
+
+    def _player(self, policy: Policy, fallback: str) -> str:
+        controller = short_name(policy.controller.name)
+        built_in = controller in CONTROLLER_NAMES
+        self.needs_code |= not built_in
+        if policy == Policy(policy.controller):
+            return controller
+        if policy.name.startswith(GENOME_PREFIX):
+            return policy.name
+        name = short_name(policy.name).rpartition("@")[2] if policy.name.lower().endswith(".json") else fallback
+        file = self._keep(name, json_text(policy.to_dict() | {"controller": controller}))
+        return file if built_in else f"{controller}@{file}"
+
+    def _keep(self, name: str, text: str) -> str:
+        """Return the name, numbered if another text has it."""
+        path = Path(name)
+        names = (name if number == 1 else str(path.with_stem(f"{path.stem}-{number}")) for number in count(1))
+        return next(each for each in names if self.files.setdefault(each, text) == text)
+
+
+def _command_line(scenarios: Iterable[str], options: Iterable[tuple[str, object]]) -> str:
+    words = ["microvolve", "evolve", *(f"./{name}" if name.startswith("-") else name for name in scenarios)]
+    for name, value in options:
+        words += [f"--{name.replace('_', '-')}", str(value)]
+    return shlex.join(words)
+
+
+def _toml(value: Any) -> str:
+    """Inline. JSON spells strings, numbers and truth as TOML does."""
+    if isinstance(value, dict):
+        entries = (f"{_toml(key)} = {_toml(each)}" for key, each in value.items() if each is not None)
+        return "{" + ", ".join(entries) + "}"
+    if isinstance(value, list):
+        return "[" + ", ".join(map(_toml, value)) + "]"
+    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
