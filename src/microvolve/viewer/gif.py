@@ -143,7 +143,9 @@ class _Painter:
                 pen.line(cross, _blend(self._colours[unit], 0.4), self._line_px)
             age = int(frames[sample] - frames[self._lifetimes[unit]]) / DEATH_FRAMES
             if age < 1:
-                _circle(pen, (x, y), radius * (1 + age), None, _blend(self._colours[unit], 1 - age), self._line_px)
+                _circle(
+                    pen, (x, y), radius * (1 + age), None, _blend(self._colours[unit], 0.8 * (1 - age)), self._line_px
+                )
 
     def _trails(self, pen: ImageDraw.ImageDraw, sample: int) -> None:
         trails = self._on_picture(self._places[self._since(sample, TRAIL_FRAMES) : sample + 1].swapaxes(0, 1))

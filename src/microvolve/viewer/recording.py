@@ -48,8 +48,10 @@ class Recording:
     def shots(self) -> Whole:
         """A row of sample, shooter and target for each attack, in order of time."""
         samples, shooters = np.nonzero(np.diff(self.columns["shot_frame"], axis=0))
-        before, after = self.columns["target"][samples, shooters], self.columns["target"][samples + 1, shooters]
-        shots = np.stack([samples + 1, shooters, np.where(after == NOBODY, before, after)], axis=1)
+        targets = self.columns["target"][samples + 1, shooters]
+        for name in ("target", "command_target"):  # a target that died on that frame is already forgotten
+            targets = np.where(targets == NOBODY, self.columns[name][samples, shooters], targets)
+        shots = np.stack([samples + 1, shooters, targets], axis=1)
         return np.asarray(shots[shots[:, 2] != NOBODY], np.int32)
 
     def totals(self, *names: str) -> Whole:

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Iterable
-from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -107,8 +106,6 @@ def check_destination(path: Path, gif_options: dict[str, Any], inputs: Iterable[
     GifOptions(**gif_options)
     if ending == ".html" and gif_options:
         raise InputError(f"{next(iter(gif_options))}: applies only to a GIF, and {path} is a page")
-    for source in inputs:
-        with suppress(OSError, ValueError):  # most are names rather than files
-            if path.samefile(source):
-                raise InputError(f"{path}: is one of the replay's inputs; choose another name")
+    if any(os.path.exists(path) and os.path.exists(each) and path.samefile(each) for each in inputs):  # noqa: PTH110 (never raises)
+        raise InputError(f"{path}: is one of the replay's inputs; choose another name")
     return ending == ".gif"

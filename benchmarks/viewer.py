@@ -1,0 +1,97 @@
+"""What replays and reports cost, after start-up: `python -m benchmarks.viewer [--budget GAMES]`."""
+
+import argparse
+import shutil
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+
+import microvolve as mv
+from microvolve.search.evolution import Status
+
+MAIN_JOB = "vultures-vs-zealots"
+PLAYERS = ("ecsl", "bayesian", "tactician")
+CROWD = {
+    "name": "200 v 200",
+    "map": {"size": [3072, 2048]},
+    "ours": {
+        "units": [
+            {"type": "marine", "count": 150, "at": [1000, 1024]},
+            {"type": "goliath", "count": 50, "at": [500, 1024]},
+        ]
+    },
+    "theirs": {
+        "units": [
+            {"type": "hydralisk", "count": 120, "at": [2400, 1024]},
+            {"type": "zergling", "count": 80, "at": [1900, 1024]},
+        ]
+    },
+}
+WATCHED_MILLISECONDS = 4000
+_COUNT_PICTURES = """async (milliseconds) => {
+  const end = performance.now() + milliseconds;
+  let pictures = 0;
+  while ((await new Promise(requestAnimationFrame)) < end) pictures++;
+  return pictures;
+}"""
+
+
+def replay_costs(folder: Path) -> Iterator[str]:
+    """Each includes playing and recording the game."""
+    for player in PLAYERS:
+        mv.replay(mv.load_scenario(MAIN_JOB).but(max_frames=1), player).to_gif()  # loads the compiled code
+        for ending in ("html", "gif"):
+            started, path = time.perf_counter(), folder / f"replay.{ending}"
+            replay = mv.replay(MAIN_JOB, player)
+            replay.save(path)
+            yield f"5 v 25, {player}, {replay.frames:,} frames, {ending}: {_cost(started, path)}"
+
+
+def crowd_costs(folder: Path) -> Iterator[str]:
+    started, path = time.perf_counter(), folder / "crowd.html"
+    replay = mv.replay(CROWD, "bayesian", "ecsl")
+    replay.save(path)
+    yield f"200 v 200, {replay.frames:,} frames, html: {_cost(started, path)}"
+    if chromium := shutil.which("chromium"):
+        from playwright.sync_api import sync_playwright
+
+        with sync_playwright() as playwright:
+            page = playwright.chromium.launch(executable_path=chromium).new_page()
+            page.goto(f"{path.as_uri()}#frame={replay.recording.shots[0, 0]}")
+            page.get_by_label("Play").click()
+            pictures = page.evaluate(_COUNT_PICTURES, WATCHED_MILLISECONDS)
+        rate = 1000 * pictures / WATCHED_MILLISECONDS
+        yield f"200 v 200 in headless Chromium: {rate:.0f} pictures a second, of at most 60"
+
+
+def report_cost(folder: Path, budget: int | None) -> Iterator[str]:
+    for player in mv.list_names()["players"]:
+        mv.fight(MAIN_JOB, player, games=1)
+    began: dict[str, float] = {}
+
+    def note(status: Status) -> None:
+        began.setdefault(status.stage, time.perf_counter())
+
+    run = mv.evolve(MAIN_JOB, budget=budget, out=folder / "run", progress=note)
+    search, report = began["reporting"] - began["evolving"], time.perf_counter() - began["reporting"]
+    cost = _cost(began["reporting"], folder / "run" / "report.html")
+    yield f"report: {cost}, which adds {report / search:.0%} to a run of {run.games:,} games in {search:.1f} s"
+
+
+def _cost(started: float, path: Path) -> str:
+    return f"{time.perf_counter() - started:.2f} s, {path.stat().st_size / 1e6:.2f} MB"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--budget", type=int, help="games in the run whose report is timed; default: evolve's")
+    budget = parser.parse_args().budget
+    with tempfile.TemporaryDirectory() as name:
+        for lines in (replay_costs(Path(name)), crowd_costs(Path(name)), report_cost(Path(name), budget)):
+            for line in lines:
+                print(line, flush=True)
+
+
+if __name__ == "__main__":
+    main()

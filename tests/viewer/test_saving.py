@@ -1,0 +1,129 @@
+import html
+import io
+import json
+import re
+
+import numpy as np
+import pytest
+from PIL import Image, ImageColor, ImageSequence
+
+import microvolve as mv
+from microvolve.viewer import gif
+from microvolve.viewer.palette import FIELD, PLAYERS
+from tests.fixtures.scenarios import DUEL_TOML, duel, group
+
+ROUT = duel(group("dragoon", count=4), group("marine", (700, 500)), map={"walls": [[540, 340, 580, 400]]})
+
+
+@pytest.fixture(scope="module")
+def replay():
+    return mv.replay(ROUT, "attack-closest", "hold")
+
+
+def pictures_of(content):
+    return [
+        (np.array(each.convert("RGB")), each.info["duration"])
+        for each in ImageSequence.Iterator(Image.open(io.BytesIO(content)))
+    ]
+
+
+def shows(picture, colour):
+    under_the_banner = picture[len(picture) // 8 :]
+    return (under_the_banner == ImageColor.getrgb(colour)).all(axis=2).any()
+
+
+def test_a_gif_shows_the_game_from_start_to_end(replay):
+    (first, _), *_, (last, _) = pictures_of(replay.to_gif(width=400))
+    assert replay.outcome == "win"
+    assert first.shape == (250, 400, 3)
+    assert [shows(first, colour) for colour in (*PLAYERS, FIELD["wall"])] == [True, True, True]
+    assert [shows(last, colour) for colour in PLAYERS] == [True, False]
+
+
+@pytest.mark.parametrize("speed", [0.5, 1, 4])
+def test_a_gif_runs_at_the_speed_asked_for(replay, speed):
+    total = sum(duration for _, duration in pictures_of(replay.to_gif(width=240, speed=speed, first=5, last=29)))
+    assert total - gif.CLOSING_MILLISECONDS == pytest.approx(1000 / speed, rel=0.1)
+
+
+def test_a_long_or_tiny_game_makes_a_gif_of_bounded_length():
+    for frames in (1, 30_000):
+        replay = mv.replay(duel(max_frames=frames), "hold", "hold")
+        assert Image.open(io.BytesIO(replay.to_gif(width=240))).n_frames <= 1.25 * gif.USUAL_PICTURES
+    with pytest.raises(mv.InputError, match="too large"):
+        replay.to_gif(speed=1)
+
+
+def test_the_same_game_is_the_same_bytes_with_no_absolute_path(tmp_path):
+    mv.Policy("ecsl").save(tmp_path / "mine.json")
+    (tmp_path / "duel.toml").write_text("max_frames = 40" + DUEL_TOML)
+    one, other = (mv.replay(tmp_path / "duel.toml", tmp_path / "mine.json", "bayesian") for _ in range(2))
+    assert (one.to_html(), one.to_gif()) == (other.to_html(), other.to_gif())
+    assert "mine.json" in one.to_html()
+    assert tmp_path.name not in one.to_html()
+
+
+def test_a_notebook_gets_the_page_in_a_frame(replay):
+    frame = re.fullmatch(r'<iframe [^<>]*srcdoc="([^"<>]*)"></iframe>', replay._repr_html_())
+    assert html.unescape(frame[1]) == replay.to_html(embedded=True)
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "message"),
+    [
+        ("x.mp4", {}, "must end in .html or .gif"),
+        ("x.html", {"speed": 2}, "speed: applies only to a GIF"),
+        ("x.gif", {"speed": float("nan")}, "speed: must be a number"),
+        ("x.gif", {"width": 10}, "width: must be a whole number"),
+        ("x.gif", {"first": 9, "last": 8}, "last: must be a whole number from 9"),
+        ("x.gif", {"first": 99_999}, "first: the game ends on frame"),
+        ("missing/x.html", {}, "cannot be written"),
+    ],
+)
+def test_a_bad_destination_is_refused(replay, tmp_path, name, options, message):
+    with pytest.raises(mv.InputError, match=message):
+        replay.save(tmp_path / name, **options)
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize("options", [{"game": -1}, {"game": 1.5}, {"seed": -1}])
+def test_a_bad_game_is_refused(options):
+    with pytest.raises(mv.InputError, match=next(iter(options))):
+        mv.replay(ROUT, "guard", "guard", **options)
+
+
+def test_an_input_is_never_overwritten(tmp_path):
+    (scenario := tmp_path / "duel.html").write_text(DUEL_TOML)
+    with pytest.raises(mv.InputError, match="one of the replay's inputs"):
+        mv.replay(scenario, "advance", "guard").save(scenario)
+    assert scenario.read_text() == DUEL_TOML
+
+
+def test_the_command_opens_the_worst_game_of_a_fight(microvolve, tmp_path):
+    fight = mv.fight("marines-5v5", "kite", games=20, seed=3)
+    worst = fight.notable_games["worst"]
+    done = microvolve(
+        "replay",
+        "marines-5v5",
+        "--ours",
+        "kite",
+        "--seed",
+        3,
+        "--game",
+        worst,
+        "--out",
+        "x.GIF",
+        "--speed",
+        20,
+        "--json",
+    )
+    printed = json.loads(done.stdout)
+    assert (printed["fitness"], printed["frames"]) == (fight.fitness_per_game.min(), fight.per_game["frames"][worst])
+    assert Image.open(tmp_path / "x.GIF").format == "GIF"
+
+
+def test_the_command_prints_names_as_text_and_refuses_a_bad_ending(microvolve, tmp_path):
+    (tmp_path / "duel.toml").write_text('name = "[red]x"' + DUEL_TOML)
+    assert "[red]x: advance against" in microvolve("replay", "duel.toml", "--ours", "advance", "--out", "x.html").stdout
+    refused = microvolve("replay", "duel.toml", "--out", "duel.toml")
+    assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)
