@@ -1,12 +1,15 @@
 """What a controller declares. Optimisers, policy files, reports and docs all derive from it."""
 
 import math
-from dataclasses import dataclass
+import traceback
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import get_args, get_origin, get_type_hints
 
 from microvolve.compiler import Record, Routine
-from microvolve.errors import InputError
+from microvolve.errors import InputError, MicrovolveError
 
 
 @dataclass(frozen=True)
@@ -58,6 +61,28 @@ class Nothing(Record):
 
 
 @dataclass(frozen=True)
+class OwnSource:
+    """A user's controller as text, from which `own.build_controller` makes it in any process."""
+
+    text: str = field(repr=False)
+    file: str
+    name: str
+
+    def fault(self, line: int | None, cause: str) -> str:
+        """The message for a mistake in it, which quotes the line."""
+        lines = self.text.split("\n")
+        if line is None or not 0 < line <= len(lines):
+            return f"{self.file}: {self.name}: {cause}"
+        return f"{self.file}:{line}: {cause}\n    {lines[line - 1].strip()}"
+
+    def blame(self, error: BaseException) -> InputError:
+        """Name the last of its lines that the error passed through."""
+        lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.file]
+        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        return InputError(self.fault(lines[-1] if lines else None, cause))
+
+
+@dataclass(frozen=True)
 class Controller:
     """`decide(world, squad, parameters, notes, plan)` is called before every frame and gives commands.
 
@@ -72,6 +97,7 @@ class Controller:
     decide: Routine[..., None]
     reasons: tuple[str, ...] = ()
     variant: int = 0
+    source: OwnSource | None = None  # None for a built-in
 
     @cached_property
     def record_types(self) -> list[type[Record]]:
@@ -82,3 +108,17 @@ class Controller:
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
         return parameter_table(self.record_types[0])
+
+
+@contextmanager
+def blame_own_code(*controllers: Controller) -> Iterator[None]:
+    """The engine and the built-in controllers raise nothing, so an error in a game comes from a user's code."""
+    try:
+        yield
+    except Exception as error:
+        sources = [controller.source for controller in controllers if controller.source]
+        if not sources or isinstance(error, MicrovolveError):
+            raise
+        files = {frame.filename for frame in traceback.extract_tb(error.__traceback__)}
+        suspects = [source for source in sources if source.file in files][:1] or sources
+        raise InputError("\nor ".join(dict.fromkeys(str(source.blame(error)) for source in suspects))) from error

@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.compiler import records
+from microvolve.controllers.definition import blame_own_code
 from microvolve.controllers.players import ticket_for, values_of
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.seat import Ticket
@@ -89,16 +90,9 @@ class Batch:
     def _run(self, table: Table, fixtures: Any, count: int, frames: int) -> Outcomes:
         outcomes: Any = np.zeros(count, Outcome.dtype)
         values: Any = self.values
-        play_games(
-            table,
-            self.pairing.arena.setup,
-            self.pairing.tickets,
-            values,
-            self.seed,
-            fixtures,
-            outcomes,
-            frames,
-        )
+        pairing = self.pairing
+        with blame_own_code(pairing.ours.controller, pairing.theirs.controller):
+            play_games(table, pairing.arena.setup, pairing.tickets, values, self.seed, fixtures, outcomes, frames)
         return outcomes  # type: ignore[no-any-return]
 
 

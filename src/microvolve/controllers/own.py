@@ -1,0 +1,168 @@
+"""Loading a user's own controller: one function for one unit, in a Python file with its parameter table."""
+
+import ast
+import importlib.util
+import inspect
+import math
+import os
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import lru_cache
+from itertools import count
+from pathlib import Path
+from types import ModuleType, SimpleNamespace
+from typing import Any, get_args, get_type_hints
+
+from microvolve import toolkit
+from microvolve.compiler import WORD_BYTES, Record
+from microvolve.controllers.definition import Controller, Nothing, OwnSource, Parameter
+from microvolve.controllers.own_compiling import (
+    FEWEST_ARGUMENTS,
+    MOST_ARGUMENTS,
+    callable_from_python,
+    checked_jit,
+    compiled_routine,
+    plain_routine,
+)
+from microvolve.controllers.own_guards import compiled_checks, plain_checks
+from microvolve.controllers.own_rewriting import with_checks
+from microvolve.controllers.seat import MAX_NOTE_WORDS, MAX_PLAN_WORDS
+from microvolve.errors import InputError
+from microvolve.files import blame
+from microvolve.limits import MAX_PARAMETERS
+from microvolve.names import choose
+
+DEBUG_VARIABLE = "MICROVOLVE_DEBUG"
+REMEMBERED_CONTROLLERS = 32
+
+_module_numbers = count()
+
+
+def load_controller(path: Path, name: str) -> Controller:
+    """The file is read afresh each time, and compiled again only if it has changed."""
+    try:
+        text = importlib.util.decode_source(path.read_bytes())
+    except OSError as error:
+        raise InputError(f"{path}: cannot be read: {error.strerror}") from None
+    except (SyntaxError, UnicodeDecodeError):
+        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
+    return build_controller(OwnSource(text, str(path), name))
+
+
+def build_controller(source: OwnSource) -> Controller:
+    """Make a controller from its text. This runs the text."""
+    return _built(source, os.environ.get(DEBUG_VARIABLE, "0") not in ("", "0"))
+
+
+@lru_cache(REMEMBERED_CONTROLLERS)
+def _built(source: OwnSource, debugging: bool) -> Controller:
+    module = ModuleType(f"_own_controller_{next(_module_numbers)}")
+    sys.modules[module.__name__] = module  # where the annotations of its classes are looked up
+    module.__file__, names = source.file, vars(module)
+    with _running(source):
+        tree = ast.parse(source.text, source.file)
+    _run(tree.body, source, names)
+    functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
+    with blame(source.file):
+        if not functions:
+            raise InputError(f"has no function, so {source.name!r} is unknown")
+        name = source.name if source.name in functions else choose("function", source.name, functions)
+        reasons = _checked_reasons(names.get("REASONS", (name,)))
+    with _running(source):
+        function = inspect.unwrap(names[name])
+        hints = get_type_hints(function)
+    arguments = [hints.get(each) for each in inspect.signature(function).parameters]
+    records = _record_types(arguments, lambda cause: InputError(source.fault(functions[name].lineno, cause)))
+    with blame(source.file):
+        _check_parameters(records[0])
+
+    used = _used_by(name, functions)
+    _run([with_checks(functions[each], source, names, len(reasons)) for each in used], source, names)
+    if debugging:
+        names.update({key: _for_python(value) for key, value in names.items()} | plain_checks(records[0]))
+        routine = plain_routine(names[name], len(arguments), records)
+    else:
+        names.update({each: checked_jit(names[each]) for each in used} | compiled_checks(records[0]))
+        routine = compiled_routine(names[name], len(arguments), records, source)
+    summary = (inspect.getdoc(function) or "A user's own controller").splitlines()[0].rstrip(".")
+    return Controller(f"{source.file}:{name}", summary, routine, reasons, source=source)
+
+
+@contextmanager
+def _running(source: OwnSource) -> Iterator[None]:
+    try:
+        yield
+    except SyntaxError as error:
+        if error.filename != source.file:
+            raise source.blame(error) from error
+        raise InputError(source.fault(error.lineno, f"is not valid Python: {error.msg}")) from None
+    except (Exception, SystemExit) as error:
+        raise source.blame(error) from error
+
+
+def _run(statements: list[Any], source: OwnSource, names: dict[str, Any]) -> None:
+    with _running(source):
+        exec(compile(ast.Module(statements, []), source.file, "exec", dont_inherit=True), names)
+
+
+def _used_by(name: str, functions: dict[str, ast.FunctionDef]) -> list[str]:
+    """The function and the helpers that it names, however indirectly. The file's others are left alone."""
+    used = [name]
+    for each in used:
+        named = {node.id for node in ast.walk(functions[each]) if isinstance(node, ast.Name)}
+        used += sorted(named.intersection(functions).difference(used))
+    return used
+
+
+def _for_python(value: Any) -> Any:
+    if value is toolkit:
+        return SimpleNamespace(**{name: callable_from_python(getattr(toolkit, name)) for name in toolkit.__all__})
+    return callable_from_python(value)
+
+
+def _record_types(arguments: list[Any], refusal: Callable[[str], InputError]) -> list[type[Record]]:
+    """Those of the parameters, the notes and the plan, from the function's annotations."""
+    records = arguments[FEWEST_ARGUMENTS - 1 :] + [Nothing] * (MOST_ARGUMENTS - len(arguments))
+    are_records = all(isinstance(each, type) and issubclass(each, Record) and each is not Record for each in records)
+    if not FEWEST_ARGUMENTS <= len(arguments) <= MOST_ARGUMENTS or not are_records:
+        raise refusal(
+            "a controller takes (world, squad, unit, parameters), and then notes and a plan if it wants them; "
+            "from `parameters` on, each is annotated with its Record class"
+        )
+    for what, record, words in (("notes", records[1], MAX_NOTE_WORDS), ("plan", records[2], MAX_PLAN_WORDS)):
+        size, limit = record.dtype.itemsize, words * WORD_BYTES
+        if size > limit:
+            raise refusal(f"{record.__name__} takes {size:,} bytes; the limit for the {what} is {limit:,}")
+    return records
+
+
+def _check_parameters(record: type[Record]) -> None:
+    hints = get_type_hints(record, include_extras=True)
+    fields = {name: get_args(hints[name]) for name in record.dtype.names or () if name in hints}
+    if len(fields) > MAX_PARAMETERS:
+        raise InputError(f"{record.__name__}: has {len(fields)} parameters; the limit is {MAX_PARAMETERS}")
+    for name, parts in fields.items():
+        with blame(f"{record.__name__}.{name}"):
+            if len(parts) != 2 or parts[0] is not float or not isinstance(parts[1], Parameter):
+                raise InputError("must be Annotated[float, Parameter(low, high, default, unit, meaning)]")
+            parameter = parts[1]
+            numbers = low, high, step = parameter.low, parameter.high, parameter.step
+            if not all(isinstance(each, int | float) and math.isfinite(each) for each in numbers):
+                raise InputError("low, high and step must be numbers")
+            if not 0 < step <= high - low:
+                raise InputError(f"low must be below high by at least the step, which is {step:g} and must exceed 0")
+            for label, value in (("low", low), ("default", parameter.default)):
+                with blame(f"{label}, with a step of {step:g}"):
+                    parameter.check(value)
+
+
+def _checked_reasons(reasons: Any) -> tuple[str, ...]:
+    if not isinstance(reasons, tuple | list) or not reasons or not all(isinstance(each, str) for each in reasons):
+        raise InputError("REASONS: must be a tuple of one or more strings")
+    for number, reason in enumerate(reasons):
+        try:
+            reason.format(subject="marine", gap=0)
+        except (LookupError, ValueError, AttributeError, TypeError):
+            raise InputError(f"REASONS[{number}]: only {{subject}} and {{gap}} may be in braces") from None
+    return tuple(reasons)

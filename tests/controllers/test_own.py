@@ -1,0 +1,201 @@
+import json
+import pickle
+import textwrap
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import microvolve as mv
+from microvolve import toolkit
+from microvolve.controllers.own import DEBUG_VARIABLE, build_controller
+
+ROOT = Path(__file__).parents[2]
+EXAMPLE = f"{ROOT / 'examples' / 'my_bot.py'}:skirmish"
+
+HEAD = """\
+import math
+from typing import Annotated
+from microvolve.toolkit import *
+
+class Parameters(Record):
+    case: Annotated[float, Parameter(0, 99, 0, "", "Which branch to take")]
+
+class Notes(Record):
+    calls: int
+    table: Annotated[Grid[int], (2, 3)]
+
+class Plan(Record):
+    calls: int
+
+def share(part, whole):
+    return part / whole  # helper
+
+"""
+
+# Mistakes that show only in a game. One file holds them all, so that it compiles once.
+MISTAKES = {
+    "world.units[unit.id + 11].hp": "out of range",
+    "world.units[unit.target].hp": "or is NOBODY",
+    "world.units[900].hp": "out of range",
+    "notes.table[unit.side, unit.side + 3]": "out of range",
+    "unit.hp // unit.shields": "division by zero",
+    "math.sqrt(-unit.hp)": "math",
+    "squad.members[0].task": "internal",
+    "never.hp": "never is used before it has been set|local variable 'never'",
+    "health(nothing)": "nothing is None",
+    "centre_of(world, unit.side + 2)[0]": "the side must be from 0 to 1",
+    "hold(world, squad, unit, 7)": "an index in REASONS",
+    "unit.hp = 500": "unit.hp is read-only",
+    "kind_of(world, unit).ground_weapon.range += 1": "read-only",
+    "world.units[1] = unit": "read-only",
+    "own.case = 3": "read-only",
+    "while unit.alive: notes.calls += 1": "without ending",
+    "assert unit.hp < 0, 'too healthy'": "too healthy",
+    "share(1, unit.shields)": "division by zero",
+}
+CARELESS = """\
+nothing = None
+for enemy in enemies(world, squad):
+    if enemy.hp > 1000:
+        never = nothing = enemy
+""" + "".join(f"if own.case == {case}:\n    {line}\n" for case, line in enumerate(MISTAKES, 1))
+
+
+def write_bot(folder, body, head=HEAD):
+    path = folder / "bot.py"
+    signature = "def bot(world, squad, unit, own: Parameters, notes: Notes, plan: Plan):\n"
+    path.write_text(head + signature + textwrap.indent(body, "    ") + "\n")
+    return path
+
+
+def line_of(path, text):
+    return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if text in line)
+
+
+@pytest.fixture(scope="module")
+def careless(tmp_path_factory):
+    return write_bot(tmp_path_factory.mktemp("careless"), CARELESS)
+
+
+@pytest.mark.parametrize("debugging", ["0", "1"])
+@pytest.mark.parametrize(("case", "mistake"), list(enumerate(MISTAKES, 1)))
+def test_a_mistake_in_a_game_names_its_line(careless, case, mistake, debugging, monkeypatch):
+    monkeypatch.setenv(DEBUG_VARIABLE, debugging)
+    if debugging == "1" and mistake.startswith("while"):
+        pytest.skip("ten million turns of plain Python")
+    policy = mv.Policy(mv.load_player(f"{careless}:bot").controller, {"case": case})
+    with pytest.raises(mv.InputError, match=MISTAKES[mistake]) as caught:
+        mv.fight("vultures-5v6", policy, games=4, threads=2)
+    line = line_of(careless, "# helper" if mistake.startswith("share") else mistake)
+    assert str(caught.value).startswith(f"{careless}:{line}: ")
+
+
+def test_games_after_a_mistake_are_unharmed(careless):
+    controller = mv.load_player(f"{careless}:bot").controller
+    before = mv.fight("marines-5v5", "guard", games=3, threads=1).per_game
+    with pytest.raises(mv.InputError):
+        mv.fight("marines-5v5", "kite", mv.Policy(controller, {"case": 1}), games=1, threads=1)
+    assert np.array_equal(mv.fight("marines-5v5", controller, games=3, threads=1).per_game, before)
+
+
+def test_a_mistake_is_reported_by_evolve(careless):
+    controller = mv.load_player(f"{careless}:bot").controller
+    policy = mv.Policy(controller, {"case": list(MISTAKES).index("assert unit.hp < 0, 'too healthy'") + 1})
+    with pytest.raises(mv.InputError, match=r"bot\.py:\d+: "):
+        mv.evolve("marines-5v5", policy, budget=500)
+
+
+@pytest.mark.parametrize(
+    ("body", "cause"),
+    [
+        ("if unit.hp", "not valid Python"),
+        ("notes.calls = unit.sheilds", "did you mean 'shields'"),
+        ("notes.cals = 1", "cals"),
+        ("notes.calls = helth(unit)", "did you mean 'health'"),
+        ("notes.calls = len([unit.hp, unit.x])", "cannot allocate"),
+        ("notes.calls = world.units[own.case].hp", "whole numbers"),
+        ("attack(world, squad, unit, unit.target, 0)", r"attack.*\(World, Squad, Unit, int64"),
+        ("attack(world, squad, unit)", "world, squad, unit, target, reason"),
+        ("bot(world, squad, unit, own, notes, plan)", "calls itself"),
+    ],
+)
+def test_a_compile_error_is_short_and_names_its_line(tmp_path, body, cause):
+    path = write_bot(tmp_path, body)
+    with pytest.raises(mv.InputError, match=cause) as caught:
+        mv.load_player(f"{path}:bot")
+    assert str(caught.value).startswith(f"{path}:19: ")
+    assert str(caught.value).count("\n") == 1
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "cause"),
+    [
+        ("Parameter(0, 99, 0,", "Parameter(0, 99, 100,", "Parameters.case: default"),
+        ("Parameter(0, 99, 0,", "Parameter(5, 5, 5,", "low must be below high"),
+        ("case: Annotated[float,", "case: Annotated[int,", "must be Annotated"),
+        ("    case:", "".join(f"    p{n}: float\n" for n in range(48)) + "    case:", "the limit is 48"),
+        ("(2, 3)", "(20, 30)", "the limit for the notes"),
+        ("class Plan(Record)", "class Plan", "annotated with its Record class"),
+        ("import math", "import no_such_module", r"bot\.py:1: ModuleNotFoundError"),
+        ("import math", "REASONS = ('at {range}',)", r"REASONS\[0\]"),
+    ],
+    ids=range(8),
+)
+def test_bad_declarations_are_refused(tmp_path, old, new, cause):
+    with pytest.raises(mv.InputError, match=cause):
+        mv.load_player(f"{write_bot(tmp_path, 'pass', HEAD.replace(old, new))}:bot")
+
+
+def test_unknown_files_and_names_are_refused(tmp_path):
+    with pytest.raises(mv.InputError, match="cannot be read"):
+        mv.load_player(f"{tmp_path / 'missing.py'}:bot")
+    with pytest.raises(mv.InputError, match="did you mean 'bot'"):
+        mv.load_player(f"{write_bot(tmp_path, 'pass')}:bott")
+
+
+def test_an_edit_takes_effect_and_memory_starts_each_game_blank(tmp_path):
+    counting = "notes.calls += 1\nplan.calls += 1\nassert notes.calls == world.frame + 1 and len(world.units) == 11\n"
+    path = write_bot(tmp_path, counting + "assert plan.calls <= 5 * notes.calls")
+    assert mv.fight("vultures-5v6", f"{path}:bot", games=2, threads=1).timeouts == 2
+    write_bot(tmp_path, "attack_move(world, squad, unit, 1024, 1536, 0)")
+    assert mv.fight("vultures-5v6", f"{path}:bot", games=2, threads=1).ours.shots > 0
+
+
+def test_debugging_plays_the_same_games_in_plain_python(tmp_path, monkeypatch, capsys):
+    compiled = mv.fight("marines-5v5", EXAMPLE, games=2).per_game
+    monkeypatch.setenv(DEBUG_VARIABLE, "1")
+    assert np.array_equal(mv.fight("marines-5v5", EXAMPLE, games=2).per_game, compiled)
+    path = write_bot(tmp_path, "if world.frame == 3:\n    print({'id': unit.id}['id'], end=' ')")
+    mv.fight(mv.load_scenario("marines-5v5").but(max_frames=9), f"{path}:bot", games=1)
+    assert capsys.readouterr().out == "0 1 2 3 4 "
+
+
+def test_the_example_evolves_and_its_policy_needs_the_code_named(tmp_path):
+    run = mv.evolve("marines-5v5", EXAMPLE, budget=300, seed=1)
+    run.policy.save(saved := tmp_path / "policy.json")
+    assert list(json.loads(saved.read_text())["parameters"]) == ["danger", "step", "turn_back"]
+    assert mv.load_player(f"{EXAMPLE}@{saved}") == run.policy
+    with pytest.raises(mv.InputError, match="never runs by itself"):
+        mv.load_player(saved)
+
+
+def test_a_controller_is_rebuilt_from_its_source_without_the_file(tmp_path):
+    path = write_bot(tmp_path, "pass")
+    source = pickle.dumps(mv.load_player(f"{path}:bot").controller.source)
+    path.unlink()
+    assert build_controller(pickle.loads(source)).name == f"{path}:bot"
+
+
+def test_the_command_line_prints_one_message(tmp_path, microvolve):
+    write_bot(tmp_path, "notes.calls = world.units[unit.target].hp")
+    done = microvolve("fight", "vultures-5v6", "--ours", "bot.py:bot")
+    assert done.returncode == 2
+    assert "error: bot.py:19: the index in world.units[unit.target]" in done.stderr
+    assert "Traceback" not in done.stderr
+
+
+def test_the_manual_shows_the_example_and_every_name():
+    page = (ROOT / "docs" / "own-controllers.md").read_text()
+    assert (ROOT / "examples" / "my_bot.py").read_text().split("\n", 2)[2] in page
+    assert [name for name in toolkit.__all__ if f"`{name}" not in page] == []
