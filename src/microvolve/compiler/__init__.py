@@ -2,7 +2,7 @@
 
 from microvolve.compiler.intrinsics import call_controller, count_bits, lowest_bit, without_lowest_bit
 from microvolve.compiler.records import WORD_BYTES, Array, Float32, Grid, Int8, Int16, Record, plain, records
-from microvolve.compiler.routines import Routine, compiled, on_compile
+from microvolve.compiler.routines import Routine, compiled, inlined, on_compile
 from microvolve.compiler.walks import walk
 
 __all__ = [
@@ -17,6 +17,7 @@ __all__ = [
     "call_controller",
     "compiled",
     "count_bits",
+    "inlined",
     "lowest_bit",
     "on_compile",
     "plain",

@@ -17,6 +17,7 @@ from numba.core import codegen, compiler, compiler_lock, registry
 from numba.core.typing.templates import make_concrete_template
 
 from microvolve.compiler.cache import is_own, open_cache, remember_source
+from microvolve.compiler.lowering import Compiler
 from microvolve.compiler.records import numba_type
 
 Arguments = ParamSpec("Arguments")
@@ -32,9 +33,10 @@ on_compile: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVa
 class Routine(Generic[Arguments, Result]):
     """A function that compiled code and Python can both call. `python` is the function as written."""
 
-    def __init__(self, function: Callable[Arguments, Result], *, checked: bool = False) -> None:
+    def __init__(self, function: Callable[Arguments, Result], *, checked: bool = False, inline: bool = False) -> None:
         self.python = function
         self._options = {**_OPTIONS, "boundscheck": checked}
+        self._inline = inline
         update_wrapper(self, function)
         remember_source(function)
 
@@ -68,11 +70,13 @@ class Routine(Generic[Arguments, Result]):
         target, name = registry.cpu_target, self.python.__name__
         flags = compiler.Flags()
         target.options.parse_as_flags(flags, {**self._options, "no_cpython_wrapper": True})
-        flags.no_compile = True
+        flags.no_compile, flags.forceinline = True, self._inline
         with compiler_lock.global_compiler_lock:
             fragment = _Fragment(target.target_context.codegen(), name)
             contexts = target.typing_context, target.target_context
-            result = compiler.compile_extra(*contexts, self.python, self.argument_types, None, flags, {}, fragment)
+            result = compiler.compile_extra(
+                *contexts, self.python, self.argument_types, None, flags, {}, fragment, Compiler
+            )
         target.target_context.insert_user_function(self, result.fndesc, [fragment])
         return numba.types.Function(make_concrete_template(name, self, [result.signature]))
 
@@ -80,6 +84,11 @@ class Routine(Generic[Arguments, Result]):
 def compiled(function: Callable[Arguments, Result]) -> Routine[Arguments, Result]:
     """Compile a function on first use, for the argument types in its annotations."""
     return Routine(function)
+
+
+def inlined(function: Callable[Arguments, Result]) -> Routine[Arguments, Result]:
+    """Like `compiled`, for a routine on the hottest path that LLVM would think too large to copy into its callers."""
+    return Routine(function, inline=True)
 
 
 class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
@@ -101,7 +110,7 @@ class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
         super()._optimize_final_module()
 
 
-class _ProgramCompiler(compiler.Compiler):  # type: ignore[misc]
+class _ProgramCompiler(Compiler):
     def compile_extra(self, function: Callable[..., Any]) -> Any:
         self.state.library = _Program(self.state.targetctx.codegen(), function.__name__)
         self.state.library.enable_object_caching()

@@ -48,7 +48,7 @@ REASONS = (
 )
 HOLDING, ADVANCING, HUNTING, ATTACKING, KITING, MARCHING = range(len(REASONS))
 
-Period = Annotated[float, Parameter(1, 32, 8, "frames", "Time between choices of target")]
+Period = Annotated[float, Parameter(1, 32, 8, "frames", "Time between choices of target", shared=True)]
 
 
 class ClosestParameters(Record):
@@ -73,8 +73,13 @@ def _takes_orders(world: World, unit: Unit) -> bool:
 
 
 @compiled
-def _choice_due(world: World, squad: Squad, unit: Unit, period: float) -> bool:
-    return world.frame % int(period) == 0 or commanded_target(world, squad, unit) == NOBODY
+def _on_the_beat(world: World, period: float) -> bool:
+    return world.frame % int(period) == 0
+
+
+@compiled
+def _choice_due(world: World, squad: Squad, unit: Unit, on_the_beat: bool) -> bool:
+    return on_the_beat or commanded_target(world, squad, unit) == NOBODY
 
 
 @compiled
@@ -123,8 +128,9 @@ def march(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[N
 def attack_closest(
     world: World, squad: Squad, parameters: Array[ClosestParameters], notes: Array[Nothing], plan: Nothing
 ) -> None:
+    on_the_beat = _on_the_beat(world, parameters[world.sides[squad.side].first].period)
     for unit in friends(world, squad):
-        if _choice_due(world, squad, unit, parameters[unit.id].period) and _takes_orders(world, unit):
+        if _choice_due(world, squad, unit, on_the_beat) and _takes_orders(world, unit):
             _attack_closest(world, squad, unit)
 
 
@@ -142,8 +148,9 @@ _weakest = chooser(_health_cost)
 def attack_weakest(
     world: World, squad: Squad, parameters: Array[WeakestParameters], notes: Array[Nothing], plan: Nothing
 ) -> None:
+    on_the_beat = _on_the_beat(world, parameters[world.sides[squad.side].first].period)
     for unit in friends(world, squad):
-        if _choice_due(world, squad, unit, parameters[unit.id].period) and _takes_orders(world, unit):
+        if _choice_due(world, squad, unit, on_the_beat) and _takes_orders(world, unit):
             margin = int(parameters[unit.id].margin)
             enemy = _weakest(world, squad, unit, longest_range(world, unit) + margin, margin)
             if enemy == NOBODY:
@@ -176,10 +183,11 @@ def _step_back(world: World, squad: Squad, unit: Unit, own: KiteParameters) -> b
 
 @compiled
 def kite(world: World, squad: Squad, parameters: Array[KiteParameters], notes: Array[Nothing], plan: Nothing) -> None:
+    on_the_beat = _on_the_beat(world, parameters[world.sides[squad.side].first].period)
     for unit in friends(world, squad):
         own = parameters[unit.id]
         stands = _takes_orders(world, unit) and not _step_back(world, squad, unit, own)
-        if stands and _choice_due(world, squad, unit, own.period):
+        if stands and _choice_due(world, squad, unit, on_the_beat):
             _attack_closest(world, squad, unit)
 
 

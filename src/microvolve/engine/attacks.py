@@ -47,7 +47,7 @@ def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
     mind.air_attack, mind.strikes_made = target.flyer, 0
     game.bodies[unit.id].striding = False
     unit.cooldown = weapon.cooldown + draw(game.chance, COOLDOWN_EARLY, COOLDOWN_LATE)
-    unit.shot_frame = game.world.frame
+    unit.shot_frame = mind.animation_frame = game.world.frame
     game.tallies[unit.side].shots += 1
     return FIRED
 
@@ -82,5 +82,9 @@ def animate_attack(game: Game, unit: Unit) -> None:
         _strike(game, unit, mind.strikes_made, count)
         mind.strikes_made += 1
     mind.attacking = elapsed < animation.ready
+    upcoming = animation.strikes[mind.strikes_made] if mind.strikes_made < animation.strike_count else animation.ready
+    for event in (animation.lock_from, animation.lock_until):
+        upcoming = min(upcoming, event) if event > elapsed else upcoming
+    mind.animation_frame = unit.shot_frame + upcoming
     if elapsed == animation.lock_until and mind.locked:
         unlock(game, unit)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from microvolve.compiler import compiled
 from microvolve.engine.geometry import Box, clamp, contains, length, nearest_in
-from microvolve.engine.obstacles import Line, entry, exclusion_of, first_obstacle
+from microvolve.engine.obstacles import Line, crosses, entry, exclusion_of, first_obstacle
 from microvolve.engine.state import MAX_ROUTE, Game, Route
 from microvolve.engine.steering import roaming_area
 from microvolve.engine.world import NOBODY, Unit
@@ -51,13 +51,13 @@ def append_point(route: Route, x: int, y: int) -> None:
 @compiled
 def _first_contact(line: Line, box: Box) -> tuple[int, int, int]:
     """Where the line meets the box's outline, and which way it was going into it."""
-    share, by_side = entry(line, box)
+    to_side, to_end = entry(line, box)
     dx, dy = line.to_x - line.from_x, line.to_y - line.from_y
-    if by_side:
-        y = clamp(line.from_y + int(dy * share), box.top, box.bottom)
-        return box.left if dx > 0 else box.right, y, EAST if dx > 0 else WEST
-    x = clamp(line.from_x + int(dx * share), box.left, box.right)
-    return x, box.top if dy > 0 else box.bottom, SOUTH if dy > 0 else NORTH
+    if dy == 0 or (dx != 0 and to_side > to_end):
+        x = box.left if dx > 0 else box.right
+        return x, clamp(line.from_y + int(dy * (x - line.from_x) / dx), box.top, box.bottom), EAST if dx > 0 else WEST
+    y = box.top if dy > 0 else box.bottom
+    return clamp(line.from_x + int(dx * (y - line.from_y) / dy), box.left, box.right), y, SOUTH if dy > 0 else NORTH
 
 
 @compiled
@@ -102,8 +102,10 @@ def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, ha
         append_point(trail, x, y)
         if total == walked:
             return total
-        if blocker == NOBODY and first_obstacle(game, unit, _way_on(errand, x, y), errand.mover) == NOBODY:
-            return total
+        if blocker == NOBODY:
+            onward = _way_on(errand, x, y)
+            if not crosses(onward, box) and first_obstacle(game, unit, onward, errand.mover) == NOBODY:
+                return total
         way = (way + hand if blocker == NOBODY else way - hand) % 4
     return NO_WAY
 

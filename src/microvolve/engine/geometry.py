@@ -42,12 +42,11 @@ def length(dx: int, dy: int) -> int:
 
 @compiled
 def direction(dx: int, dy: int) -> int:
-    if dx == 0:
-        return UP if dy <= 0 else DOWN
-    slope = min(np.uint64(abs(dy) * FINE) // np.uint64(abs(dx)), np.uint64(_STEEPEST))
-    elevation = int(_ELEVATION[slope])
-    horizontal = RIGHT if dx > 0 else LEFT
-    return horizontal + elevation if (dx > 0) == (dy > 0) else horizontal - elevation
+    """Written without branches: which way a unit is going cannot be predicted."""
+    slope = min(np.uint64(abs(dy) * FINE) // np.uint64(max(abs(dx), 1)), np.uint64(_STEEPEST))
+    elevation = QUARTER_TURN if dx == 0 else int(_ELEVATION[slope])
+    horizontal = RIGHT if dx >= 0 else LEFT
+    return horizontal + elevation if (dx >= 0) == (dy > 0) else horizontal - elevation
 
 
 @compiled

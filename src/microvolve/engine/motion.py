@@ -1,6 +1,6 @@
 """One frame of a ground unit's movement. Each stage returns whether the next may run on the same frame."""
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.chance import draw
 from microvolve.engine.crowds import (
     FEW_COLLISIONS,
@@ -89,11 +89,9 @@ def _rest(game: Game, unit: Unit) -> bool:
 def _reached_waypoint(game: Game, unit: Unit, body: Body) -> bool:
     """A glider also leaves a waypoint that is too close to turn on to."""
     dx, dy = body.waypoint_x - unit.x, body.waypoint_y - unit.y
-    if max(abs(dx), abs(dy)) > NEAR_GOAL_PX:
-        return False
-    if dx == 0 and dy == 0:
+    if dx | dy == 0:
         return True
-    if not body.passing or game.world.types[unit.type].movement != GLIDES:
+    if game.world.types[unit.type].movement != GLIDES or not body.passing or max(abs(dx), abs(dy)) > NEAR_GOAL_PX:
         return False
     return angle_between(unit.course, wanted_course(unit, body)) > 2 * length(dx, dy)
 
@@ -118,7 +116,7 @@ def _scrape_wall(game: Game, unit: Unit, step: Step) -> None:
     body.blocker, body.state = NOBODY, REPLANNING
 
 
-@compiled
+@inlined
 def _follow(game: Game, unit: Unit) -> bool:
     body = game.bodies[unit.id]
     if _reached_waypoint(game, unit, body) and not next_waypoint(game, unit):
@@ -127,7 +125,7 @@ def _follow(game: Game, unit: Unit) -> bool:
             return False
     step = next_step(game, unit)
     x, y = step.fine_x // FINE, step.fine_y // FINE
-    if x != unit.x or y != unit.y:
+    if (x != unit.x) | (y != unit.y):
         blocker = unit_under(game, unit, x, y)
         if blocker != NOBODY:
             body.blocker, body.blocked_speed, body.state = blocker, step.fine_speed, BLOCKED
@@ -181,6 +179,7 @@ def _replan(game: Game, unit: Unit) -> bool:
 
 @compiled
 def _run_stage(game: Game, unit: Unit) -> bool:
+    """Any stage but the usual one, which is following a route that still holds."""
     body = game.bodies[unit.id]
     if body.state == RESTING or at_goal(unit, body) or body.braking:
         body.state = RESTING
@@ -191,8 +190,6 @@ def _run_stage(game: Game, unit: Unit) -> bool:
         else:
             body.blocker, body.state = NOBODY, REPLANNING
     state = body.state
-    if state == FOLLOWING:
-        return _follow(game, unit)
     if state == DELAYED:
         body.delay -= 1
         body.state = FOLLOWING if body.delay < 0 else DELAYED
@@ -212,10 +209,12 @@ def _run_stage(game: Game, unit: Unit) -> bool:
     return False
 
 
-@compiled
+@inlined
 def move_on_ground(game: Game, unit: Unit) -> None:
-    kind = game.world.types[unit.type]
+    body, kind = game.bodies[unit.id], game.world.types[unit.type]
     if kind.movement == WALKS:
-        pick_stride(unit, game.bodies[unit.id], kind)
-    while _run_stage(game, unit):
-        pass
+        pick_stride(unit, body, kind)
+    going_on = True
+    while going_on:
+        diverted = (body.state != FOLLOWING) | body.route_stale | body.braking | at_goal(unit, body)
+        going_on = _run_stage(game, unit) if diverted else _follow(game, unit)

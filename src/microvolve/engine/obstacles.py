@@ -6,15 +6,16 @@ lie on the outline of such an *exclusion*, where the two boxes touch, but not in
 
 from typing import NamedTuple
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.geometry import Box, box_at, box_of, contains, overlap
 from microvolve.engine.search import near
 from microvolve.engine.state import Game, Rectangle, Terrain
-from microvolve.engine.steering import at_goal, roaming_area
-from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, Unit, UnitType
+from microvolve.engine.steering import roaming_area
+from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, STANDING_UNITS, Unit, UnitType
 
 FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
 ALL_MOVERS = -2
+MISSED = 1 << 40
 
 
 class Line(NamedTuple):
@@ -62,14 +63,16 @@ def crosses(line: Line, box: Box) -> bool:
 
 
 @compiled
-def entry(line: Line, box: Box) -> tuple[float, bool]:
-    """For a line that crosses the box: the share of it that lies before, and whether it enters by a side."""
-    dx, dy = line.to_x - line.from_x, line.to_y - line.from_y
+def entry(line: Line, box: Box) -> tuple[int, int]:
+    """How soon the line comes level with the box's sides, and with its ends. The scale is the line's own."""
     to_side = max(box.left - line.from_x, line.from_x - box.right)
     to_end = max(box.top - line.from_y, line.from_y - box.bottom)
-    by_side = to_side / abs(dx) if dx != 0 and to_side >= 0 else -1.0
-    by_end = to_end / abs(dy) if dy != 0 and to_end >= 0 else -1.0
-    return max(by_side, by_end), by_side > by_end
+    return to_side * max(abs(line.to_y - line.from_y), 1), to_end * max(abs(line.to_x - line.from_x), 1)
+
+
+@inlined
+def _share_before(line: Line, box: Box) -> int:
+    return max(entry(line, box)) if crosses(line, box) else MISSED
 
 
 @compiled
@@ -80,14 +83,14 @@ def wall_under(terrain: Terrain, box: Box) -> int:
     return NOBODY
 
 
-@compiled
+@inlined
 def on_open_ground(game: Game, unit: Unit, x: int, y: int) -> bool:
     if not contains(roaming_area(game, unit), x, y):
         return False
     return wall_under(game.terrain, box_at(game.world.types[unit.type], x, y)) == NOBODY
 
 
-@compiled
+@inlined
 def unit_under(game: Game, unit: Unit, x: int, y: int) -> int:
     """A ground unit that this one would overlap at (x, y), or NOBODY."""
     box = box_at(game.world.types[unit.type], x, y)
@@ -121,17 +124,19 @@ def first_obstacle(game: Game, unit: Unit, line: Line, mover: int) -> int:
     x, y, to_x, to_y = line
     left, top = min(x, to_x) - kind.left, min(y, to_y) - kind.up
     swept = Box(left, top, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
-    first, soonest = NOBODY, 2.0
-    for other in near(game.world, GROUND_UNITS, swept):
-        counts = (mover == ALL_MOVERS) | (other.id == mover) | (other.id == sought)
-        counts |= at_goal(other, game.bodies[other.id])
-        box = exclusion(kind, box_of(other))
-        if counts & (other.id != unit.id) & crosses(line, box):
-            share = entry(line, box)[0]
-            if share < soonest:
-                first, soonest = other.id, share
+    first, soonest = NOBODY, MISSED
+    for other in near(game.world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, swept):
+        share = _share_before(line, exclusion(kind, box_of(other)))
+        if (share < soonest) & (other.id != unit.id):
+            first, soonest = other.id, share
+    if mover != ALL_MOVERS:
+        for other_id in (mover, sought):
+            if other_id != NOBODY and game.world.units[other_id].alive and not game.world.units[other_id].flyer:
+                share = _share_before(line, exclusion_of(game, unit, other_id))
+                if share < soonest:
+                    first, soonest = other_id, share
     for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
-        box = exclusion_of(game, unit, wall)
-        if crosses(line, box) and entry(line, box)[0] < soonest:
-            first, soonest = wall, entry(line, box)[0]
+        share = _share_before(line, exclusion_of(game, unit, wall))
+        if share < soonest:
+            first, soonest = wall, share
     return first

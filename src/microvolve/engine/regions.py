@@ -54,6 +54,8 @@ def _following(region: int, x: int, y: int, to_x: int, to_y: int) -> int:
     if max(abs(columns), abs(rows)) <= 1:
         return last
     across, down = clamp(columns, -1, 1), clamp(rows, -1, 1)
+    if across == 0 or down == 0:
+        return region + across + down * ROW
     best, shortest = last, FAR * FAR
     for step in (across + down * ROW, across, down * ROW):
         via_x, via_y = region_centre(region + step)
@@ -63,7 +65,7 @@ def _following(region: int, x: int, y: int, to_x: int, to_y: int) -> int:
             + there
             + length(to_x - via_x, to_y - via_y)
         )
-        if step != 0 and total < shortest:
+        if total < shortest:
             best, shortest = region + step, total
     return best
 

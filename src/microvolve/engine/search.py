@@ -8,7 +8,7 @@ that crosses a band flips one bit.
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from microvolve.compiler import compiled, lowest_bit, walk, without_lowest_bit
+from microvolve.compiler import compiled, inlined, lowest_bit, walk, without_lowest_bit
 from microvolve.engine.geometry import Box, clamp, widened
 from microvolve.engine.world import (
     AIR_UNITS,
@@ -16,6 +16,7 @@ from microvolve.engine.world import (
     BAND_SHIFT,
     GROUND_UNITS,
     NOBODY,
+    STANDING_UNITS,
     WORD_BITS,
     Bands,
     Unit,
@@ -45,7 +46,7 @@ def _take(cursor: _Cursor, word: int, bits: int) -> tuple[int, _Cursor]:
     return word * WORD_BITS + lowest_bit(bits), rest
 
 
-@compiled
+@inlined
 def _next_member(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
     word, bits = cursor.word, cursor.bits
     while bits == 0:
@@ -56,7 +57,7 @@ def _next_member(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
     return _take(cursor, word, bits)
 
 
-@compiled
+@inlined
 def _next_in_area(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
     index = world.index
     word, bits = cursor.word, cursor.bits
@@ -76,7 +77,7 @@ def members(world: World, group: int) -> Iterable[Unit]:
     return walk(_next_member, _unit, world, _Cursor(-1, 0, group, 0, 0, 0, 0))
 
 
-@compiled
+@inlined
 def centred_in(world: World, group: int, area: Box) -> Iterable[Unit]:
     """The members whose centres are in the area, and perhaps some up to 7 px outside it."""
     west = clamp(area.left, 0, world.width - 1) >> BAND_SHIFT
@@ -86,7 +87,7 @@ def centred_in(world: World, group: int, area: Box) -> Iterable[Unit]:
     return walk(_next_in_area, _unit, world, _Cursor(-1, 0, group, west, north, east, south))
 
 
-@compiled
+@inlined
 def near(world: World, group: int, area: Box) -> Iterable[Unit]:
     """The members whose boxes reach into the area, and perhaps some of their neighbours."""
     return centred_in(world, group, widened(area, world.index.reach))
@@ -124,10 +125,18 @@ def _toggle(world: World, unit: Unit) -> None:
 
 
 @compiled
+def set_standing(world: World, unit: Unit, standing: bool) -> None:
+    word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
+    others = world.index.sets[STANDING_UNITS, word] & ~bit
+    world.index.sets[STANDING_UNITS, word] = others | bit if standing and not unit.flyer else others
+
+
+@compiled
 def add_to_index(world: World, unit: Unit) -> None:
     """Bring a unit to life where it stands."""
     unit.alive = True
     _toggle(world, unit)
+    set_standing(world, unit, True)
     world.sides[unit.side].living += 1
     word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
     for band in range((unit.x >> BAND_SHIFT) + 1, _band_count(world)):
@@ -142,6 +151,7 @@ def add_to_index(world: World, unit: Unit) -> None:
 def remove_from_index(world: World, unit: Unit) -> None:
     unit.alive = False
     _toggle(world, unit)
+    set_standing(world, unit, False)
     world.sides[unit.side].living -= 1
 
 
@@ -152,7 +162,7 @@ def clear_index(world: World) -> None:
     index.words = (world.sides[1].end + WORD_BITS - 1) // WORD_BITS
     index.reach = world.sides[0].living = world.sides[1].living = 0
     for word in range(index.words):
-        for group in range(ALL_UNITS + 1):
+        for group in range(STANDING_UNITS + 1):
             index.sets[group, word] = 0
         for band in range(_band_count(world)):
             index.columns.before[word, band] = index.rows.before[word, band] = 0

@@ -31,6 +31,7 @@ class Member(Record):
     promised: int
     pledged: int  # of an enemy: the damage that the squad has pledged against it
     hunters: int  # of any unit: how many are attacking it, once `count_hunters` has run
+    hunting: int  # the unit in whose `hunters` it is counted, or NOBODY
 
 
 class Squad(Record):
@@ -55,5 +56,5 @@ def enlist(squad: Squad, unit: Unit, task: int, goal_x: int, goal_y: int) -> Non
     member.task, member.goal_x, member.goal_y = task, goal_x, goal_y
     write_command(member.command, GUARD, NOBODY, 0, 0)
     member.command_frame = LONG_AGO
-    member.reason = member.subject = member.nearest = member.promised_to = NOBODY
+    member.reason = member.subject = member.nearest = member.promised_to = member.hunting = NOBODY
     member.promised = member.pledged = member.hunters = 0

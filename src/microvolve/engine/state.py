@@ -9,7 +9,7 @@ from microvolve.engine.world import MAX_UNITS, World
 from microvolve.limits import MAX_LATENCY, MAX_WALLS
 
 MAX_BULLETS = 8 * MAX_UNITS
-MAX_ROUTE = 24
+MAX_ROUTE = 9
 MAX_CORNERS = 4 * MAX_WALLS
 
 # What a unit's legs are doing. From BLOCKED on, it has run into something.
@@ -76,6 +76,7 @@ class Mind(Record):
     """A unit's orders, attack and health."""
 
     think_frame: int  # when its order next runs
+    animation_frame: int  # when something next happens in its attack
     attacking: bool  # an attack animation is under way and not yet ready for the next
     locked: bool
     healing: bool

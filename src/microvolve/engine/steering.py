@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.geometry import (
     EIGHTH_TURN,
     Box,
@@ -110,12 +110,12 @@ def stop(game: Game, unit: Unit) -> None:
         body.braking = not at_goal(unit, body)
 
 
-@compiled
+@inlined
 def wanted_course(unit: Unit, body: Body) -> int:
     dx, dy = body.waypoint_x - unit.x, body.waypoint_y - unit.y
-    if dx == 0 and dy == 0:
+    if dx | dy == 0:
         dx, dy = body.face_x - unit.x, body.face_y - unit.y
-        if dx == 0 and dy == 0:
+        if dx | dy == 0:
             return unit.heading
     return direction(dx, dy)
 
@@ -131,7 +131,7 @@ def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine
     return clamp(speed + kind.fine_acceleration, 0, kind.fine_speed)
 
 
-@compiled
+@inlined
 def next_step(game: Game, unit: Unit) -> Step:
     body, kind = game.bodies[unit.id], game.world.types[unit.type]
     wanted = wanted_course(unit, body)
@@ -157,7 +157,7 @@ def turn(game: Game, unit: Unit, step: Step) -> None:
     unit.heading = turned(unit.heading, step.wanted, game.world.types[unit.type].turn_rate)
 
 
-@compiled
+@inlined
 def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
     body = game.bodies[unit.id]
     body.fine_x, body.fine_y = fine_x, fine_y
@@ -165,7 +165,7 @@ def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
     put(game.world, unit, fine_x // FINE, fine_y // FINE)
 
 
-@compiled
+@inlined
 def _animate_legs(game: Game, unit: Unit, step: Step) -> None:
     """Start or stop the walking animation.
 
@@ -186,7 +186,7 @@ def _animate_legs(game: Game, unit: Unit, step: Step) -> None:
             body.striding, body.stride, mind.in_stance = True, 0, False
 
 
-@compiled
+@inlined
 def take_step(game: Game, unit: Unit, step: Step) -> None:
     _animate_legs(game, unit, step)
     unit.fine_speed = step.fine_speed

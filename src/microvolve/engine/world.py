@@ -32,6 +32,7 @@ NO_SPLASH, SPLASH_ENEMIES, SPLASH_ALL = range(3)
 
 # The sets of living units that can be searched. A side's set has the side's number.
 GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4
+STANDING_UNITS = 5  # ground units with nowhere to go; only the simulator keeps this one up to date
 BAND_SHIFT = 3  # the search index sorts units into bands 8 px wide
 WORD_BITS = 64
 MAX_WORDS = MAX_UNITS // WORD_BITS
@@ -150,7 +151,7 @@ class Index(Record):
 
     words: int
     reach: int  # the furthest that any box extends from its centre
-    sets: Annotated[Grid[int], (ALL_UNITS + 1, MAX_WORDS)]
+    sets: Annotated[Grid[int], (STANDING_UNITS + 1, MAX_WORDS)]
     columns: Bands
     rows: Bands
 

@@ -73,7 +73,7 @@ def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[N
         plan.stance, plan.stance_until, plan.wayfinder.made = STEADY, 0, 0
     _survey(world, squad, parameters[world.sides[squad.side].first], plan)
     if plan.fighting:
-        count_hunters(world, squad)
+        count_hunters(world, squad, squad.enemy_side)
         withdraw_pledges_of_the_dead(world, squad)
     for unit in friends(world, squad):
         tables, note, task = parameters[unit.id], notes[unit.id], squad.members[unit.id].task

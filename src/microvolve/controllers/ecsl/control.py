@@ -102,12 +102,18 @@ def _approach(world: World, squad: Squad, unit: Unit, genes: Genes, note: Notes,
 
 
 @compiled
+def _is_hunted(world: World, squad: Squad, unit: Unit) -> bool:
+    count_hunters(world, squad, squad.enemy_side)
+    return squad.members[unit.id].hunters > 0
+
+
+@compiled
 def _while_reloading(world: World, squad: Squad, unit: Unit, target: Unit, genes: Genes, plan: Plan) -> None:
     its_range = weapon_range(world, target, unit)
     if distance(unit, target) >= its_range + genes.kiting_margin:
         return
     kiting = weapon_range(world, unit, target) > its_range
-    if kiting or (squad.members[unit.id].hunters > 0 and health_fraction(world, unit) < genes.flee_below):
+    if kiting or (health_fraction(world, unit) < genes.flee_below and _is_hunted(world, squad, unit)):
         update_influence(plan.influence, world, squad, genes)
         x, y = retreat_point(plan.influence, world, unit.x, unit.y, int(genes.retreat_length))
         move(world, squad, unit, x, y, KITING)
@@ -122,7 +128,7 @@ def decide(world: World, squad: Squad, parameters: Array[Genes], notes: Array[No
         clear_falloff(plan.falloff)
     if not plan.attacking:
         _watch_approach(world, squad, notes, plan)
-    count_hunters(world, squad)
+    count_hunters(world, squad, squad.side)
     for unit in friends(world, squad):
         genes = parameters[unit.id]
         target_id = NOBODY if mid_attack(world, unit) else choose_target(world, squad, unit, genes)

@@ -55,8 +55,8 @@ def value_at(cells: CellMap, column: int, row: int) -> int:
 @compiled
 def _stamp(cells: CellMap, mark: Mark, sign: int) -> None:
     stencil = cells.stencils[mark.stencil]
-    top, left = max(mark.row, 0), max(mark.column, 0)  # spares each look-up its test for negative indices
-    for row in range(max(MARGIN - stencil.radius + 1, 0), MARGIN + stencil.radius):
+    top, left = mark.row, mark.column
+    for row in range(MARGIN - stencil.radius + 1, MARGIN + stencil.radius):
         for column in range(STENCIL_WIDTH):
             cells.cells[top + row, left + column] += sign * stencil.cells[row, column]
 

@@ -3,15 +3,17 @@
 import math
 from collections.abc import Iterable
 
-from microvolve.compiler import compiled
-from microvolve.engine.arms import can_attack, hit_losses, weapon_against
+from microvolve.compiler import compiled, inlined
+from microvolve.engine.arms import hit_losses, weapon_against
 from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
 from microvolve.engine.search import centred_in, members, near
 from microvolve.engine.squad import Squad
-from microvolve.engine.world import ALL_UNITS, CELL_PX, FINE, NOBODY, Unit, UnitType, World
+from microvolve.engine.world import CELL_PX, FINE, MAX_UNITS, NOBODY, Unit, UnitType, World
 from microvolve.limits import MAX_MAP_PX
 
 ANYWHERE = 2 * MAX_MAP_PX
+UNRANKED = ANYWHERE * ANYWHERE * MAX_UNITS
+FEW = 8  # enemies: it is quicker to look at them all than to narrow the search
 
 
 @compiled
@@ -98,30 +100,32 @@ def distance(unit: Unit, other: Unit) -> float:
     return math.sqrt(squared_distance(unit, other))
 
 
-@compiled
+@inlined
 def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
     """The id of the enemy with the closest centre that the unit has a weapon for, or NOBODY."""
-    member = squad.members[unit.id]
+    member, kind = squad.members[unit.id], kind_of(world, unit)
     radius = ANYWHERE
-    if member.nearest != NOBODY and world.units[member.nearest].alive:
+    if world.sides[squad.enemy_side].living > FEW and member.nearest != NOBODY and world.units[member.nearest].alive:
         radius = int(distance(unit, world.units[member.nearest]))
-    closest, least = NOBODY, ANYWHERE * ANYWHERE
+    hits_ground, hits_air, least = kind.ground_weapon.hits > 0, kind.air_weapon.hits > 0, UNRANKED
     for enemy in centred_in(world, squad.enemy_side, square(unit.x, unit.y, radius)):
-        squared = squared_distance(unit, enemy)
-        if squared < least and can_attack(world, unit, enemy):
-            closest, least = enemy.id, squared
-    member.nearest = closest
-    return closest
+        rank = squared_distance(unit, enemy) * MAX_UNITS + enemy.id
+        least = min(least, rank if (enemy.flyer & hits_air) | (hits_ground > enemy.flyer) else UNRANKED)
+    member.nearest = NOBODY if least == UNRANKED else least % MAX_UNITS
+    return member.nearest
 
 
 @compiled
-def count_hunters(world: World, squad: Squad) -> None:
-    """Set `hunters` for every living unit."""
-    for unit in members(world, ALL_UNITS):
-        squad.members[unit.id].hunters = 0
-    for unit in members(world, ALL_UNITS):
-        if unit.target != NOBODY:
-            squad.members[unit.target].hunters += 1
+def count_hunters(world: World, squad: Squad, side: int) -> None:
+    """Bring `hunters` up to date for the units that this side is attacking."""
+    for unit in world.units[world.sides[side].first : world.sides[side].end]:
+        member, target = squad.members[unit.id], unit.target if unit.alive else NOBODY
+        if target != member.hunting:
+            if member.hunting != NOBODY:
+                squad.members[member.hunting].hunters -= 1
+            if target != NOBODY:
+                squad.members[target].hunters += 1
+            member.hunting = target
 
 
 @compiled

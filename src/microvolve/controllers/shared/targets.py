@@ -3,7 +3,7 @@
 import math
 from typing import TypeVar, get_type_hints
 
-from microvolve.compiler import Routine, compiled
+from microvolve.compiler import Routine, compiled, inlined
 from microvolve.controllers.shared.senses import around, closest_enemy, health
 from microvolve.engine.arms import can_attack
 from microvolve.engine.geometry import gap
@@ -27,14 +27,14 @@ def chooser(
     def choose(world: World, squad: Squad, unit: Unit, radius: int, context: Context) -> int:
         best, least = NOBODY, NEVER
         for enemy in around(world, squad.enemy_side, unit, radius):
-            if gap(unit, enemy) <= radius and can_attack(world, unit, enemy):
-                price = cost(world, squad, unit, enemy, context)
-                if price < least:
-                    best, least = enemy.id, price
+            eligible = (gap(unit, enemy) <= radius) & can_attack(world, unit, enemy)
+            price = cost(world, squad, unit, enemy, context)
+            if eligible & (price < least):
+                best, least = enemy.id, price
         return best
 
     choose.__annotations__["context"] = list(get_type_hints(cost.python).values())[4]
-    return compiled(choose)
+    return inlined(choose)
 
 
 @compiled
