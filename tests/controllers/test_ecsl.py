@@ -53,7 +53,7 @@ def survey(world: World, squad: Squad, genes: Genes, plan: Plan, fresh: bool, ce
         clear_influence(plan.influence, world, genes)
         clear_falloff(plan.falloff)
     update_influence(plan.influence, world, squad, genes)
-    count_hunters(world, squad)
+    count_hunters(world, squad, squad.side)
     for number in range(len(cells)):
         cells[number] = influence_at(plan.influence, world, number // ROWS, number % ROWS)
     return gathering_point(plan.influence, world, squad)
