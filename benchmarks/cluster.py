@@ -1,4 +1,4 @@
-"""How a search scales from one Dask worker to several, each with one thread.
+"""How a search or a fight scales from one Dask worker to several, each with one thread.
 
     python -m benchmarks.cluster
 
@@ -6,7 +6,6 @@ The scheduler and the workers are real processes on this machine, bound to the l
 """
 
 import argparse
-import json
 import subprocess
 import sys
 import tempfile
@@ -67,30 +66,40 @@ class LoopbackCluster:
             process.wait()
 
 
-def timed_search(arguments, **place):
-    search = {"scenarios": arguments.scenario, "controller": "ecsl", "optimizer": "chc", "seed": 1, **place}
-    mv.evolve(budget=WARM_UP_GAMES, **search)
+def search(scenario, games, **place):
+    """The ECSL paper's, whose generations of 100 games are the hardest case for a cluster."""
+    return mv.evolve(scenario, "ecsl", optimizer="chc", budget=games, seed=1, **place)
+
+
+def fight(scenario, games, **place):
+    return mv.fight(scenario, "ecsl", games=games, seed=1, **place)
+
+
+def timed(job, arguments, **place):
+    job(arguments.scenario, WARM_UP_GAMES, **place)
     started = time.perf_counter()
-    run = mv.evolve(budget=arguments.budget, **search)
-    return time.perf_counter() - started, json.dumps(run.to_dict())
+    result = job(arguments.scenario, arguments.games, **place)
+    return time.perf_counter() - started, result.to_dict()
 
 
 def main():
+    jobs = {job.__name__: job for job in (search, fight)}
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("--job", choices=jobs, default="search")
     parser.add_argument("--scenario", default="vultures-vs-zealots")
-    parser.add_argument("--budget", type=int, default=30_000, help="games, in generations of 100")
+    parser.add_argument("--games", type=int, default=30_000)
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
 
-    local_seconds, expected = timed_search(arguments, threads=1)
+    local_seconds, expected = timed(jobs[arguments.job], arguments, threads=1)
     print(f"one local thread  {local_seconds:6.1f} s", flush=True)
     with tempfile.TemporaryDirectory() as folder, LoopbackCluster(folder) as cluster:
         times = []
         for workers in range(1, arguments.workers + 1):
             cluster.add_workers()
-            seconds, found = timed_search(arguments, cluster=cluster.address)
+            seconds, found = timed(jobs[arguments.job], arguments, cluster=cluster.address)
             if found != expected:
-                sys.exit("the cluster's run differs from the local one")
+                sys.exit("the cluster's result differs from the local one")
             times.append(seconds)
             print(f"workers: {workers:<7}  {seconds:6.1f} s  {times[0] / seconds:.2f}x one worker", flush=True)
 

@@ -35,6 +35,8 @@ class ClusterRunner:
         self._dask = _import_dask()
         self._task_games, self._threads, self._counted = 1, 0, time.monotonic()
         self._staffed = self._counted  # when the cluster was last known to have workers
+        # Finished tasks are let go only after the next submission, which Dask would otherwise hold back for 10 ms.
+        self._spent: list[Any] = []
         self._visit = _visitor(IDENTITY)
         with ExitStack() as resources:
             self._client = cluster if isinstance(cluster, self._dask.Client) else self._connect(cluster, resources)
@@ -72,6 +74,7 @@ class ClusterRunner:
         return outcomes
 
     def close(self) -> None:
+        self._spent.clear()
         self._resources.close()
 
     def _connect(self, cluster: Any, resources: ExitStack) -> Any:
@@ -99,6 +102,7 @@ class ClusterRunner:
         futures: list[Any] = self._client.map(self._visit, parcels, key=keys)
         for future in futures:
             future.add_done_callback(on_finish)
+        self._spent.clear()
         return futures
 
     def _collect(self, finished: SimpleQueue[Any]) -> tuple[Any, list[bytes], float] | None:
@@ -115,6 +119,7 @@ class ClusterRunner:
             return None
         if played is None:
             _check_identity(", ".join(self._client.who_has([future])[future.key]), identity)
+        self._spent.append(future)
         return future, *played
 
     def _store(self, played: list[bytes], seconds: float, share: Share, outcomes: list[Outcomes]) -> int:
