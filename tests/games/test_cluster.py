@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import sys
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import microvolve as mv
+from microvolve.controllers.definition import OwnSource
 from microvolve.games import cluster as clusters
 
 pytest.importorskip("distributed")
@@ -81,6 +83,27 @@ def test_candidates_with_several_sets_and_rivals_score_alike(shared):
             scores.append(evaluator(random.uniform(*evaluator.bounds.T, (7, len(evaluator.names))), games=12))
     assert np.ptp(scores[0]) > 0
     assert scores[0].tobytes() == scores[1].tobytes()
+
+
+def test_a_users_controller_reaches_workers_that_lack_its_file(shared, tmp_path):
+    file = Path(shutil.copy(Path(__file__).parents[2] / "examples/my_bot.py", tmp_path))
+    player = mv.Policy(mv.load_player(f"{file}:skirmish").controller, {"danger": 200})
+    file.unlink()
+    remote, local = (mv.fight(MIXED, player, games=2, cluster=cluster) for cluster in (shared.client, None))
+    assert remote.per_game.tobytes() == local.per_game.tobytes()
+    assert remote.ours.shots > 0
+
+
+def test_a_failure_of_a_users_code_on_a_worker_names_its_line(shared):
+    source = OwnSource("import a_module_that_workers_lack\n", "bot.py", "kite")
+    with pytest.raises(mv.InputError, match=r"bot\.py:1: ModuleNotFoundError"):
+        mv.fight(MIXED, replace(mv.Policy("kite").controller, source=source), games=2, cluster=shared.client)
+
+
+def test_a_controller_that_only_shares_a_built_in_name_is_not_swapped_for_it(shared):
+    impostor = replace(mv.Policy("guard").controller, name="advance")
+    with pytest.raises(mv.InputError, match="cannot be sent to workers"):
+        mv.fight(MIXED, impostor, games=2, cluster=shared.client)
 
 
 def test_the_command_line_reaches_the_cluster(shared, microvolve):

@@ -1,6 +1,6 @@
 """Games packed to travel to another process, and how they are played there.
 
-Scenarios and policies go as the tables that their files hold. Compiled code never travels.
+Scenarios and policies go as the tables that their files hold, and a user's controller as its text.
 """
 
 import json
@@ -16,9 +16,13 @@ import numpy as np
 
 from microvolve import __version__
 from microvolve.compiler.cache import fingerprint
+from microvolve.controllers.definition import OwnSource
+from microvolve.controllers.own import build_controller
 from microvolve.controllers.policy import Policy
+from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
 from microvolve.engine import RULES_VERSION
 from microvolve.engine.setup import Arena, build_arena
+from microvolve.errors import InputError
 from microvolve.games.batch import Batch, Pairing
 from microvolve.games.loop import Fixture
 from microvolve.scenario.loading import Scenario
@@ -32,10 +36,15 @@ IDENTITY = f"microvolve {__version__}, rules {RULES_VERSION}, code {fingerprint(
 _unpacking = threading.Lock()
 
 
+class PackedPolicy(NamedTuple):
+    table: str
+    source: OwnSource | None
+
+
 class PackedPairing(NamedTuple):
     scenario: str
-    ours: str
-    theirs: str
+    ours: PackedPolicy
+    theirs: PackedPolicy
 
 
 def pack_pairing(pairing: Pairing) -> PackedPairing:
@@ -71,12 +80,17 @@ def play_parcel(parcel: bytes) -> tuple[list[bytes], float]:
     return outcomes, seconds
 
 
-def _pack_policy(policy: Policy) -> str:
-    return json.dumps(policy.to_dict())
+def _pack_policy(policy: Policy) -> PackedPolicy:
+    controller = policy.controller
+    is_built_in = controller.name in CONTROLLER_NAMES and controller == built_in_controller(controller.name)
+    if not (is_built_in or controller.source):
+        raise InputError(f"cluster: {controller.name} cannot be sent to workers; load it from a file, as FILE.py:NAME")
+    return PackedPolicy(json.dumps(policy.to_dict()), controller.source)
 
 
-def _unpack_policy(text: str) -> Policy:
-    return Policy.from_dict(json.loads(text))
+def _unpack_policy(packed: PackedPolicy) -> Policy:
+    controller = build_controller(packed.source) if packed.source else None
+    return Policy.from_dict(json.loads(packed.table), controller=controller)
 
 
 @lru_cache(CACHED_ARENAS)
