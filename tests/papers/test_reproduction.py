@@ -11,6 +11,14 @@ from microvolve.viewer.destinations import check_destinations
 MATCHES = [(table, match) for table in papers().tables for match in table.matches]
 
 
+@pytest.fixture(scope="module")
+def small(tmp_path_factory):
+    """A short reproduction, its folder, and what it said of its progress."""
+    folder, progress = tmp_path_factory.mktemp("papers") / "out", []
+    found = mv.reproduce(games=4, runs=2, generations=1, seed=5, out=folder, progress=lambda *at: progress.append(at))
+    return found, folder, progress
+
+
 def row_of(found, key, match, measure):
     table = next(table for table in found.tables if table.key == key)
     return next(row for row in table.by_match[match] if row.measure == measure)

@@ -27,6 +27,7 @@ from microvolve.engine.world import FINE, GROUND_UNITS, MOVE, NOBODY, Unit, Worl
 ARRIVED_PX, DISPLACED_PX = 8, 96
 ON_SLOT_PX = 1.1  # any further off, and neighbours in a line take each other for passers-by
 FLOCK_SIZE = 3
+HALF_WIDTH = 1 / 3  # of a box, roughly, over its diagonal
 TURNING_FRAMES = 12
 SIDESTEP_ODDS = 2  # a stalled unit tries a random step on one decision in this many
 
@@ -43,7 +44,7 @@ def _sense_flock(world: World, squad: Squad, unit: Unit, radius: float, question
             weight = (1 - distance(unit, ally) / radius) / max(math.hypot(dx, dy), 1.0)
             question.flock_x += dx * weight
             question.flock_y += dy * weight
-            count += ally.fine_speed > 0
+            count += ally.fine_speed > 0  # a standing formation is no flock to join
     question.flocking = count >= FLOCK_SIZE
 
 
@@ -80,7 +81,7 @@ def _first_in_the_way(world: World, squad: Squad, unit: Unit, x: int, y: int, dx
         ahead = ((member.goal_x - x) * dx + (member.goal_y - y) * dy) / length
         aside = abs((member.goal_x - x) * dy - (member.goal_y - y) * dx) / length
         standing = member.reason == IN_POSITION and ally.id != unit.id and not (unit.flyer or ally.flyer)
-        if standing and ARRIVED_PX < ahead < nearest and aside <= (_touching(unit) + _touching(ally)) / 3:
+        if standing and ARRIVED_PX < ahead < nearest and aside <= (_touching(unit) + _touching(ally)) * HALF_WIDTH:
             first, nearest = ally.id, ahead
     return first
 
