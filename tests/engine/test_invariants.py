@@ -1,0 +1,200 @@
+"""What must hold of any fight."""
+
+from itertools import combinations
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as some
+
+import microvolve as mv
+from benchmarks import fidelity, recorded
+from microvolve.compiler import Array, compiled, plain
+from microvolve.engine.frame import DRAWN, TIMED_OUT
+from microvolve.engine.geometry import Box, direction, length
+from microvolve.engine.obstacles import Line, crosses
+from microvolve.engine.search import near
+from microvolve.engine.world import ALL_UNITS, World
+from microvolve.games.loop import WON
+from tests.engine.stage import Stage
+
+pixels = some.integers(-60, 60)
+
+
+def two_groups(ours, theirs, **keys):
+    return mv.Scenario({"ours": {"units": [ours]}, "theirs": {"units": [theirs]}, **keys})
+
+
+def boxes_overlap(a, b):
+    return a.left <= b.right and b.left <= a.right and a.top <= b.bottom and b.top <= a.bottom
+
+
+def test_the_games_measure_of_length():
+    assert [length(100, 100), length(-100, 25), length(0, 7)] == [131, 100, 7]
+
+
+@given(some.integers(-9000, 9000), some.integers(-9000, 9000))
+def test_direction_is_within_a_heading_of_the_true_one(dx, dy):
+    true = np.arctan2(dx, -dy) * 128 / np.pi if dx or dy else 0
+    assert abs((direction(dx, dy) - true + 128) % 256 - 128) < 1.2
+
+
+@given(pixels, pixels, pixels, pixels)
+def test_a_line_crosses_a_box_if_a_point_of_it_is_inside(x, y, to_x, to_y):
+    xs, ys = np.linspace((x, y), (to_x, to_y), 50_001).T
+    inside = (np.abs(xs) < 20 - 1e-9) & (np.abs(ys) < 10 - 1e-9)
+    assert crosses(Line(x, y, to_x, to_y), Box(-20, -10, 20, 10)) == (inside.any() and (x, y) != (to_x, to_y))
+
+
+@compiled
+def mark_near(world: World, area: Box, marks: Array[bool]) -> None:
+    for unit in near(world, ALL_UNITS, area):
+        marks[unit.id] = True
+
+
+def test_a_brawl_keeps_units_apart_and_the_index_true():
+    ours, theirs = (
+        {"type": "zergling", "count": 90, "at": [700, 1000]},
+        {"type": "ultralisk", "count": 12, "at": [1300, 1000]},
+    )
+    stage, random = Stage(two_groups(ours, theirs), players=("attack-closest", "advance")), np.random.default_rng(1)
+    for _ in range(12):
+        stage.step(25)
+        living = [unit for unit in stage.units if unit.alive]
+        assert not any(boxes_overlap(*pair) for pair in combinations(living, 2))
+        x, y = map(int, random.integers(800, 1100, 2))
+        area, marks = Box(x, y, x + 150, y + 90), np.zeros(len(stage.units), bool)
+        mark_near(stage.world, area, marks)
+        assert (
+            {unit.id for unit in living if boxes_overlap(unit, area)}
+            <= set(np.flatnonzero(marks))
+            <= {u.id for u in living}
+        )
+    assert len(living) < len(stage.units)
+
+
+def test_idle_sides_time_out_at_exactly_the_limit():
+    result = mv.fight("vultures-5v6", "guard", "guard", games=3)
+    assert (result.timeouts, result.frames) == (3, 2500)
+
+
+def test_a_kill_on_the_last_frame_wins_and_a_double_kill_draws():
+    for max_frames, their_hp, result in [(3, 1, WON), (2, 1, TIMED_OUT)]:
+        ours, theirs = {"type": "marine", "at": [500, 500]}, {"type": "overlord", "at": [600, 500], "hp": their_hp}
+        fight = two_groups(ours, theirs, max_frames=max_frames, latency=0, jitter=0)
+        assert np.median(mv.fight(fight, "attack-closest", "guard", games=9).per_game["result"]) == result
+    both = two_groups(*({"type": "marine", "at": [x, 500], "hp": 1} for x in (500, 600)), jitter=0)
+    assert np.median(mv.fight(both, "attack-closest", "attack-closest", games=9).per_game["result"]) == DRAWN
+
+
+@pytest.mark.parametrize("latency", [0, 2, 7])
+def test_a_command_acts_after_the_latency(latency):
+    stage = Stage([["Marine", 0, 500, 500, 64], ["Overlord", 1, 600, 500, 0]], latency=latency)
+    stage.game.minds[0].think_frame = 99
+    stage.attack(0, 1)
+    assert stage.until_shot(0) == 1 + latency
+
+
+@pytest.mark.parametrize("player", ["tactician", "ecsl", "bayesian", "nova", "no-overkill"])
+def test_corpses_are_inert(player):
+    stage, ends = Stage(mv.load_scenario("dragoons-12v12"), players=(player, "advance")), []
+    for disturb in (False, True):
+        stage.begin(4)
+        for _ in range(60):
+            stage.step(10)
+            for unit in stage.units:
+                if disturb and not unit.alive:
+                    living = next(other for other in stage.units if other.alive)
+                    for field in ("x", "y", "left", "top", "right", "bottom"):
+                        unit[field] = living[field]
+        ends.append(stage.outcome.tobytes())
+    assert stage.outcome["theirs"]["survivors"] < 12
+    assert ends[0] == ends[1]
+
+
+def test_one_step_of_eight_frames_is_eight_of_one():
+    stage, ends = Stage(mv.load_scenario("marines-15v16"), players=("kite", "advance")), []
+    for frames in (1, 8):
+        stage.begin(0)
+        for _ in range(160 // frames):
+            stage.step(frames)
+        ends.append(plain(stage.world.units)[:31].tobytes())
+    assert ends[0] == ends[1]
+
+
+@pytest.mark.parametrize(("name", "player", "apart"), [
+    ("marine", "advance", 600), ("marine", "attack-closest", 100), ("zealot", "guard", 36), ("vulture", "attack-weakest", 150),
+])  # fmt: skip
+def test_neither_side_acts_first(name, player, apart):
+    groups = ({"type": name, "count": 3, "columns": 1, "at": [1024 + sign * apart // 2, 1100]} for sign in (-1, 1))
+    result = mv.fight(two_groups(*groups), player, player, games=10_000)
+    assert result.wins / (result.wins + result.losses) == pytest.approx(0.5, abs=0.02)
+
+
+@pytest.mark.parametrize(("ours", "theirs"), [(1, 1), (1, 50), (50, 1)])
+def test_lopsided_armies_far_apart_meet(ours, theirs):
+    groups = (
+        {"type": "marine", "count": count, "at": at} for count, at in ((ours, [300, 300]), (theirs, [7900, 7900]))
+    )
+    result = mv.fight(two_groups(*groups, map={"size": [8192, 8192]}, max_frames=6000), "tactician", "advance", games=4)
+    assert result.timeouts == 0
+    assert result.wins == {50: 4, 1: 0 if theirs == 50 else result.wins}[ours]
+
+
+@pytest.mark.parametrize("name", ["Vulture", "Wraith", "Archon", "SiegeTank", "Zergling"])
+def test_a_goal_inside_the_turning_circle_is_reached_from_any_corner(name):
+    for x, y in [(100, 100), (1940, 100), (100, 1940), (1940, 1940)]:
+        stage = Stage([[name, 0, x, y, 0], ["Overlord", 1, 1000, 1000, 0]], border=64)
+        unit, inward = stage.units[0], (1 if x < 1000 else -1, 1 if y < 1000 else -1)
+        for heading in range(0, 256, 32):
+            stage.begin(heading)
+            unit.heading = unit.course = heading
+            stage.move(0, x + 300 * inward[0], y + 20 * inward[1])
+            stage.step(25)
+            goal = unit.x, unit.y + 9 * inward[1]
+            stage.move(0, *goal)
+            assert stage.until(lambda goal=goal, unit=unit: (unit.x, unit.y) == goal, 120), (x, y, heading)
+
+
+def test_a_crowd_driven_into_a_wall_stays_on_its_side():
+    ours, theirs = {"type": "zergling", "count": 100, "at": [700, 1000]}, {"type": "overlord", "at": [1500, 1000]}
+    ground = {"walls": [[1000, 0, 1008, 2048]]}
+    stage = Stage(
+        two_groups(ours, theirs, map=ground).but(ours={"units": [ours], "upgrades": ["metabolic-boost"]}),
+        players=("march", "guard"),
+    )
+    stage.step(600)
+    assert 990 < max(unit.right for unit in stage.units[:100]) < 1000
+
+
+@pytest.mark.parametrize("name", ["marine", "vulture", "dragoon", "ultralisk"])
+def test_an_army_finds_its_way_through_a_choke_and_round_a_wall(name):
+    ground = {"walls": [[900, 0, 960, 1500], [900, 1600, 960, 2048], [1300, 500, 1360, 2048]]}
+    ours, theirs = {"type": name, "count": 12, "at": [400, 600]}, {"type": "probe", "at": [1800, 1700]}
+    stage = Stage(two_groups(ours, theirs, map=ground, max_frames=9000), passive=[12], players=("advance", "guard"))
+    stage.game.minds[12].fine_hp = 10**12
+    stage.step(2200)
+    assert all(unit.x > 1360 for unit in stage.units[:12])
+
+
+def test_melee_units_surround_their_target():
+    ours, theirs = {"type": "zergling", "count": 16, "at": [700, 1000]}, {"type": "ultralisk", "at": [1000, 1000]}
+    stage = Stage(two_groups(ours, theirs), passive=[16], players=("attack-closest", "guard"))
+    stage.losses(16, 200)
+    biting = [unit for unit in stage.units[:16] if unit.shot_frame > 185]
+    assert len(biting) >= 9
+    assert any(unit.left > stage.units[16].right for unit in biting)
+
+
+def test_a_seeded_sample_of_the_recorded_fights():
+    error, right, margin = fidelity.measures([fidelity.compare(entry, 60) for entry in recorded.balanced_fights()[::4]])
+    assert error <= 0.11
+    assert right >= 0.9
+    assert margin <= 0.9
+
+
+def test_the_recorded_kiting_and_controllers():
+    errors = fidelity.kiting_errors(10) | fidelity.controller_errors(40)
+    means = {label: np.mean([row[0] for row in rows]) for label, rows in errors.items()}
+    limits = dict(zip(means, [0.10, 0.10, 2, 0.12, 1.5], strict=True))
+    assert {label: mean for label, mean in means.items() if mean > limits[label]} == {}
