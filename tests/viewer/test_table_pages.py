@@ -1,6 +1,5 @@
 """The tournament's page and the reproduction's, in a real browser."""
 
-
 import microvolve as mv
 from microvolve.viewer.tournament_page import tournament_page
 
