@@ -127,7 +127,7 @@ def test_a_bayesian_unit_shows_each_factor(visit, file, replay):
     assert list(shown) == ["probability", "objective", "damage", "allies", "enemies", "terrain", "flock"]
     assert float(shown["probability"]) == pytest.approx(decision.probability[decision.chosen], rel=0.06)
     assert float(shown["allies"]) == pytest.approx(decision.factors[2, decision.chosen], rel=0.06)
-    assert shown["flock"] == "not in use"
+    assert shown["flock"] == "no effect"
 
 
 def test_zoom_pan_and_follow(visit, file):

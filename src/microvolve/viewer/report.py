@@ -20,7 +20,7 @@ from microvolve.viewer.sensitivity import sweep_all
 from microvolve.viewer.trials import BASELINES, Tally, evenly, games_a_row, play, unseen_fights
 
 # The report's games, as shares of the search's.
-BASELINE_SHARE, UNSEEN_SHARE, SWEEP_SHARE = 0.04, 0.05, 0.12
+BASELINE_SHARE, UNSEEN_SHARE, SWEEP_SHARE = 0.035, 0.035, 0.11
 SEED_STREAM = 1  # apart from the search's, which is the run's seed alone
 MOST_PAIRINGS_CHANGED = 8
 
@@ -36,7 +36,7 @@ def write_report(run: Run, evaluator: Evaluator, path: Path) -> None:
         title=_title(evaluator),
         run=run,
         controller=short_name(run.policy.controller.name),
-        opponents=list(dict.fromkeys(short_name(pairing.theirs.name) for pairing in run.pairings)),
+        opponents=_opponent_names(evaluator),
         champion=champion,
         start=start,
         rivals=rivals,
@@ -56,6 +56,11 @@ def _title(evaluator: Evaluator) -> str:
     if len(others) > 1:
         return f"{first} and {len(others)} more scenarios"
     return " and ".join([first, *others])
+
+
+def _opponent_names(evaluator: Evaluator) -> list[str]:
+    opponents = evaluator.opponents or [pairing.theirs for pairing in evaluator.pairings]
+    return list(dict.fromkeys(short_name(each.name) if isinstance(each, Policy) else "itself" for each in opponents))
 
 
 def _test_seed(run: Run) -> int:

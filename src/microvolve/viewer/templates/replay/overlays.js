@@ -102,7 +102,7 @@ function directionsLayer(data) {
     });
     brush.globalAlpha = 1;
     if (!inactive) brush.strokeRect(...square(decision.chosen));
-    const value = inactive ? "not in use" : Number(weights[decision.chosen].toPrecision(2));
+    const value = inactive ? "no effect" : Number(weights[decision.chosen].toPrecision(2));
     return element("figure", canvas, element("figcaption", `${name}\n${value}`));
   }
 
