@@ -9,6 +9,7 @@ from PIL import Image, ImageColor, ImageSequence
 
 import microvolve as mv
 from microvolve.viewer import gif
+from microvolve.viewer.labels import short_name
 from microvolve.viewer.palette import FIELD, PLAYERS
 from tests.fixtures.scenarios import DUEL_TOML, duel, group
 
@@ -61,6 +62,19 @@ def test_the_same_game_is_the_same_bytes_with_no_absolute_path(tmp_path):
     assert (one.to_html(), one.to_gif()) == (other.to_html(), other.to_gif())
     assert "mine.json" in one.to_html()
     assert tmp_path.name not in one.to_html()
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [
+        ("evolved /home/a b/mine.py:rush", "evolved mine.py:rush"),
+        ("/bots/mine.py:rush@C:\\runs\\policy.json", "mine.py:rush@policy.json"),
+        ("runs/ambush/policy.json", "runs/ambush/policy.json"),
+        ("hit / run", "hit / run"),
+    ],
+)
+def test_only_absolute_folders_are_dropped_from_names(name, shown):
+    assert short_name(name) == shown
 
 
 def test_a_notebook_gets_the_page_in_a_frame(replay):

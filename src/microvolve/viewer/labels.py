@@ -1,13 +1,16 @@
 """Names as pages show them."""
 
-from pathlib import Path
+import re
 
 from microvolve.scenario.specs import UnitSpec
+
+# As in "/runs/policy.json", "evolved /bots/mine.py:NAME" and "mine.py:NAME@C:\runs\policy.json".
+_ABSOLUTE_FOLDER = re.compile(r"(?<![^\s@])([A-Za-z]:)?[\\/](?=\S)([^@]*[\\/])?")
 
 
 def short_name(name: str) -> str:
     """A player's or file's name without the absolute paths in it, since pages get passed on."""
-    return "@".join(Path(part).name if Path(part).is_absolute() else part for part in name.split("@"))
+    return _ABSOLUTE_FOLDER.sub("", name)
 
 
 def unit_label(kind: UnitSpec) -> str:
