@@ -5,7 +5,7 @@ import pytest
 DESKTOP = {"width": 1200, "height": 720}
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="module")
 def browser():
     path = shutil.which("chromium") or shutil.which("chromium-browser")
     if path is None:

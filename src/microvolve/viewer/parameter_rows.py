@@ -1,5 +1,6 @@
 """The report's table of parameters: what each is, how it converged and how much it matters."""
 
+import re
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +31,11 @@ class ParameterRow:
     sweep: Sweep
     convergence: Sparkline
     response: Sparkline
+
+    def unit_for(self, value: float) -> str:
+        """One frame or one enemy, but two frames."""
+        unit = self.parameter.unit
+        return re.sub("ies$", "y", unit).removesuffix("s") if value == 1 and " " not in unit else unit
 
 
 def parameter_rows(run: Run, sweeps: dict[str, Sweep]) -> list[ParameterRow]:
