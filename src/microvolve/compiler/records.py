@@ -26,7 +26,7 @@ WORD_BYTES = 8
 # For grids and columns. Every other whole number is a 64-bit `int`, which no valid input can overflow.
 Int8 = Annotated[int, np.dtype(np.int8)]
 Int16 = Annotated[int, np.dtype(np.int16)]
-Float32 = Annotated[float, np.dtype(np.float32)]
+Float32 = Annotated[Any, np.dtype(np.float32)]
 
 
 class Array(Generic[Item]):

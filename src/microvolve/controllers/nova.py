@@ -19,6 +19,7 @@ from microvolve.controllers.shared.senses import (
     cell_centre,
     cell_walkable,
     distance,
+    enemies,
     friends,
     health,
     kind_of,
@@ -50,6 +51,7 @@ RETARGETING, FIRING, PATROLLING, ESCAPING = range(len(REASONS))
 
 
 class Notes(Record):
+    score: float  # of an enemy
     has_target: bool
     target: int
     refuge_version: int  # the map and cell for which the refuge was found
@@ -68,17 +70,21 @@ def _damage_rate(world: World, unit: Unit, other: Unit) -> tuple[int, int]:
 
 
 @compiled
-def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, unused: int) -> float:
-    kind = kind_of(world, enemy)
-    (theirs, their_time), (ours, our_time) = (
-        _damage_rate(world, enemy, unit),
-        _damage_rate(world, unit, enemy),
-    )
-    score = THREAT_WEIGHT * float(theirs * ours) / (their_time * our_time * health(enemy))
-    if kind_of(world, unit).bwapi_id == VULTURE:
-        short_sighted = is_armed(kind) and kind.acquisition < SHORT_SIGHT_PX
-        score += ZEALOT_BONUS if kind.bwapi_id == ZEALOT else SHORT_SIGHTED_BONUS if short_sighted else 0
-    return DISTANCE_WEIGHT * gap(unit, enemy) - score
+def _rate_enemies(world: World, squad: Squad, unit: Unit, notes: Array[Notes]) -> None:
+    """All of each enemy's score but its distance, for units of this one's type."""
+    for enemy in enemies(world, squad):
+        kind = kind_of(world, enemy)
+        (theirs, their_time), (ours, our_time) = _damage_rate(world, enemy, unit), _damage_rate(world, unit, enemy)
+        score = THREAT_WEIGHT * float(theirs * ours) / (their_time * our_time * health(enemy))
+        if kind_of(world, unit).bwapi_id == VULTURE:
+            short_sighted = is_armed(kind) and kind.acquisition < SHORT_SIGHT_PX
+            score += ZEALOT_BONUS if kind.bwapi_id == ZEALOT else SHORT_SIGHTED_BONUS if short_sighted else 0
+        notes[enemy.id].score = score
+
+
+@compiled
+def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, notes: Array[Notes]) -> float:
+    return DISTANCE_WEIGHT * gap(unit, enemy) - notes[enemy.id].score
 
 
 _choose = chooser(_cost)
@@ -163,8 +169,12 @@ def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[
     if squad.fresh:
         clear_map(danger, world)
     _mark_danger(world, squad, danger)
+    rated_for = NOBODY
     for unit in friends(world, squad):
-        target_id = NOBODY if mid_attack(world, unit) else _choose(world, squad, unit, ANYWHERE, 0)
+        if unit.type != rated_for:
+            rated_for = unit.type
+            _rate_enemies(world, squad, unit, notes)
+        target_id = NOBODY if mid_attack(world, unit) else _choose(world, squad, unit, ANYWHERE, notes)
         if target_id == NOBODY:
             continue
         note, target = notes[unit.id], world.units[target_id]

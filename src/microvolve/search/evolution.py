@@ -130,7 +130,8 @@ class Evolution:
         if self._digest(points) != generation.digest or len(points) != len(generation.fitness):
             raise InputError(
                 f"{self._out}/{CHECKPOINT_FILE}: generations[{len(self._generations)}]: the optimiser no longer "
-                f"takes the same course here; start a new run from its policy, with --controller {self._out}/{POLICY_FILE}"
+                "takes the same course here; start a new run from its policy, "
+                f"with --controller {self._out}/{POLICY_FILE}"
             )
         self._learn(generation)
 

@@ -32,7 +32,7 @@ from microvolve.controllers.shared.senses import (
 from microvolve.controllers.shared.targets import withdraw_pledges_of_the_dead
 from microvolve.engine.search import members
 from microvolve.engine.squad import FIGHT, SCOUT, Squad
-from microvolve.engine.world import Unit, World
+from microvolve.engine.world import ATTACK, Unit, World
 
 
 @compiled
@@ -86,7 +86,8 @@ def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[N
             continue
         if task != FIGHT:
             travel(world, squad, unit, tables, note, plan)
-        elif world.sides[squad.enemy_side].living:
+        elif unit.order != ATTACK and world.sides[squad.enemy_side].living:
+            # The head of a long column meets the enemy first. A new order would cancel its shots.
             attack_move(world, squad, unit, plan.enemy_x, plan.enemy_y, APPROACHING)
 
 

@@ -1,7 +1,8 @@
 """Choosing a target, and keeping count of the damage already meant for each enemy."""
 
 import math
-from typing import TypeVar, get_type_hints
+from collections.abc import Callable
+from typing import Any, Concatenate, ParamSpec, get_type_hints
 
 from microvolve.compiler import Routine, compiled, inlined
 from microvolve.controllers.shared.senses import around, closest_enemy, health
@@ -10,31 +11,33 @@ from microvolve.engine.geometry import gap
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import NOBODY, Unit, World
 
-Context = TypeVar("Context")
+Context = ParamSpec("Context")
 
 NEVER = math.inf
 
 
 def chooser(
-    cost: Routine[[World, Squad, Unit, Unit, Context], float],
-) -> Routine[[World, Squad, Unit, int, Context], int]:
+    cost: Routine[Concatenate[World, Squad, Unit, Unit, Context], float],
+) -> Callable[Concatenate[World, Squad, Unit, int, Context], int]:
     """Turn `cost(world, squad, unit, enemy, context)` into `choose(world, squad, unit, radius, context)`.
 
     That returns the cheapest enemy within the radius, edge to edge, that the unit has a weapon for.
     Ties go to the lowest id. It returns NOBODY if there is none, or if all cost NEVER.
     """
 
-    def choose(world: World, squad: Squad, unit: Unit, radius: int, context: Context) -> int:
+    priced: Any = cost
+
+    def choose(world: World, squad: Squad, unit: Unit, radius: int, context: Any) -> int:
         best, least = NOBODY, NEVER
         for enemy in around(world, squad.enemy_side, unit, radius):
             eligible = (gap(unit, enemy) <= radius) & can_attack(world, unit, enemy)
-            price = cost(world, squad, unit, enemy, context)
+            price = priced(world, squad, unit, enemy, context)
             if eligible & (price < least):
                 best, least = enemy.id, price
         return best
 
     choose.__annotations__["context"] = list(get_type_hints(cost.python).values())[4]
-    return inlined(choose)
+    return inlined(choose)  # type: ignore[return-value]
 
 
 @compiled

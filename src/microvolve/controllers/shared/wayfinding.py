@@ -37,7 +37,7 @@ class Wayfinder(Record):
 
 
 @compiled
-def _in_sight(world: World, unit: Unit, x: int, y: int, to_x: int, to_y: int) -> bool:
+def in_sight(world: World, unit: Unit, x: int, y: int, to_x: int, to_y: int) -> bool:
     """Whether no wall bars the line to this unit, its very ends aside. Open ground is crossed in long strides."""
     span = max(abs(to_x - x), abs(to_y - y))
     walked = CELL_PX // 2
@@ -137,7 +137,7 @@ def _field_for(world: World, finder: Wayfinder, unit: Unit, x: int, y: int, wary
     for field in finder.fields[: min(finder.made, FIELDS)]:
         close = max(abs(field.column - x // CELL_PX), abs(field.row - y // CELL_PX)) <= SHARED_WITHIN_CELLS
         alike = close and field.wary_type == wary_type
-        if alike and _in_sight(world, unit, cell_centre(field.column), cell_centre(field.row), x, y):
+        if alike and in_sight(world, unit, cell_centre(field.column), cell_centre(field.row), x, y):
             return field
     field = finder.fields[finder.made % FIELDS]
     finder.made += 1
@@ -172,7 +172,7 @@ def waypoint(world: World, finder: Wayfinder, unit: Unit, x: int, y: int, wary: 
 
     The last value is False if there is no way as wide as a whole cell.
     """
-    straight = _in_sight(world, unit, unit.x, unit.y, x, y)
+    straight = in_sight(world, unit, unit.x, unit.y, x, y)
     if straight and not (wary and _runs_a_gauntlet(world, unit, x, y)):
         return x, y, True
     field = _field_for(world, finder, unit, x, y, unit.type if wary else NOBODY)
@@ -183,7 +183,7 @@ def waypoint(world: World, finder: Wayfinder, unit: Unit, x: int, y: int, wary: 
         return x, y, True  # a field that is shared with a neighbouring goal can lead no nearer
     for ahead in range(LOOK_AHEAD_CELLS):
         to_column, to_row = _downhill(world, unit, field, column, row)
-        if ahead and not _in_sight(world, unit, unit.x, unit.y, cell_centre(to_column), cell_centre(to_row)):
+        if ahead and not in_sight(world, unit, unit.x, unit.y, cell_centre(to_column), cell_centre(to_row)):
             break
         column, row = to_column, to_row
     return cell_centre(column), cell_centre(row), field.steps[row, column] <= FURTHEST

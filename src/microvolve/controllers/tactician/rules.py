@@ -28,7 +28,7 @@ from microvolve.controllers.shared.senses import (
     weapon_range,
 )
 from microvolve.controllers.shared.targets import nearest_by_gap, pledge, withdraw_pledge, withdraw_pledges_of_the_dead
-from microvolve.controllers.shared.wayfinding import _in_sight as in_sight
+from microvolve.controllers.shared.wayfinding import in_sight
 from microvolve.controllers.tactician.gathering import Arc, place_on_arc, plan_arc
 from microvolve.controllers.tactician.numbers import Numbers
 from microvolve.controllers.tactician.retreat import Ground, retreat_point, survey_ground
