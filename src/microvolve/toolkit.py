@@ -114,7 +114,6 @@ __all__ = [
     "health_fraction",
     "hold",
     "in_range",
-    "in_sight",
     "is_idle",
     "kind_of",
     "last_order",
@@ -152,19 +151,7 @@ def mention(squad: Squad, unit: Unit, other: Unit) -> None:
 
 
 @compiled
-def _on_map(world: World, x: int, y: int) -> tuple[int, int]:
-    return nearest_in(Box(0, 0, world.width - 1, world.height - 1), x, y)
-
-
-@compiled
-def in_sight(world: World, unit: Unit, x: int, y: int) -> bool:
-    """Whether the straight way from the unit to a point is walkable."""
-    x, y = _on_map(world, x, y)
-    return wayfinding.in_sight(world, unit.x, unit.y, x, y)
-
-
-@compiled
-def waypoint(world: World, finder: Wayfinder, unit: Unit, x: int, y: int) -> tuple[int, int]:
-    """The point itself if the way is straight, or else one a few cells along the way round the walls."""
-    x, y = _on_map(world, x, y)
-    return wayfinding.waypoint(world, finder, unit, x, y)
+def waypoint(world: World, finder: Wayfinder, unit: Unit, x: int, y: int, wary: bool) -> tuple[int, int, bool]:
+    """Where to head for a point, round walls and, if `wary`, round enemies' fire; and whether there is a way."""
+    x, y = nearest_in(Box(0, 0, world.width - 1, world.height - 1), x, y)
+    return wayfinding.waypoint(world, finder, unit, x, y, wary)

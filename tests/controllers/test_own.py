@@ -27,6 +27,7 @@ class Notes(Record):
 
 class Plan(Record):
     calls: int
+    finder: Wayfinder
 
 def share(part, whole):
     return part / whole  # helper
@@ -41,6 +42,8 @@ MISTAKES = {
     "notes.table[unit.side, unit.side + 3]": "out of range",
     "unit.hp // unit.shields": "division by zero",
     "math.sqrt(-unit.hp)": "math",
+    "world.units[-12].hp": "out of range",
+    "waypoint(world, plan.finder, unit, -9999, 0, True)[0] // unit.shields": "division by zero",
     "squad.members[0].task": "internal",
     "never.hp": "never is used before it has been set|local variable 'never'",
     "health(nothing)": "nothing is None",
@@ -124,7 +127,7 @@ def test_a_compile_error_is_short_and_names_its_line(tmp_path, body, cause):
     path = write_bot(tmp_path, body)
     with pytest.raises(mv.InputError, match=cause) as caught:
         mv.load_player(f"{path}:bot")
-    assert str(caught.value).startswith(f"{path}:19: ")
+    assert str(caught.value).startswith(f"{path}:20: ")
     assert str(caught.value).count("\n") == 1
 
 
@@ -136,11 +139,12 @@ def test_a_compile_error_is_short_and_names_its_line(tmp_path, body, cause):
         ("case: Annotated[float,", "case: Annotated[int,", "must be Annotated"),
         ("    case:", "".join(f"    p{n}: float\n" for n in range(48)) + "    case:", "the limit is 48"),
         ("(2, 3)", "(20, 30)", "the limit for the notes"),
+        ("Grid[int]", "Grid[bool]", "array of bool"),
         ("class Plan(Record)", "class Plan", "annotated with its Record class"),
         ("import math", "import no_such_module", r"bot\.py:1: ModuleNotFoundError"),
         ("import math", "REASONS = ('at {range}',)", r"REASONS\[0\]"),
     ],
-    ids=range(8),
+    ids=range(9),
 )
 def test_bad_declarations_are_refused(tmp_path, old, new, cause):
     with pytest.raises(mv.InputError, match=cause):
@@ -191,7 +195,7 @@ def test_the_command_line_prints_one_message(tmp_path, microvolve):
     write_bot(tmp_path, "notes.calls = world.units[unit.target].hp")
     done = microvolve("fight", "vultures-5v6", "--ours", "bot.py:bot")
     assert done.returncode == 2
-    assert "error: bot.py:19: the index in world.units[unit.target]" in done.stderr
+    assert "error: bot.py:20: the index in world.units[unit.target]" in done.stderr
     assert "Traceback" not in done.stderr
 
 

@@ -25,7 +25,7 @@ from microvolve.controllers.own_compiling import (
     compiled_routine,
     plain_routine,
 )
-from microvolve.controllers.own_guards import compiled_checks, plain_checks
+from microvolve.controllers.own_guards import compiled_checks, nested, plain_checks
 from microvolve.controllers.own_rewriting import with_checks
 from microvolve.controllers.seat import MAX_NOTE_WORDS, MAX_PLAN_WORDS
 from microvolve.errors import InputError
@@ -134,6 +134,10 @@ def _record_types(arguments: list[Any], refusal: Callable[[str], InputError]) ->
         size, limit = record.dtype.itemsize, words * WORD_BYTES
         if size > limit:
             raise refusal(f"{record.__name__} takes {size:,} bytes; the limit for the {what} is {limit:,}")
+        if any(
+            part[name].shape and part[name].base.kind == "b" for part in nested(record.dtype) for name in part.names
+        ):
+            raise refusal(f"{record.__name__} has an array of bool, which cannot be compiled; use one of int")
     return records
 
 

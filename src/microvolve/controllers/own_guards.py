@@ -20,14 +20,15 @@ Test = Callable[[Any, Any], Any]
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
 
 
-def _nested(dtype: np.dtype[Any]) -> Iterator[np.dtype[Any]]:
+def nested(dtype: np.dtype[Any]) -> Iterator[Any]:
+    """A record's layout, and those of all the records inside it."""
     if dtype.names:
         yield dtype
         for name in dtype.names:
-            yield from _nested(dtype[name].base)
+            yield from nested(dtype[name].base)
 
 
-GAME_RECORDS = tuple(dtype for record in (World, Squad, Wayfinder) for dtype in _nested(record.dtype))
+GAME_RECORDS = tuple(dtype for record in (World, Squad, Wayfinder) for dtype in nested(record.dtype))
 
 # These arrays are sized for the largest game, and past the part in use they hold leftovers of earlier ones.
 INTERNAL_FIELDS = {name for dtype in GAME_RECORDS for name in dtype.names or () if dtype[name].shape}

@@ -1,0 +1,103 @@
+"""The parts of BWAPI 4.4's shared memory that the client uses, under BWAPI's own names.
+
+The offsets are those of the headers in `include/BWAPI/Client` at github.com/bwapi/bwapi, tag v4.4.0.
+"""
+
+from typing import Any
+
+import numpy as np
+
+from microvolve.engine import world
+
+CLIENT_VERSION = 10003
+FRAME_DONE, FRAME_READY = 1, 2
+TILE_PX = 32
+MAX_TILES = 256
+MAX_PLAYERS = 12
+MAX_UNIT_IDS = 10_000
+TABLE_ROWS = 8
+
+MATCH_START, MATCH_END, MATCH_FRAME = 0, 1, 2
+UNIT_DISCOVER, UNIT_EVADE, UNIT_DESTROY = 8, 9, 13
+
+ENABLE_FLAG, LEAVE_GAME, SET_LOCAL_SPEED, SET_LATENCY_COMPENSATION = 3, 8, 10, 11
+COMPLETE_MAP_INFORMATION = 0
+
+UNIT_COMMANDS = {"attack-move": 0, "attack": 1, "move": 10, "patrol": 11, "hold": 12, "stop": 13}
+
+MARKERS = (101, 214)  # Map Revealers and Start Locations: unit types that take no part
+
+# The orders that have a counterpart in the simulator.
+ORDERS = {
+    1: world.STOP,
+    2: world.GUARD,
+    3: world.GUARD,  # PlayerGuard
+    6: world.MOVE,
+    10: world.ATTACK,
+    11: world.ATTACK,  # AttackFixedRange
+    14: world.ATTACK_MOVE,
+    18: world.GUARD,  # TowerGuard
+    19: world.ATTACK,  # TowerAttack
+    21: world.ATTACK,  # StayInRange
+    23: world.GUARD,  # Nothing
+    107: world.HOLD,
+    152: world.PATROL,
+    156: world.GUARD,  # ComputerAI
+    160: world.GUARD,  # GuardPost
+}
+
+
+def _structure(size: int, **fields: tuple[int, Any]) -> np.dtype[Any]:
+    offsets, formats = zip(*fields.values(), strict=True)
+    return np.dtype({"names": list(fields), "formats": formats, "offsets": offsets, "itemsize": size})
+
+
+_INT, _DOUBLE = "<i4", "<f8"
+
+GAME_INSTANCE = _structure(12, serverProcessID=(0, "<u4"), isConnected=(4, bool), lastKeepAliveTime=(8, "<u4"))
+
+PLAYER_DATA = _structure(5788, name=(0, "S25"), isEnemy=(52, (bool, MAX_PLAYERS)), upgradeLevel=(4816, (_INT, 63)))
+
+UNIT_DATA = _structure(
+    336,
+    player=(8, _INT),
+    type=(12, _INT),
+    positionX=(16, _INT),
+    positionY=(20, _INT),
+    angle=(24, _DOUBLE),
+    velocityX=(32, _DOUBLE),
+    velocityY=(40, _DOUBLE),
+    hitPoints=(48, _INT),
+    shields=(56, _INT),
+    groundWeaponCooldown=(92, _INT),
+    airWeaponCooldown=(96, _INT),
+    order=(216, _INT),
+    orderTarget=(220, _INT),
+    transport=(260, _INT),
+    isBurrowed=(280, bool),
+    isCloaked=(288, bool),
+    isCompleted=(289, bool),
+    isDetected=(291, bool),
+)
+
+GAME_DATA = _structure(
+    33_017_048,
+    client_version=(0, _INT),
+    players=(192, (PLAYER_DATA, MAX_PLAYERS)),
+    units=(69_656, (UNIT_DATA, MAX_UNIT_IDS)),
+    latencyFrames=(3_446_068, _INT),
+    frameCount=(3_446_096, _INT),
+    flags=(3_446_396, (bool, 2)),
+    mapWidth=(3_446_400, _INT),
+    mapHeight=(3_446_404, _INT),
+    mapFileName=(3_446_408, "S261"),
+    isWalkable=(3_709_148, (bool, (1024, 1024))),
+    self=(10_586_608, _INT),
+    enemy=(10_586_612, _INT),
+    eventCount=(10_586_620, _INT),
+    events=(10_586_624, (_INT, (10_000, 3))),
+    commandCount=(32_242_636, _INT),
+    commands=(32_242_640, (_INT, (20_000, 3))),
+    unitCommandCount=(32_482_640, _INT),
+    unitCommands=(32_482_644, (_INT, (20_000, 6))),
+)

@@ -1,0 +1,185 @@
+"""Many games of one scenario, stepped together in one compiled call, with NumPy arrays in and out."""
+
+import mmap
+import sys
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import suppress
+from itertools import pairwise
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from microvolve.bridges.learning import observing
+from microvolve.bridges.learning.stepping import Episode, Lesson, step_games
+from microvolve.compiler import plain, records
+from microvolve.controllers.definition import blame_own_code
+from microvolve.controllers.players import Player
+from microvolve.errors import InputError, check_whole_number
+from microvolve.games.batch import Outcomes
+from microvolve.games.fight import pair
+from microvolve.games.loop import Table
+from microvolve.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
+from microvolve.scenario.loading import SIDE_LABELS, ScenarioLike
+
+ENVIRONMENT_VERSION = 0  # raised when observations, actions or rewards change
+MAX_BATCH = 65_536
+LEARNER = "guard"  # gives no commands, and so leaves its units to the agents
+
+_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # Python names it from 3.13
+
+
+class Step(NamedTuple):
+    observations: NDArray[np.float32]  # by [game, agent, feature]
+    rewards: NDArray[np.float32]  # by [game, agent]
+    terminated: NDArray[np.bool_]  # by game
+    truncated: NDArray[np.bool_]
+
+
+class BatchedEnv:
+    """Our units are the agents, against a player. With `both_sides`, the enemy's are agents too.
+
+    `observations`, `action_masks` and `states` always describe the games as they stand, and each step writes over
+    them. With `auto_reset`, a game that ends is replaced within the same step, and its last sight is left in
+    `final_observations` and `final_states`. Without it, a game that has ended stays as it is and pays nothing.
+    """
+
+    def __init__(
+        self,
+        scenario: ScenarioLike,
+        opponent: Player | None = None,
+        *,
+        games: int = 256,
+        both_sides: bool = False,
+        frames_per_step: int = 8,
+        auto_reset: bool = True,
+        threads: int = 1,
+    ) -> None:
+        check_whole_number("games", games, 1, MAX_BATCH)
+        check_whole_number("frames_per_step", frames_per_step, 1, MAX_FRAMES)
+        check_whole_number("threads", threads, 1, MAX_THREADS)
+        if both_sides and opponent is not None:
+            raise InputError("opponent: there is none when both sides learn")
+        self.games, self.frames_per_step = int(games), int(frames_per_step)
+        self.pairing = pair(scenario, LEARNER, LEARNER if both_sides else opponent)
+        arena = self.pairing.arena
+        slots = [len(army) for army in arena.scenario.armies]
+        learning = range(2 if both_sides else 1)
+        self.agents = [f"{SIDE_LABELS[side]}_{slot}" for side in learning for slot in range(slots[side])]
+        self._sides = np.repeat(learning, slots[: len(learning)])
+        self.action_count = observing.FIRST_ATTACK + max(slots[1 - side] for side in learning)
+        types = [f"type_{number}" for number in range(len(arena.kinds))] if len(arena.kinds) > 2 else []
+        self.state_features = (*observing.UNIT_FEATURES, *types)
+        self.unit_features = (*self.state_features, *observing.RELATION_FEATURES)
+
+        self._lesson = lesson = Lesson.new()
+        lesson.frames, lesson.auto_reset, lesson.setup = frames_per_step, auto_reset, arena.setup
+        layout = lesson.layout
+        plain(layout.slots)[:] = slots
+        layout.agents, layout.actions, layout.type_columns = len(self.agents), self.action_count, len(types)
+        layout.state_size = sum(slots) * len(self.state_features) + 1
+        layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
+        try:
+            self.tables = _sparse_tables(games)
+            observations = np.zeros((2, games, layout.agents, layout.observation_size), np.float32)
+            states = np.zeros((2, games, layout.state_size), np.float32)
+            masks = np.zeros((2, games, layout.agents, layout.actions), bool)
+        except (OSError, MemoryError):
+            raise InputError(f"games: there is not enough memory for {games:,} of this scenario") from None
+        (self.observations, self.final_observations), (self.states, self.final_states) = observations, states
+        self.action_masks = masks[0]
+        self.action_masks.flags.writeable = False  # the next step relies on them to refuse actions
+        self._episodes = records(Episode, games)
+        self._actions = np.zeros((games, layout.agents), np.int64)
+        self._outputs = observations.reshape(-1), states.reshape(-1), masks.reshape(-1, layout.actions)
+        self._opening = self.pairing.batch(0, np.arange(games), swap_ends=False)
+        self._parts = np.linspace(0, games, min(threads, games) + 1).astype(int).tolist()
+        self._pool = ThreadPoolExecutor(threads, "microvolve")
+        self._ready = False
+
+    @property
+    def alive(self) -> NDArray[np.bool_]:
+        """By [game, agent]."""
+        return self.action_masks[:, :, observing.HOLD_POSITION]  # type: ignore[no-any-return]
+
+    @property
+    def outcomes(self) -> Outcomes:
+        """The last game to have ended in each place, as in `FightResult.per_game`. A `result` of 0 is our win."""
+        return self._episodes["outcome"]  # type: ignore[no-any-return]
+
+    def reset(self, seed: int | None = None) -> NDArray[np.float32]:
+        """Begin games 0, 1, 2 ... of a seed or, with none, the next games of the last. They start as `fight`'s do."""
+        numbers = self._episodes["fixture"]["number"]
+        if seed is not None:
+            check_whole_number("seed", seed, 0, MAX_SEED)
+            self._lesson.seed = seed
+        if seed is None and self._episodes["loaded"].any():
+            numbers += self.games
+        else:
+            self._episodes["fixture"] = self._opening.fixtures
+        self._episodes["due"] = True
+        self._run()
+        return np.asarray(self.observations)
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Take an action for each [game, agent], and play `frames_per_step` frames."""
+        if not self._ready:
+            raise InputError("step: call reset first")
+        chosen = np.asarray(actions)
+        if chosen.shape != self._actions.shape or chosen.dtype.kind not in "iu":
+            raise InputError(
+                f"actions: must be whole numbers in the shape {self._actions.shape}, not {chosen.dtype} {chosen.shape}"
+            )
+        for extreme in (chosen.min(), chosen.max()):
+            check_whole_number("actions", int(extreme), 0, self.action_count - 1)
+        self._actions[:] = chosen
+        self._run()
+        episodes = self._episodes
+        rewards = episodes["rewards"].astype(np.float32)[:, self._sides]
+        return Step(self.observations, rewards, episodes["terminated"].copy(), episodes["truncated"].copy())
+
+    def render(self, game: int = 0) -> NDArray[np.uint8]:
+        """A picture of one game, by [row, column, colour]."""
+        from microvolve.bridges.learning.picture import picture_of
+
+        check_whole_number("game", game, 0, self.games - 1)
+        return picture_of(self.tables[game].game.world, self.pairing.arena)
+
+    def close(self) -> None:
+        self._pool.shutdown()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def _run(self) -> None:
+        program = step_games.program
+        shared = self._lesson, self.pairing.tickets, self._opening.values, self.tables, self._episodes, self._actions
+
+        def run(first: int, end: int) -> None:
+            program(*shared, *self._outputs, first, end)
+
+        self._ready = False  # an opponent's mistake leaves the games half stepped
+        with blame_own_code(self.pairing.theirs.controller):
+            if len(self._parts) == 2:
+                run(*self._parts)
+            else:
+                parts = [self._pool.submit(run, *ends) for ends in pairwise(self._parts)]
+                for part in wait(parts).done:
+                    part.result()
+        self._ready = True
+
+
+def _sparse_tables(games: int) -> Any:
+    """A table has room for the largest game, about 12 MB, and a small game touches a hundredth of that.
+
+    Linux would refuse thousands unless told not to set memory aside, and huge pages would make all of it real.
+    """
+    if sys.platform != "linux":
+        return records(Table, games)
+    memory = mmap.mmap(-1, games * Table.dtype.itemsize, mmap.MAP_PRIVATE | _NO_RESERVE)
+    with suppress(OSError):  # a kernel without huge pages
+        memory.madvise(mmap.MADV_NOHUGEPAGE)
+    return np.frombuffer(memory, Table.dtype)

@@ -1,0 +1,141 @@
+"""What an agent is shown and what it may do."""
+
+from typing import Annotated
+
+from microvolve.compiler import Array, Float32, Grid, Record, compiled, inlined
+from microvolve.controllers.shared.senses import cell_walkable, kind_of
+from microvolve.engine.arms import can_attack, weapon_against
+from microvolve.engine.geometry import COSINE, EIGHTH_TURN, FULL_TURN, SINE, along, gap
+from microvolve.engine.state import Game
+from microvolve.engine.world import CELL_PX, FINE, FIXED, NOBODY, Unit, World
+
+CARRY_ON, HOLD_POSITION, FIRST_MOVE = range(3)
+FIRST_ATTACK = FIRST_MOVE + FULL_TURN // EIGHTH_TURN
+
+UNIT_FEATURES = ("alive", "x", "y", "velocity_x", "velocity_y", "facing_x", "facing_y", "hp", "shields", "cooldown")
+RELATION_FEATURES = ("gap", "in_range")
+AGENT_FEATURES = ("goal_x", "goal_y", "room", "time_left")
+_X, _Y = UNIT_FEATURES.index("x"), UNIT_FEATURES.index("y")
+_UNIT_COLUMNS, _RELATION_COLUMNS, _AGENT_COLUMNS = len(UNIT_FEATURES), len(RELATION_FEATURES), len(AGENT_FEATURES)
+
+LENGTH_PX = 512  # the length that an observation calls 1
+SPEED_PX = 8
+ROOM_CELLS = 8
+LARGEST_FEATURE = 32.0
+
+
+class Layout(Record):
+    """A side has a slot for each unit that it can start with. Agents are our slots, and then perhaps theirs."""
+
+    slots: Annotated[Array[int], 2]
+    agents: int
+    actions: int
+    type_columns: int
+    state_size: int
+    observation_size: int
+
+
+@inlined
+def slot_id(world: World, side: int, slot: int) -> int:
+    """The id of the living unit in a slot, or NOBODY."""
+    unit_id = world.sides[side].first + slot
+    return unit_id if unit_id < world.sides[side].end and world.units[unit_id].alive else NOBODY
+
+
+@inlined
+def _may_move(world: World, unit: Unit, way: int) -> bool:
+    dx, dy = along(way * EIGHTH_TURN, CELL_PX)
+    x, y = unit.x + dx, unit.y + dy
+    if unit.flyer:
+        return 0 <= x < world.width and 0 <= y < world.height
+    return kind_of(world, unit).movement != FIXED and cell_walkable(world, x // CELL_PX, y // CELL_PX)
+
+
+@inlined
+def _fill_mask(world: World, layout: Layout, unit: Unit, masks: Grid[bool], line: int) -> None:
+    masks[line, CARRY_ON] = masks[line, HOLD_POSITION] = True
+    for way in range(FIRST_ATTACK - FIRST_MOVE):
+        masks[line, FIRST_MOVE + way] = _may_move(world, unit, way)
+    for slot in range(layout.actions - FIRST_ATTACK):
+        target = slot_id(world, 1 - unit.side, slot)
+        masks[line, FIRST_ATTACK + slot] = target != NOBODY and can_attack(world, unit, world.units[target])
+
+
+@inlined
+def _clear(numbers: Array[Float32], start: int, count: int) -> None:
+    for column in range(count):
+        numbers[start + column] = 0
+
+
+@inlined
+def _describe(world: World, unit: Unit, row: Array[Float32]) -> None:
+    kind, speed = kind_of(world, unit), unit.fine_speed / (FINE * FINE * SPEED_PX)
+    row[0], row[_X], row[_Y] = 1, 2 * unit.x / world.width - 1, 2 * unit.y / world.height - 1
+    row[3], row[4] = speed * SINE[unit.course], -speed * COSINE[unit.course]
+    row[5], row[6] = SINE[unit.heading] / FINE, -COSINE[unit.heading] / FINE
+    row[7], row[8] = unit.hp / kind.hp, unit.shields / max(kind.shields, 1)
+    row[9] = min(unit.cooldown / max(kind.ground_weapon.cooldown, kind.air_weapon.cooldown, 1), 1.0)
+    for column in range(_UNIT_COLUMNS, len(row)):
+        row[column] = column - _UNIT_COLUMNS == unit.type
+
+
+@inlined
+def _show_units(world: World, layout: Layout, unit: Unit, state: Array[Float32], seen: Array[Float32]) -> None:
+    """The agent's own row comes first, then its friends' and then its enemies', by slot.
+
+    This is most of an observation's cost, so it indexes the two arrays directly, without slicing a row.
+    """
+    own_slot, width = unit.id - world.sides[unit.side].first, _UNIT_COLUMNS + layout.type_columns
+    for side in (unit.side, 1 - unit.side):
+        for slot in range(layout.slots[side]):
+            place = layout.slots[unit.side] + slot
+            if side == unit.side:
+                place = 0 if slot == own_slot else slot + (slot < own_slot)
+            row, source = place * (width + _RELATION_COLUMNS), (side * layout.slots[0] + slot) * width
+            for column in range(_UNIT_COLUMNS):  # apart from the types, so that the count is a constant
+                seen[row + column] = state[source + column]
+            for column in range(_UNIT_COLUMNS, width):
+                seen[row + column] = state[source + column]
+            between, within = 0, False
+            if place and state[source]:
+                other = world.units[world.sides[side].first + slot]
+                between, weapon = gap(unit, other), weapon_against(world, unit, other)
+                within = side != unit.side and weapon.hits > 0 and weapon.min_range <= between <= weapon.range
+                seen[row + _X], seen[row + _Y] = (other.x - unit.x) / LENGTH_PX, (other.y - unit.y) / LENGTH_PX
+            seen[row + width], seen[row + width + 1] = between / LENGTH_PX, within
+
+
+@inlined
+def _show(game: Game, layout: Layout, unit: Unit, state: Array[Float32], seen: Array[Float32]) -> None:
+    world, member, last = game.world, game.squads[unit.side].members[unit.id], len(seen) - _AGENT_COLUMNS
+    _show_units(world, layout, unit, state, seen)
+    seen[last], seen[last + 1] = (member.goal_x - unit.x) / LENGTH_PX, (member.goal_y - unit.y) / LENGTH_PX
+    seen[last + 2] = min(world.clearance[unit.y // CELL_PX, unit.x // CELL_PX] / ROOM_CELLS, 1.0)
+    seen[last + 3] = state[len(state) - 1]
+
+
+@compiled
+def observe(
+    game: Game, layout: Layout, number: int, observations: Array[Float32], states: Array[Float32], masks: Grid[bool]
+) -> None:
+    """Fill that game's part of the states, and its agents' parts of the observations and masks."""
+    world, width = game.world, _UNIT_COLUMNS + layout.type_columns
+    state = states[number * layout.state_size : (number + 1) * layout.state_size]
+    for place in range(layout.slots[0] + layout.slots[1]):
+        side = int(place >= layout.slots[0])
+        unit_id = slot_id(world, side, place - side * layout.slots[0])
+        if unit_id == NOBODY:
+            _clear(state, place * width, width)
+        else:
+            _describe(world, world.units[unit_id], state[place * width : (place + 1) * width])
+    state[len(state) - 1] = 1 - world.frame / game.max_frames
+    for agent in range(layout.agents):
+        side, line = int(agent >= layout.slots[0]), number * layout.agents + agent
+        unit_id, start = slot_id(world, side, agent - side * layout.slots[0]), line * layout.observation_size
+        if unit_id != NOBODY:
+            _show(game, layout, world.units[unit_id], state, observations[start : start + layout.observation_size])
+            _fill_mask(world, layout, world.units[unit_id], masks, line)
+        elif masks[line, HOLD_POSITION] or not masks[line, CARRY_ON]:  # or else it was blanked on an earlier step
+            _clear(observations, start, layout.observation_size)
+            for action in range(layout.actions):
+                masks[line, action] = action == CARRY_ON
