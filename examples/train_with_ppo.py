@@ -74,7 +74,7 @@ def as_trained(observations, masks):
 parser = argparse.ArgumentParser(description=__doc__)
 parser.add_argument("scenario", nargs="?", default="marines-5v5")
 parser.add_argument("--opponent", help="default: the scenario's")
-parser.add_argument("--steps", type=int, default=2_000_000, help="of single agents")
+parser.add_argument("--steps", type=int, default=1_500_000, help="of single agents")
 options = parser.parse_args()
 
 torch.set_num_threads(1)

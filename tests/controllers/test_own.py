@@ -29,6 +29,9 @@ class Plan(Record):
     calls: int
     finder: Wayfinder
 
+def giant(unit):
+    return unit if unit.hp > 1000 else None
+
 def share(part, whole):
     return part / whole  # helper
 
@@ -44,6 +47,9 @@ MISTAKES = {
     "math.sqrt(-unit.hp)": "math",
     "world.units[-12].hp": "out of range",
     "waypoint(world, plan.finder, unit, -9999, 0, True)[0] // unit.shields": "division by zero",
+    "divmod(unit.hp, unit.shields)": "division by zero",
+    "range(0, 9, unit.shields)": "the step of a range",
+    "giant(unit).hp": "giant has returned None",
     "squad.members[0].task": "internal",
     "never.hp": "never is used before it has been set|local variable 'never'",
     "health(nothing)": "nothing is None",
@@ -102,11 +108,13 @@ def test_games_after_a_mistake_are_unharmed(careless):
     assert np.array_equal(mv.fight("marines-5v5", controller, games=3, threads=1).per_game, before)
 
 
-def test_a_mistake_is_reported_by_evolve(careless):
+def test_a_mistake_is_reported_by_evolve_and_replay(careless):
     controller = mv.load_player(f"{careless}:bot").controller
     policy = mv.Policy(controller, {"case": list(MISTAKES).index("assert unit.hp < 0, 'too healthy'") + 1})
     with pytest.raises(mv.InputError, match=r"bot\.py:\d+: "):
         mv.evolve("marines-5v5", policy, budget=500)
+    with pytest.raises(mv.InputError, match=r"bot\.py:\d+: .*too healthy"):
+        mv.replay("marines-5v5", policy)
 
 
 @pytest.mark.parametrize(
@@ -119,6 +127,8 @@ def test_a_mistake_is_reported_by_evolve(careless):
         ("notes.calls = len([unit.hp, unit.x])", "cannot allocate"),
         ("notes.calls = world.units[own.case].hp", "whole numbers"),
         ("attack(world, squad, unit, unit.target, 0)", r"attack.*\(World, Squad, Unit, int64"),
+        ("near = [each for each in friends(world, squad)]", "cannot allocate"),
+        ("notes.calls = math.sqr(2)", "did you mean 'sqrt'"),
         ("attack(world, squad, unit)", "world, squad, unit, target, reason"),
         ("bot(world, squad, unit, own, notes, plan)", "calls itself"),
     ],
@@ -127,7 +137,7 @@ def test_a_compile_error_is_short_and_names_its_line(tmp_path, body, cause):
     path = write_bot(tmp_path, body)
     with pytest.raises(mv.InputError, match=cause) as caught:
         mv.load_player(f"{path}:bot")
-    assert str(caught.value).startswith(f"{path}:20: ")
+    assert str(caught.value).startswith(f"{path}:23: ")
     assert str(caught.value).count("\n") == 1
 
 
@@ -195,7 +205,7 @@ def test_the_command_line_prints_one_message(tmp_path, microvolve):
     write_bot(tmp_path, "notes.calls = world.units[unit.target].hp")
     done = microvolve("fight", "vultures-5v6", "--ours", "bot.py:bot")
     assert done.returncode == 2
-    assert "error: bot.py:20: the index in world.units[unit.target]" in done.stderr
+    assert "error: bot.py:23: the index in world.units[unit.target]" in done.stderr
     assert "Traceback" not in done.stderr
 
 

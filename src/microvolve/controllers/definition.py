@@ -78,7 +78,7 @@ class OwnSource:
     def blame(self, error: BaseException) -> InputError:
         """Name the last of its lines that the error passed through."""
         lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == self.file]
-        cause = f"{type(error).__name__}: {error}".removesuffix(": ")
+        cause = f"{type(error).__name__}: {error!s:.300}".removesuffix(": ")
         return InputError(self.fault(lines[-1] if lines else None, cause))
 
 

@@ -24,6 +24,7 @@ from microvolve.controllers.own_compiling import (
     checked_jit,
     compiled_routine,
     plain_routine,
+    refuse_comprehensions,
 )
 from microvolve.controllers.own_guards import compiled_checks, nested, plain_checks
 from microvolve.controllers.own_rewriting import with_checks
@@ -83,6 +84,8 @@ def _built(source: OwnSource, debugging: bool) -> Controller:
         names.update({key: _for_python(value) for key, value in names.items()} | plain_checks(records[0]))
         routine = plain_routine(names[name], len(arguments), records)
     else:
+        for each in used:
+            refuse_comprehensions(functions[each], source)
         names.update({each: checked_jit(names[each]) for each in used} | compiled_checks(records[0]))
         routine = compiled_routine(names[name], len(arguments), records, source)
     summary = (inspect.getdoc(function) or "A user's own controller").splitlines()[0].rstrip(".")

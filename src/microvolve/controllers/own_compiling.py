@@ -1,9 +1,11 @@
 """Turning a user's function for one unit into a controller's routine, compiled or calling plain Python."""
 
+import ast
 import ctypes
 import re
 import threading
 from collections.abc import Callable, Iterable
+from contextlib import nullcontext
 from functools import cache
 from pathlib import Path
 from typing import Any, get_origin, get_type_hints
@@ -14,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from microvolve.compiler import Array, Record, Routine
+from microvolve.compiler import Array, Record, Routine, on_compile
 from microvolve.controllers.definition import OwnSource
 from microvolve.controllers.own_guards import GAME_RECORDS
 from microvolve.controllers.shared.senses import friends
@@ -26,6 +28,7 @@ from microvolve.names import unknown
 FEWEST_ARGUMENTS, MOST_ARGUMENTS = 4, 6
 MAX_CAUSE_CHARACTERS = 300
 
+_NO_MEMORY = "lists, dictionaries and new arrays need memory, which a game cannot allocate; use notes or a plan"
 _NUMBA_PREAMBLES = ("Failed in ", "During: ", "File ", "Pass ")
 _ONE_AT_A_TIME = threading.RLock()  # so that other threads' games wait while a debugger has stopped one
 
@@ -41,12 +44,17 @@ def compiled_routine(steer: Any, arguments: int, records: list[type[Record]], so
         for unit in friends(world, squad):
             steer(*(world, squad, unit, parameters[unit.id], notes[unit.id], plan)[:arguments])
 
-    routine = _routine(decide, records)
     try:
-        routine.address  # noqa: B018 (compiles it)
+        return _routine(decide, records)
     except Exception as error:
         raise InputError(source.fault(*_explained(error, source, records))) from error
-    return routine
+
+
+def refuse_comprehensions(function: ast.FunctionDef, source: OwnSource) -> None:
+    """Numba fails on some of these without saying where."""
+    for node in ast.walk(function):
+        if isinstance(node, ast.ListComp | ast.SetComp | ast.DictComp):
+            raise InputError(source.fault(node.lineno, f"cannot be compiled: {_NO_MEMORY}"))
 
 
 def plain_routine(steer: Callable[..., Any], arguments: int, records: list[type[Record]]) -> Routine[..., None]:
@@ -98,7 +106,13 @@ def _listing(routine: Routine[..., Any]) -> Callable[..., Any]:
 def _routine(decide: Callable[..., None], records: list[type[Record]]) -> Routine[..., None]:
     arrays: Any = Array
     decide.__annotations__.update(parameters=arrays[records[0]], notes=arrays[records[1]], plan=records[2])
-    return Routine(decide)
+    routine = Routine(decide)
+    announcer = on_compile.set(nullcontext)  # this is brief and happens in every process, unlike what is announced
+    try:
+        routine.address  # noqa: B018 (compiles it)
+    finally:
+        on_compile.reset(announcer)
+    return routine
 
 
 def _records_at(address: int, layout: tuple[type[Record], int]) -> Any:
@@ -122,7 +136,7 @@ def _explained(error: Exception, source: OwnSource, records: list[type[Record]])
     lines = [line for line in lines if not line.startswith(_NUMBA_PREAMBLES)] or [type(error).__name__]
     cause = " ".join(lines[:2]) if lines[0].endswith(":") else lines[0]
     if "NRT required" in report or "Only accept returning of array" in report:
-        cause = "lists, dictionaries and new arrays need memory, which a game cannot allocate; use notes or a plan"
+        cause = _NO_MEMORY
     elif "_outside" in cause or "getitem(array" in cause:
         cause = "only an array or a tuple can be indexed, and only by whole numbers"
     cause = re.sub(r"Function\(<[^()]*Routine[^()]*>\)", "a toolkit function", cause)

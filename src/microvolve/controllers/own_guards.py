@@ -44,7 +44,7 @@ def plain_checks(parameters: type[Record]) -> dict[str, Any]:
         "equals": _equals,
         "is_nan": _is_nan,
     }
-    tests |= {"is_games": _is_games, "is_given": _is_one_of([*GAME_RECORDS, parameters.dtype])}
+    tests |= {"is_none": _is_none, "is_games": _is_games, "is_given": _is_one_of([*GAME_RECORDS, parameters.dtype])}
     return {f"_mv_{name}": test for name, test in tests.items()} | {"_mv_guard": _guard, "_mv_units": _units}
 
 
@@ -87,6 +87,11 @@ def _equals(value: Any, other: Any) -> Any:
 @_either_way
 def _is_nan(value: Any, unused: Any) -> Any:
     return value != value
+
+
+@_either_way
+def _is_none(value: Any, unused: Any) -> Any:
+    return value is None
 
 
 @_either_way

@@ -122,6 +122,9 @@ class _Rewriter(ast.NodeTransformer):
     def _present(self, node: ast.expr) -> ast.expr:
         if isinstance(node, ast.Name) and node.id in self._locals:
             return self._guarded(self.visit(node), f"None, {node.id} is None", f"{node.id} is None")
+        if isinstance(node, ast.Call) and inspect.isfunction(self._global(node.func)):
+            cause = f"{ast.unparse(node.func)} has returned None"
+            return self._guarded(self.visit(node), "_mv_is_none, 0", cause)
         return self.visit(node)  # type: ignore[no-any-return]
 
     def _writable(self, owner: ast.expr, node: ast.Attribute | ast.Subscript, text: str) -> ast.expr:
@@ -189,6 +192,8 @@ class _Rewriter(ast.NodeTransformer):
     def visit_Attribute(self, node: ast.Attribute) -> ast.expr:
         if self._global(node) is not None:
             return node
+        if inspect.ismodule(module := self._global(node.value)) and not hasattr(module, node.attr):
+            raise self._refusal(node, unknown("name", node.attr, dir(module)))
         text = ast.unparse(node)
         node.value = self._writable(self._present(node.value), node, text)
         if node.attr in INTERNAL_FIELDS:
@@ -217,6 +222,10 @@ class _Rewriter(ast.NodeTransformer):
         if isinstance(called, Routine) and called.python.__module__.startswith("microvolve."):
             return self._toolkit_call(node, text, list(inspect.signature(called.python).parameters))
         self.generic_visit(node)
+        if (text, len(node.args)) == ("divmod", 2):
+            node.args[1] = self._divisor(node.args[1])
+        if (text, len(node.args)) == ("range", 3):
+            node.args[2] = self._guarded(node.args[2], "_mv_equals, 0", "the step of a range is zero")
         if getattr(called, "__module__", None) == "math":
             return self._guarded(node, "_mv_is_nan, 0", f"{text} has no answer for this value")
         return node

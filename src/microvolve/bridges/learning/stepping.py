@@ -8,7 +8,6 @@ from microvolve.bridges.learning.observing import (
     FIRST_MOVE,
     HOLD_POSITION,
     Layout,
-    allowed,
     observe,
     slot_id,
 )
