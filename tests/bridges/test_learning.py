@@ -179,6 +179,17 @@ def test_bad_input_is_refused(call, cause):
         call(env)
 
 
+@pytest.mark.parametrize("threads", [1, 2])
+def test_an_opponents_mistake_names_its_line_and_calls_for_a_reset(tmp_path, threads):
+    head = "from microvolve.toolkit import Nothing\ndef bot(world, squad, unit, own: Nothing):\n"
+    (tmp_path / "bot.py").write_text(head + "    return unit.hp // unit.shields\n")
+    env = BatchedEnv("marines-5v5", f"{tmp_path / 'bot.py'}:bot", games=2, threads=threads)
+    env.reset(0)
+    for cause in (r"bot\.py:3: division by zero", "reset first"):
+        with pytest.raises(mv.InputError, match=cause):
+            env.step(idle(env))
+
+
 def run_example(name, *arguments, folder):
     done = subprocess.run([sys.executable, EXAMPLES / name, *arguments], cwd=folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stderr
