@@ -8,6 +8,10 @@ from microvolve.search.optimizer import Optimizer
 from microvolve.search.space import Floats
 
 GENERATIONS = 40  # a budget is spread over about this many at least; a larger one buys larger generations
+SMALLEST_POPULATION, LARGEST_POPULATION = 8, 96
+FEWEST_GAMES = 1
+SPREAD = 0.2
+RIM = 0.0
 FULL_COVARIANCE_DIMENSIONS = 100
 PAST_MEANS = 6
 BEST_POINTS = 4
@@ -15,7 +19,7 @@ BEST_POINTS = 4
 
 def _fold(points: Floats) -> Floats:
     """Reflect into the unit cube. The search itself is unbounded, which keeps its sampling unbiased."""
-    return np.abs((points + 1) % 2 - 1)
+    return np.clip(np.abs((points + 1) % 2 - 1) * (1 + 2 * RIM) - RIM, 0, 1)
 
 
 class CMA(Optimizer):
@@ -23,16 +27,16 @@ class CMA(Optimizer):
 
     races = True
 
-    def __init__(self, start: Floats, seed: int, budget: int, *, spread: float = 0.2, pairings: int = 1) -> None:
+    def __init__(self, start: Floats, seed: int, budget: int, *, pairings: int = 1) -> None:
         import cmaes
 
-        generation_games = budget / GENERATIONS
-        population = int(np.clip(2 * round(math.sqrt(generation_games) * 1.2), 8, 128))
-        self.games = max(round(generation_games / population / 1.25), min(pairings, 2), 1)
+        generation_games = max(budget / GENERATIONS, SMALLEST_POPULATION)
+        self.games = max(math.ceil(generation_games / LARGEST_POPULATION), min(pairings, 2), FEWEST_GAMES)
+        population = max(round(generation_games / self.games), SMALLEST_POPULATION)
         self._dimensions = len(start)
-        mean = np.append(start, [0.5] * (len(start) == 1))  # the library needs two dimensions
+        mean = np.append((start + RIM) / (1 + 2 * RIM), [0.5] * (len(start) == 1))  # the library needs two dimensions
         strategy = cmaes.CMA if len(start) <= FULL_COVARIANCE_DIMENSIONS else cmaes.SepCMA
-        self._strategy = strategy(mean, spread, seed=seed % 2**32, population_size=population)
+        self._strategy = strategy(mean, SPREAD, seed=seed % 2**32, population_size=population)
         self._samples = np.empty((0, len(mean)))
         self._means = [start]
         self._standing = np.empty((0, len(start))), np.empty(0)

@@ -1,0 +1,159 @@
+"""Speed: against SMAX, by controller and army size, and through the command line and Python.
+
+Run it on an otherwise idle Linux machine. `docs/speed.md` has the figures.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from contextlib import contextmanager
+from pathlib import Path
+
+import microvolve as mv
+from benchmarks import bridges
+from benchmarks.armies import mirrored_army
+from benchmarks.fights import against_smax, facing, frames_a_second
+from microvolve.controllers.registry import CONTROLLER_NAMES
+from microvolve.games.fight import pair
+from microvolve.games.loop import Table
+
+PLAYERS = [name for name in CONTROLLER_NAMES if name not in ("guard", "hold", "march")]
+SIZES = (1, 30, 300, 400)
+SAMPLE_FRAMES = 20
+PAPERS_SEARCH = "evolve vultures-vs-zealots --controller ecsl --optimizer chc --seed 1"
+EXAMPLES = Path(__file__).parent.parent / "examples"
+
+
+@contextmanager
+def one_core():
+    cores = os.sched_getaffinity(0)
+    os.sched_setaffinity(0, {max(cores)})
+    try:
+        yield
+    finally:
+        os.sched_setaffinity(0, cores)
+
+
+def smax(options):
+    with one_core():
+        command = [options.smax_python, Path(__file__).with_name("smax.py")]
+        theirs = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout.splitlines()[-1])
+        print(f"{'frames per CPU-second':<30}{'microvolve':>12}{'SMAX':>12}{'ratio':>8}")
+        for name, scenario in against_smax().items():
+            ours = {
+                "world step": frames_a_second(scenario, seconds=3),
+                "with observations": bridges.best_environment_frames_a_second(scenario),
+            }
+            for label, speed in ours.items():
+                print(f"{f'{name}, {label}':<30}{speed:>12,.0f}{theirs[name][label]:>12,.0f}{speed / theirs[name][label]:>8.2f}")
+
+
+def living_units(scenario, ours, theirs):
+    """The mean number alive on a frame."""
+    batch, table, counts = pair(scenario, ours, theirs).batch(1, [1]), Table.new(), []
+    frames = batch.play(table)[0]["frames"]
+    batch.play(table, frames=0)
+    for _ in range(0, frames, SAMPLE_FRAMES):
+        counts.append(sum(side.living for side in table.game.world.sides))
+        batch.play_on(table, SAMPLE_FRAMES)
+    return sum(counts) / len(counts)
+
+
+def controllers(options):
+    """Each plays attack-closest."""
+    fights = ["vultures-vs-zealots", "vultures-5v6", "dragoons-12v12", "dragoons-36v36"]
+    print(f"{'ns a living unit a frame':<26}" + "".join(f"{f'{size} v {size}':>11}" for size in SIZES), end="")
+    print(f"{'300 over 30':>13}   a frame, over attack-closest's, on {', '.join(fights)}")
+    plain = [frames_a_second(fight) for fight in fights]
+    for player in PLAYERS:
+        costs = {}
+        for size in SIZES:
+            fight = facing("dragoon", size, "dragoon", size)
+            costs[size] = 1e9 / frames_a_second(fight, player, seconds=0.5) / living_units(fight, player, "attack-closest")
+        ratios = (speed / frames_a_second(fight, player, seconds=0.5) for fight, speed in zip(fights, plain, strict=True))
+        print(f"{player:<26}" + "".join(f"{cost:>11.0f}" for cost in costs.values()), end="")
+        print(f"{costs[300] / costs[30]:>13.1f}   " + "  ".join(f"{ratio:.1f}" for ratio in ratios))
+
+
+def run(command, folder, **environment):
+    """Print the command's wall and CPU time and its peak memory, and return the first."""
+    started = time.perf_counter()
+    process = subprocess.Popen(
+        [sys.executable, "-m", "microvolve", *command.replace("EXAMPLES", str(EXAMPLES)).split()],
+        cwd=folder,
+        env=os.environ | environment,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
+    _, status, usage = os.wait4(process.pid, 0)
+    wall, note = time.perf_counter() - started, "  (nothing compiled yet)" if environment else ""
+    assert status == 0, command
+    print(f"{wall:7.2f}{usage.ru_utime + usage.ru_stime:8.2f}{usage.ru_maxrss / 1024:6.0f}  {command}{note}")
+    return wall
+
+
+def commands(options):
+    print(f"{'wall s':>7}{'CPU s':>8}{'MB':>6}")
+    mv.tournament("marines-5v5", list(CONTROLLER_NAMES), games=2)  # compiles every player
+    with tempfile.TemporaryDirectory() as folder:
+        run("fight vultures-vs-zealots --games 1", folder, MICROVOLVE_CACHE=str(Path(folder, "cache")))
+        for command in (
+            "--help",
+            "list",
+            "fight vultures-vs-zealots --games 1",
+            "fight dragoons-36v36 --ours bayesian",
+            "fight EXAMPLES/choke.toml --ours bayesian --games 200",
+            "fight marines-5v5 --ours attack-closest --games 1000000",
+            "tournament dragoons-12v12 tactician bayesian ecsl nova ualbertabot advance",
+            "replay vultures-vs-zealots --out replay.html",
+            "replay vultures-vs-zealots --out replay.gif",
+            f"{PAPERS_SEARCH} --no-report --threads 1",
+            f"{PAPERS_SEARCH} --no-report --threads 2",
+            "evolve vultures-vs-zealots --no-report",
+            "evolve vultures-vs-zealots",
+        ):
+            run(command, folder)
+
+
+def timed(label, job):
+    started, used = time.perf_counter(), time.process_time()
+    job()
+    wall = time.perf_counter() - started
+    print(f"{wall:7.2f}{time.process_time() - used:8.2f}  {label}")
+    return wall
+
+
+def python(options):
+    print(f"{'wall s':>7}{'CPU s':>8}")
+    mv.evolve("vultures-vs-zealots", "ecsl", budget=100)
+    search, fight = (
+        [timed(f"{label}, threads={threads}", lambda job=job, threads=threads: job(threads)) for threads in (1, 2)]
+        for label, job in (
+            ("the paper's search", lambda threads: mv.evolve("vultures-vs-zealots", "ecsl", optimizer="chc", seed=1, threads=threads)),
+            ("3,000 games of dragoons-12v12", lambda threads: mv.fight("dragoons-12v12", games=3000, threads=threads)),
+        )
+    )
+    print(f"two threads over one: {search[0] / search[1]:.2f} on the search, {fight[0] / fight[1]:.2f} on the games")
+    timed("100 games on each of 20 random armies", lambda: [mv.fight(mirrored_army(2000 + each), games=100) for each in range(20)])
+    timed("10 games of 400 v 400", lambda: mv.fight(facing("marine", 400, "hydralisk", 400), games=10))
+    timed("1,000 calls of one game each", lambda: [mv.fight("marines-5v5", games=1, seed=each) for each in range(1000)])
+    print(f"play, 50 units a side: {bridges.play_milliseconds():.2f} ms a frame")
+
+
+def main():
+    parts = {part.__name__: part for part in (smax, controllers, commands, python)}
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
+    parser.add_argument("--smax-python", default=sys.executable, help="a Python that has jaxmarl")
+    options = parser.parse_args()
+    for name in options.parts:
+        parts[name](options)
+        print(flush=True)
+
+
+if __name__ == "__main__":
+    main()
