@@ -114,11 +114,8 @@ def print_measures(label, comparisons):
 
 
 def print_fights(games, held_out):
-    working, aside = (
-        ([compare(entry, games) for entry in part] for part in split_fights())
-        if held_out
-        else ([compare(entry, games) for entry in split_fights()[0]], [])
-    )
+    working, aside = split_fights()
+    working, aside = ([compare(entry, games) for entry in part] for part in (working, aside if held_out else []))
     print(f"{'':<28}{'fights':>7}{'win-rate error':>16}{'right favourite':>17}{'margin error':>14}")
     print_measures("used while working", working)
     if held_out:
@@ -142,16 +139,14 @@ def print_fights(games, held_out):
     print("\nWorst fights: win rate and margin, ours and then OpenBW's")
     for each in sorted(working + aside, key=lambda each: -abs(each.win_rate - each.real_win_rate))[:WORST_SHOWN]:
         scripts = " v ".join(map(recorded.script_name, each.entry["scripts"]))
-        print(
-            f"  {each.win_rate:.2f} {each.real_win_rate:.2f} {each.margin:6.1f} {each.real_margin:6.1f}  {each.entry['id']}, {scripts}"
-        )
+        figures = f"{each.win_rate:.2f} {each.real_win_rate:.2f} {each.margin:6.1f} {each.real_margin:6.1f}"
+        print(f"  {figures}  {each.entry['id']}, {scripts}")
 
 
 def print_errors(errors):
     for label, rows in errors.items():
-        print(
-            f"\n{label}: mean error {fmean(row[0] for row in rows):.3f} over {len(rows)}. Worst, ours and then OpenBW's:"
-        )
+        error = fmean(row[0] for row in rows)
+        print(f"\n{label}: mean error {error:.3f} over {len(rows)}. Worst, ours and then OpenBW's:")
         for _, name, ours, real in sorted(rows, reverse=True)[:WORST_SHOWN]:
             print(f"  {ours:7.2f} {real:7.2f}  {name}")
 

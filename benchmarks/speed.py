@@ -49,7 +49,9 @@ def smax(options):
                 "with observations": bridges.best_environment_frames_a_second(scenario),
             }
             for label, speed in ours.items():
-                print(f"{f'{name}, {label}':<30}{speed:>12,.0f}{theirs[name][label]:>12,.0f}{speed / theirs[name][label]:>8.2f}")
+                print(
+                    f"{f'{name}, {label}':<30}{speed:>12,.0f}{theirs[name][label]:>12,.0f}{speed / theirs[name][label]:>8.2f}"
+                )
 
 
 def living_units(scenario, ours, theirs):
@@ -73,8 +75,12 @@ def controllers(options):
         costs = {}
         for size in SIZES:
             fight = facing("dragoon", size, "dragoon", size)
-            costs[size] = 1e9 / frames_a_second(fight, player, seconds=0.5) / living_units(fight, player, "attack-closest")
-        ratios = (speed / frames_a_second(fight, player, seconds=0.5) for fight, speed in zip(fights, plain, strict=True))
+            costs[size] = (
+                1e9 / frames_a_second(fight, player, seconds=0.5) / living_units(fight, player, "attack-closest")
+            )
+        ratios = (
+            speed / frames_a_second(fight, player, seconds=0.5) for fight, speed in zip(fights, plain, strict=True)
+        )
         print(f"{player:<26}" + "".join(f"{cost:>11.0f}" for cost in costs.values()), end="")
         print(f"{costs[300] / costs[30]:>13.1f}   " + "  ".join(f"{ratio:.1f}" for ratio in ratios))
 
@@ -133,12 +139,18 @@ def python(options):
     search, fight = (
         [timed(f"{label}, threads={threads}", lambda job=job, threads=threads: job(threads)) for threads in (1, 2)]
         for label, job in (
-            ("the paper's search", lambda threads: mv.evolve("vultures-vs-zealots", "ecsl", optimizer="chc", seed=1, threads=threads)),
+            (
+                "the paper's search",
+                lambda threads: mv.evolve("vultures-vs-zealots", "ecsl", optimizer="chc", seed=1, threads=threads),
+            ),
             ("3,000 games of dragoons-12v12", lambda threads: mv.fight("dragoons-12v12", games=3000, threads=threads)),
         )
     )
     print(f"two threads over one: {search[0] / search[1]:.2f} on the search, {fight[0] / fight[1]:.2f} on the games")
-    timed("100 games on each of 20 random armies", lambda: [mv.fight(mirrored_army(2000 + each), games=100) for each in range(20)])
+    timed(
+        "100 games on each of 20 random armies",
+        lambda: [mv.fight(mirrored_army(2000 + each), games=100) for each in range(20)],
+    )
     timed("10 games of 400 v 400", lambda: mv.fight(facing("marine", 400, "hydralisk", 400), games=10))
     timed("1,000 calls of one game each", lambda: [mv.fight("marines-5v5", games=1, seed=each) for each in range(1000)])
     print(f"play, 50 units a side: {bridges.play_milliseconds():.2f} ms a frame")

@@ -23,14 +23,18 @@ PAPERS_BUDGET = 3100
 
 def report(scenario, policy, opponent):
     result = mv.fight(scenario, policy, opponent, games=FRESH_GAMES, seed=FRESH_SEED)
-    print(f"  {result.scenario} against {opponent}: {result.win_rate:.1%} won, {result.theirs.lost:.2f} killed, {result.ours.lost:.2f} lost")
+    print(
+        f"  {result.scenario} against {opponent}: {result.win_rate:.1%} won, {result.theirs.lost:.2f} killed, {result.ours.lost:.2f} lost"
+    )
 
 
 def champions(options):
     for scenario, opponents in CHAMPIONS.items():
         started = time.perf_counter()
         run = mv.evolve(scenario, opponents=opponents, seed=1, out=options.out and f"{options.out}/{scenario}")
-        print(f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {time.perf_counter() - started:.0f} s")
+        print(
+            f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {time.perf_counter() - started:.0f} s"
+        )
         for opponent in opponents:
             report(scenario, run.policy, opponent)
 
@@ -55,9 +59,14 @@ def optimizers(options):
     for scenario in options.scenarios:
         print(f"{scenario}: mean fitness of ECSL's champions on fresh games, over {len(seeds)} seeds")
         for optimizer, budget in (("chc", PAPERS_BUDGET), ("cma", PAPERS_BUDGET // 2)):
-            scores = [mv.evolve(scenario, middle, optimizer=optimizer, budget=budget, seed=seed).result.fitness for seed in seeds]
+            scores = [
+                mv.evolve(scenario, middle, optimizer=optimizer, budget=budget, seed=seed).result.fitness
+                for seed in seeds
+            ]
             low, high = mean_interval(scores)
-            print(f"  {optimizer}, {budget:,} games: {np.mean(scores):,.0f}  (95%: {low:,.0f} to {high:,.0f})", flush=True)
+            print(
+                f"  {optimizer}, {budget:,} games: {np.mean(scores):,.0f}  (95%: {low:,.0f} to {high:,.0f})", flush=True
+            )
 
 
 def main():

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from microvolve.bridges.bwapi.playing import play as play
+    from microvolve.bridges.learning.batched import BatchedEnv as BatchedEnv
     from microvolve.bridges.pilot import Pilot as Pilot
     from microvolve.bridges.pilot import UnitState as UnitState
     from microvolve.controllers.players import load_player as load_player
@@ -30,6 +31,7 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `microvolve --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "BatchedEnv": "bridges.learning.batched",
     "FightResult": "games.results",
     "InputError": "errors",
     "MicrovolveError": "errors",

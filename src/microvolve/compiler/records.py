@@ -1,7 +1,9 @@
 """Records: one annotated class gives NumPy its layout, Numba its type and mypy its fields."""
 
 import mmap
+import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import (
     Annotated,
     Any,
@@ -22,6 +24,7 @@ from numpy.typing import NDArray
 Item = TypeVar("Item")
 
 WORD_BYTES = 8
+_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # Python names it from 3.13
 
 # For grids and columns. Every other whole number is a 64-bit `int`, which no valid input can overflow.
 Int8 = Annotated[int, np.dtype(np.int8)]
@@ -88,7 +91,15 @@ class Record:
 
 def records(kind: type[Record], count: int) -> Any:
     """Return a zeroed array of records. Pages never touched cost no memory, so capacities can be generous."""
-    return np.frombuffer(mmap.mmap(-1, max(count, 1) * kind.dtype.itemsize), kind.dtype, count)
+    size = max(count, 1) * kind.dtype.itemsize
+    if sys.platform != "linux":
+        return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind.dtype, count)
+    # Private, so that a forked process has its own. Linux would refuse thousands of games unless told not
+    # to set memory aside, and huge pages would make all of it real.
+    memory = mmap.mmap(-1, size, mmap.MAP_PRIVATE | _NO_RESERVE)
+    with suppress(OSError):  # a kernel without huge pages
+        memory.madvise(mmap.MADV_NOHUGEPAGE)
+    return np.frombuffer(memory, kind.dtype, count)
 
 
 def plain(field: Array[Any] | Grid[Any]) -> NDArray[Any]:

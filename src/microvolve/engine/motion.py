@@ -10,7 +10,7 @@ from microvolve.engine.crowds import (
     slide,
     wait_for_room,
 )
-from microvolve.engine.geometry import angle_between, clamp, length
+from microvolve.engine.geometry import along, angle_between, clamp, length
 from microvolve.engine.obstacles import ALL_MOVERS, has_room, on_open_ground, unit_under
 from microvolve.engine.routes import NEAR_GOAL_PX, extend_route, next_waypoint, plan_route
 from microvolve.engine.state import (
@@ -37,6 +37,7 @@ from microvolve.engine.steering import (
     next_step,
     pick_stride,
     shift,
+    straight_run,
     take_step,
     turn,
     wanted_course,
@@ -116,7 +117,7 @@ def _scrape_wall(game: Game, unit: Unit, step: Step) -> None:
     body.blocker, body.state = NOBODY, REPLANNING
 
 
-@inlined
+@compiled
 def _follow(game: Game, unit: Unit) -> bool:
     body = game.bodies[unit.id]
     if _reached_waypoint(game, unit, body) and not next_waypoint(game, unit):
@@ -135,9 +136,27 @@ def _follow(game: Game, unit: Unit) -> bool:
             return False
         body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
     take_step(game, unit, step)
+    body.clear_run = straight_run(unit, body, game.world.types[unit.type], step)
     if at_goal(unit, body):
         body.state = RESTING
     return False
+
+
+@inlined
+def _cruise(game: Game, unit: Unit, body: Body) -> bool:
+    """Most steps are straight on with nothing in the way. Take such a one without steering, or return False."""
+    if (body.clear_run <= unit.fine_speed) | (unit.fine_speed == 0):
+        return False
+    dx, dy = along(unit.course, unit.fine_speed)
+    fine_x, fine_y = body.fine_x + dx, body.fine_y + dy
+    if unit_under(game, unit, fine_x // FINE, fine_y // FINE) != NOBODY:
+        return False
+    if not on_open_ground(game, unit, fine_x // FINE, fine_y // FINE):
+        return False
+    body.clear_run -= unit.fine_speed
+    body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
+    shift(game, unit, fine_x, fine_y)
+    return True
 
 
 @compiled
@@ -214,7 +233,9 @@ def move_on_ground(game: Game, unit: Unit) -> None:
     body, kind = game.bodies[unit.id], game.world.types[unit.type]
     if kind.movement == WALKS:
         pick_stride(unit, body, kind)
-    going_on = True
+    if _cruise(game, unit, body):
+        return
+    body.clear_run, going_on = 0, True
     while going_on:
         diverted = (body.state != FOLLOWING) | body.route_stale | body.braking | at_goal(unit, body)
         going_on = _run_stage(game, unit) if diverted else _follow(game, unit)

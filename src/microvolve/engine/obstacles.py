@@ -15,7 +15,8 @@ from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, STANDING_UN
 
 FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
 ALL_MOVERS = -2
-MISSED = 1 << 40
+OBSTACLE_NUMBERS = 2 * MAX_UNITS
+MISSED = 1 << 60
 
 
 class Line(NamedTuple):
@@ -49,7 +50,7 @@ def inside(box: Box, x: int, y: int) -> bool:
     return (box.left < x) & (x < box.right) & (box.top < y) & (y < box.bottom)
 
 
-@compiled
+@inlined
 def crosses(line: Line, box: Box) -> bool:
     """Whether the line passes through the inside of the box. Touching the outline does not count."""
     x, y, to_x, to_y = line
@@ -62,7 +63,7 @@ def crosses(line: Line, box: Box) -> bool:
     return across & down & straddles
 
 
-@compiled
+@inlined
 def entry(line: Line, box: Box) -> tuple[int, int]:
     """How soon the line comes level with the box's sides, and with its ends. The scale is the line's own."""
     to_side = max(box.left - line.from_x, line.from_x - box.right)
@@ -71,8 +72,11 @@ def entry(line: Line, box: Box) -> tuple[int, int]:
 
 
 @inlined
-def _share_before(line: Line, box: Box) -> int:
-    return max(entry(line, box)) if crosses(line, box) else MISSED
+def _rank(line: Line, box: Box, obstacle: int, solid: bool) -> int:
+    """Lower for an obstacle that the line meets sooner. One number, so that finding the first takes no branch."""
+    to_side, to_end = entry(line, box)
+    rank = max(to_side, to_end) * OBSTACLE_NUMBERS + obstacle
+    return rank if crosses(line, box) & solid else MISSED
 
 
 @compiled
@@ -124,19 +128,14 @@ def first_obstacle(game: Game, unit: Unit, line: Line, mover: int) -> int:
     x, y, to_x, to_y = line
     left, top = min(x, to_x) - kind.left, min(y, to_y) - kind.up
     swept = Box(left, top, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
-    first, soonest = NOBODY, MISSED
+    first = MISSED
     for other in near(game.world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, swept):
-        share = _share_before(line, exclusion(kind, box_of(other)))
-        if (share < soonest) & (other.id != unit.id):
-            first, soonest = other.id, share
+        first = min(first, _rank(line, exclusion(kind, box_of(other)), other.id, other.id != unit.id))
     if mover != ALL_MOVERS:
         for other_id in (mover, sought):
-            if other_id != NOBODY and game.world.units[other_id].alive and not game.world.units[other_id].flyer:
-                share = _share_before(line, exclusion_of(game, unit, other_id))
-                if share < soonest:
-                    first, soonest = other_id, share
+            if other_id != NOBODY:
+                other = game.world.units[other_id]
+                first = min(first, _rank(line, exclusion(kind, box_of(other)), other_id, other.alive > other.flyer))
     for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
-        share = _share_before(line, exclusion_of(game, unit, wall))
-        if share < soonest:
-            first, soonest = wall, share
-    return first
+        first = min(first, _rank(line, exclusion_of(game, unit, wall), wall, True))
+    return NOBODY if first == MISSED else first % OBSTACLE_NUMBERS

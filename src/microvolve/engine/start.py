@@ -14,6 +14,7 @@ from microvolve.engine.search import add_to_index, clear_index
 from microvolve.engine.squad import FIGHT, enlist, write_command
 from microvolve.engine.state import ASLEEP, FLYING, Body, Game, Mind, Terrain
 from microvolve.engine.steering import aim_at, roaming_area
+from microvolve.engine.walls import forget_sight_lines
 from microvolve.engine.world import (
     CELL_PX,
     FINE,
@@ -88,6 +89,7 @@ def load(game: Game, setup: Setup) -> None:
     game.max_frames, game.terrain = setup.max_frames, setup.terrain
     for number in range(setup.type_count):
         world.types[number] = setup.types[number]
+        forget_sight_lines(game, number)
     for row in range((setup.height + CELL_PX - 1) // CELL_PX):
         for column in range((setup.width + CELL_PX - 1) // CELL_PX):
             world.clearance[row, column] = setup.clearance[row, column]
@@ -99,12 +101,13 @@ def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
     kind = game.world.types[unit.type]
     x, y = nearest_in(roaming_area(game, unit), x, y)
     walled_in = wall_under(game.terrain, box_at(kind, x, y)) != NOBODY
-    for ring in range(rings):
+    nudge = max(NUDGE_PX, min(kind.left + kind.right, kind.up + kind.down) // 4)
+    for ring in range(rings * NUDGE_PX // nudge):
         for place in range(max(8 * ring, 1)):
             # Out from the middle of each of the ring's four sides in turn.
             offset = (place // 4 + 1) // 2 * (1 if place // 4 % 2 else -1)
             dx, dy = (ring, offset) if place % 2 else (-offset, ring)
-            sign = NUDGE_PX if place % 4 < 2 else -NUDGE_PX
+            sign = nudge if place % 4 < 2 else -nudge
             to_x, to_y = x + sign * dx, y + sign * dy
             if unit.flyer or (
                 has_room(game, unit, to_x, to_y)

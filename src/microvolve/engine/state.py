@@ -2,10 +2,10 @@
 
 from typing import Annotated
 
-from microvolve.compiler import Array, Grid, Record
+from microvolve.compiler import Array, Grid, Int8, Record
 from microvolve.engine.chance import Stream
 from microvolve.engine.squad import Command, Squad
-from microvolve.engine.world import MAX_UNITS, World
+from microvolve.engine.world import MAX_TYPES, MAX_UNITS, World
 from microvolve.limits import MAX_LATENCY, MAX_WALLS
 
 MAX_BULLETS = 8 * MAX_UNITS
@@ -57,6 +57,7 @@ class Body(Record):
     face_x: int  # what it turns to when it has nowhere to go
     face_y: int
     stride: int
+    clear_run: int  # how much further it can go straight on with no need to steer, in 256ths of a pixel
     goal_frame: int  # when the goal last changed
     route_frame: int
     delay: int
@@ -176,3 +177,4 @@ class Game(Record):
     bullets: Annotated[Array[Bullet], MAX_BULLETS]
     deliveries: Annotated[Grid[Delivery], (MAX_LATENCY + 1, MAX_UNITS)]  # a ring, by the frame they are due
     corners: Annotated[Array[Corner], MAX_CORNERS]  # work space
+    sight_lines: Annotated[Grid[Int8], (MAX_TYPES, MAX_CORNERS**2)]  # by unit type and pair of corners, once known

@@ -69,6 +69,7 @@ def turn_too_sharp(angle: int, turn_rate: int, fine_speed: int, distance: int) -
 def aim_at(body: Body, x: int, y: int) -> None:
     body.goal_x = body.waypoint_x = x
     body.goal_y = body.waypoint_y = y
+    body.clear_run = 0
 
 
 @compiled
@@ -192,6 +193,15 @@ def take_step(game: Game, unit: Unit, step: Step) -> None:
     unit.fine_speed = step.fine_speed
     turn(game, unit, step)
     shift(game, unit, step.fine_x, step.fine_y)
+
+
+@inlined
+def straight_run(unit: Unit, body: Body, kind: UnitType, step: Step) -> int:
+    """After a step: how far the unit would now go on at this course and pace, if it is on an axis or diagonal."""
+    dx, dy = abs(body.waypoint_x - unit.x), abs(body.waypoint_y - unit.y)
+    aligned = (unit.course == step.wanted) & (unit.heading == step.wanted) & ((min(dx, dy) == 0) | (abs(dx - dy) <= 1))
+    steady = body.striding if kind.movement == WALKS else body.passing & (unit.fine_speed == kind.fine_speed)
+    return (length(dx, dy) - 1) * FINE if aligned & steady & body.moving else 0
 
 
 @compiled

@@ -14,6 +14,13 @@ from microvolve.engine.world import NOBODY, Unit
 
 CORNER_MARGIN_PX = 2  # whole headings cannot follow a line exactly, so corners are rounded with room to spare
 UNREACHED = 1 << 40
+UNKNOWN, CLEAR, BARRED = range(3)
+
+
+@compiled
+def forget_sight_lines(game: Game, unit_type: int) -> None:
+    for pair in range((4 * game.terrain.wall_count) ** 2):
+        game.sight_lines[unit_type, pair] = UNKNOWN
 
 
 @compiled
@@ -60,7 +67,13 @@ def _relax_from(game: Game, unit: Unit, count: int, origin: int) -> None:
         total = cost + length(corner.x - x, corner.y - y)
         if corner.settled or not 0 < total < corner.cost:
             continue
-        if not wall_between(game.terrain, kind, Line(x, y, corner.x, corner.y)):
+        pair = max(origin, 0) * count + number
+        sight = UNKNOWN if origin == NOBODY else game.sight_lines[unit.type, pair]
+        if sight == UNKNOWN:
+            sight = BARRED if wall_between(game.terrain, kind, Line(x, y, corner.x, corner.y)) else CLEAR
+            if origin != NOBODY:
+                game.sight_lines[unit.type, pair] = sight
+        if sight == CLEAR:
             corner.cost, corner.first = total, number if first == NOBODY else first
 
 

@@ -1,23 +1,26 @@
 """CMA-ES, from the `cmaes` library."""
 
 import math
+from typing import Any
 
 import numpy as np
 
 from microvolve.search.optimizer import Optimizer
 from microvolve.search.space import Floats
 
-GENERATIONS = 40  # a budget is spread over about this many at least; a larger one buys larger generations
+GENERATIONS = 40  # a budget is spread over about this many; a larger one buys larger generations
 SMALLEST_POPULATION, LARGEST_POPULATION = 8, 96
-FEWEST_GAMES = 1
-SPREAD = 0.2
-RIM = 0.0
+FEWEST_GAMES = 2
 FULL_COVARIANCE_DIMENSIONS = 100
+# Luck keeps the library from narrowing its search in so few generations, so it is restarted, narrower each
+# time, from where it had got to: the spread to use from each generation on.
+SPREADS = {0: 0.25, 14: 0.13, 26: 0.07}
+RIM = 0.1  # the search runs this far past each bound, so that the bounds themselves get tried
 PAST_MEANS = 6
-BEST_POINTS = 4
+BEST_POINTS = 8
 
 
-def _fold(points: Floats) -> Floats:
+def _shares(points: Floats) -> Floats:
     """Reflect into the unit cube. The search itself is unbounded, which keeps its sampling unbiased."""
     return np.clip(np.abs((points + 1) % 2 - 1) * (1 + 2 * RIM) - RIM, 0, 1)
 
@@ -27,18 +30,15 @@ class CMA(Optimizer):
 
     races = True
 
-    def __init__(self, start: Floats, seed: int, budget: int, *, pairings: int = 1) -> None:
-        import cmaes
-
-        generation_games = max(budget / GENERATIONS, SMALLEST_POPULATION)
-        self.games = max(math.ceil(generation_games / LARGEST_POPULATION), min(pairings, 2), FEWEST_GAMES)
-        population = max(round(generation_games / self.games), SMALLEST_POPULATION)
-        self._dimensions = len(start)
-        mean = np.append((start + RIM) / (1 + 2 * RIM), [0.5] * (len(start) == 1))  # the library needs two dimensions
-        strategy = cmaes.CMA if len(start) <= FULL_COVARIANCE_DIMENSIONS else cmaes.SepCMA
-        self._strategy = strategy(mean, SPREAD, seed=seed % 2**32, population_size=population)
-        self._samples = np.empty((0, len(mean)))
+    def __init__(self, start: Floats, seed: int, budget: int) -> None:
+        generation_games = budget / GENERATIONS
+        self.games = max(math.ceil(generation_games / LARGEST_POPULATION), FEWEST_GAMES)
+        self._population = max(round(generation_games / self.games / 1.15), SMALLEST_POPULATION)
+        self._seed, self._dimensions = seed, len(start)
         self._means = [start]
+        # The library needs two dimensions.
+        self._strategy = self._restart(np.append((start + RIM) / (1 + 2 * RIM), [0.5] * (len(start) == 1)))
+        self._samples = np.empty((0, len(start)))
         self._standing = np.empty((0, len(start))), np.empty(0)
 
     @property
@@ -54,11 +54,22 @@ class CMA(Optimizer):
         best = points[np.argsort(-fitness, kind="stable")[:BEST_POINTS]]
         return np.concatenate([[recent], np.array(self._means)[past], best])
 
+    def _restart(self, mean: Floats) -> Any:
+        import cmaes
+
+        generation = len(self._means) - 1
+        strategy = cmaes.CMA if len(mean) <= FULL_COVARIANCE_DIMENSIONS else cmaes.SepCMA
+        return strategy(
+            mean, SPREADS[generation], seed=(self._seed + generation) % 2**32, population_size=self._population
+        )
+
     def _propose(self) -> Floats:
-        self._samples = np.array([self._strategy.ask() for _ in range(self._strategy.population_size)])
-        return _fold(self._samples[:, : self._dimensions])
+        self._samples = np.array([self._strategy.ask() for _ in range(self._population)])
+        return _shares(self._samples[:, : self._dimensions])
 
     def _learn(self, points: Floats, fitness: Floats) -> None:
         self._strategy.tell(list(zip(self._samples, -fitness, strict=True)))
-        self._means.append(_fold(self._strategy.mean[: self._dimensions]))
+        self._means.append(_shares(self._strategy.mean[: self._dimensions]))
         self._standing = points, fitness
+        if len(self._means) - 1 in SPREADS:
+            self._strategy = self._restart(self._strategy.mean)

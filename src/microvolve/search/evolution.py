@@ -73,9 +73,7 @@ class Evolution:
         if settings.optimizer == "chc":
             self._optimizer = CHC(evaluator.space.parameters, optimizer_seed)
         else:
-            self._optimizer = CMA(
-                evaluator.space.start, optimizer_seed, settings.budget, pairings=len(evaluator.pairings)
-            )
+            self._optimizer = CMA(evaluator.space.start, optimizer_seed, settings.budget)
         self._generations: list[Generation] = []
         self._history: list[Snapshot] = []
         self._leaders = [evaluator.space.start]

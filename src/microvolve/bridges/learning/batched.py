@@ -1,11 +1,8 @@
 """Many games of one scenario, stepped together in one compiled call, with NumPy arrays in and out."""
 
-import mmap
-import sys
 from concurrent.futures import ThreadPoolExecutor, wait
-from contextlib import suppress
 from itertools import pairwise
-from typing import Any, NamedTuple, Self
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -25,8 +22,6 @@ from microvolve.scenario.loading import SIDE_LABELS, ScenarioLike
 ENVIRONMENT_VERSION = 0  # raised when observations, actions or rewards change
 MAX_BATCH = 65_536
 LEARNER = "guard"  # gives no commands, and so leaves its units to the agents
-
-_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # Python names it from 3.13
 
 
 class Step(NamedTuple):
@@ -80,7 +75,7 @@ class BatchedEnv:
         layout.state_size = sum(slots) * len(self.state_features) + 1
         layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
         try:
-            self.tables = _sparse_tables(games)
+            self.tables = records(Table, games)
             observations = np.zeros((2, games, layout.agents, layout.observation_size), np.float32)
             states = np.zeros((2, games, layout.state_size), np.float32)
             masks = np.zeros((2, games, layout.agents, layout.actions), bool)
@@ -170,16 +165,3 @@ class BatchedEnv:
                 for part in wait(parts).done:
                     part.result()
         self._ready = True
-
-
-def _sparse_tables(games: int) -> Any:
-    """A table has room for the largest game, about 12 MB, and a small game touches a hundredth of that.
-
-    Linux would refuse thousands unless told not to set memory aside, and huge pages would make all of it real.
-    """
-    if sys.platform != "linux":
-        return records(Table, games)
-    memory = mmap.mmap(-1, games * Table.dtype.itemsize, mmap.MAP_PRIVATE | _NO_RESERVE)
-    with suppress(OSError):  # a kernel without huge pages
-        memory.madvise(mmap.MADV_NOHUGEPAGE)
-    return np.frombuffer(memory, Table.dtype)

@@ -153,7 +153,7 @@ def _sense_damage(world: World, squad: Squad, unit: Unit, reach: int, directions
 @compiled
 def _agreement(x: float, y: float, directions: Directions, senses: Senses, number: int) -> float:
     """The cosine between a unit vector and a direction; 0 for staying."""
-    return (x * directions.dx[number] + y * directions.dy[number]) / max(senses.distance[number], 1.0)
+    return float((x * directions.dx[number] + y * directions.dy[number]) / max(senses.distance[number], 1.0))
 
 
 @compiled
@@ -203,7 +203,7 @@ def _normalise(directions: Directions) -> None:
         for row in range(len(FACTOR_NAMES)):
             weight *= directions.factors[row, number]
         directions.probability[number] = weight
-        total += weight
+        total += float(weight)
     for number in range(directions.count):
         directions.probability[number] *= 1 / total
 
