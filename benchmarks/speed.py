@@ -49,9 +49,8 @@ def smax(options):
                 "with observations": bridges.best_environment_frames_a_second(scenario),
             }
             for label, speed in ours.items():
-                print(
-                    f"{f'{name}, {label}':<30}{speed:>12,.0f}{theirs[name][label]:>12,.0f}{speed / theirs[name][label]:>8.2f}"
-                )
+                rival = theirs[name][label]
+                print(f"{f'{name}, {label}':<30}{speed:>12,.0f}{rival:>12,.0f}{speed / rival:>8.2f}")
 
 
 def living_units(scenario, ours, theirs):

@@ -23,18 +23,16 @@ PAPERS_BUDGET = 3100
 
 def report(scenario, policy, opponent):
     result = mv.fight(scenario, policy, opponent, games=FRESH_GAMES, seed=FRESH_SEED)
-    print(
-        f"  {result.scenario} against {opponent}: {result.win_rate:.1%} won, {result.theirs.lost:.2f} killed, {result.ours.lost:.2f} lost"
-    )
+    figures = f"{result.win_rate:.1%} won, {result.theirs.lost:.2f} killed, {result.ours.lost:.2f} lost"
+    print(f"  {result.scenario} against {opponent}: {figures}", flush=True)
 
 
 def champions(options):
     for scenario, opponents in CHAMPIONS.items():
         started = time.perf_counter()
         run = mv.evolve(scenario, opponents=opponents, seed=1, out=options.out and f"{options.out}/{scenario}")
-        print(
-            f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {time.perf_counter() - started:.0f} s"
-        )
+        seconds = time.perf_counter() - started
+        print(f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {seconds:.0f} s")
         for opponent in opponents:
             report(scenario, run.policy, opponent)
 

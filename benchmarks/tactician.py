@@ -46,9 +46,8 @@ def test(options):
         if opponent not in ("tactician", "march"):
             results = [mv.fight(army, "tactician", opponent, games=options.games, seed=2) for army in armies]
             won, lost = (fmean(getattr(each, count) / each.games for each in results) for count in ("wins", "losses"))
-            print(
-                f"{opponent:<20}{won:>8.1%}{lost:>8.1%}{sum(each.wins > each.losses for each in results):>30} of {len(armies)}"
-            )
+            ahead = sum(each.wins > each.losses for each in results)
+            print(f"{opponent:<20}{won:>8.1%}{lost:>8.1%}{ahead:>30} of {len(armies)}")
 
 
 def main():

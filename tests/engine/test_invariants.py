@@ -122,9 +122,15 @@ def test_one_step_of_eight_frames_is_eight_of_one():
     assert ends[0] == ends[1]
 
 
-@pytest.mark.parametrize(("name", "player", "apart"), [
-    ("marine", "advance", 600), ("marine", "attack-closest", 100), ("zealot", "guard", 36), ("vulture", "attack-weakest", 150),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("name", "player", "apart"),
+    [
+        ("marine", "advance", 600),
+        ("marine", "attack-closest", 100),
+        ("zealot", "guard", 36),
+        ("vulture", "attack-weakest", 150),
+    ],
+)
 def test_neither_side_acts_first(name, player, apart):
     groups = ({"type": name, "count": 3, "columns": 1, "at": [1024 + sign * apart // 2, 1100]} for sign in (-1, 1))
     result = mv.fight(two_groups(*groups), player, player, games=10_000)

@@ -107,9 +107,15 @@ def test_repeated_orders(name, ahead, period):
 
 
 @pytest.mark.parametrize("name", [name for name, unit in UNITS.items() if unit["table"]["movement"] == "physics"])
-@pytest.mark.parametrize(("trace", "heading", "run_up", "dx", "dy"), [
-    ("start_side", 0, 0, 1000, 0), ("start_behind", 192, 0, 1000, 0), ("reverse", 64, 60, -700, 0), ("turn_90", 64, 60, 0, 700),
-])  # fmt: skip
+@pytest.mark.parametrize(
+    ("trace", "heading", "run_up", "dx", "dy"),
+    [
+        ("start_side", 0, 0, 1000, 0),
+        ("start_behind", 192, 0, 1000, 0),
+        ("reverse", 64, 60, -700, 0),
+        ("turn_90", 64, 60, 0, 700),
+    ],
+)
 def test_gliders_follow_the_recorded_paths(name, trace, heading, run_up, dx, dy):
     real = UNITS[name]["traces"][trace]
     ours = next(paths(name, 24, lambda stage, unit: stage.move(0, unit.x + dx, unit.y + dy), heading, run_up))

@@ -121,7 +121,7 @@ def _chase(game: Game, unit: Unit, target: Unit) -> None:
         body.stuck = False
     else:
         set_goal(game, unit, target.x, target.y, target.id)
-        body.route_stale, body.goal_frame = True, game.world.frame
+        body.route_stale, body.clear_run, body.goal_frame = True, 0, game.world.frame
 
 
 @compiled
