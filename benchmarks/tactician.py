@@ -20,8 +20,8 @@ TRAINING_OPPONENTS = (
     "guard",
     "kite",
 )
-# Mirrored armies seldom call for kiting, so every tenth fight is this one.
-KITING = [("vultures-vs-zealots", "guard"), ("vultures-vs-zealots", "advance")]
+# Mirrored armies seldom call for kiting, so every fourth fight is this one.
+KITING = [("vultures-vs-zealots", opponent) for opponent in ("guard", "advance", "guard")]
 
 
 def against(scenario, opponent):
@@ -33,8 +33,8 @@ def evolve(options):
     fights = []
     for seed in TRAINING_SEEDS:
         fights.append(against(mirrored_army(seed), TRAINING_OPPONENTS[seed % len(TRAINING_OPPONENTS)]))
-        if seed % 10 == 0:
-            fights.append(against(*KITING[seed // 10 % len(KITING)]))
+        if seed % 3 == 0:
+            fights.append(against(*KITING[seed // 3 % len(KITING)]))
     run = mv.evolve(fights, HAND_WRITTEN, budget=options.budget, seed=1, by_type="none", fitness="health")
     print(run.policy.parameters)
 

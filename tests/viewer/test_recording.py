@@ -50,11 +50,12 @@ def test_a_decision_is_filed_with_the_frame_that_it_was_made_on():
 
 
 def test_a_long_game_is_sampled_and_still_ends_where_it_ended(monkeypatch):
-    whole = mv.replay(HUNT, "ecsl", "bayesian").recording
+    brawl = duel(group("dragoon", (300, 300), count=3), group("dragoon", (700, 600), count=4), max_frames=500)
+    whole = mv.replay(brawl, "ecsl", "bayesian").recording
     monkeypatch.setattr(recording, "MAX_UNIT_SAMPLES", 7 * 60)
     monkeypatch.setattr(overlays, "MAX_MAP_CELLS", 10 * 64 * 64)
     monkeypatch.setattr(overlays, "MAX_DECISIONS", 1)
-    sampled = mv.replay(HUNT, "ecsl", "bayesian").recording
+    sampled = mv.replay(brawl, "ecsl", "bayesian").recording
     assert len(sampled.frames) <= 61 < len(whole.frames)
     assert sampled.outcome == whole.outcome
     assert sampled.frames[-1] == whole.frames[-1]

@@ -223,9 +223,9 @@ def _in_contact(world: World, squad: Squad, parameters: Array[Numbers], margin: 
 
 @compiled
 def _gather(world: World, squad: Squad, parameters: Array[Numbers], shared: Numbers, plan: Plan) -> None:
-    """Send each unit to its place, and charge once all are there or patience has run out."""
+    """Send each unit to its place, and charge once all are there or patience has run out. Kiters need none."""
     plan_arc(world, squad, plan.arc, shared)
-    nearest, furthest = ARRIVING_PX, 0
+    nearest, furthest, all_lead = ARRIVING_PX, 0, True
     for unit in friends(world, squad):
         if squad.members[unit.id].task != FIGHT or kind_of(world, unit).movement == FIXED:
             continue
@@ -236,10 +236,11 @@ def _gather(world: World, squad: Squad, parameters: Array[Numbers], shared: Numb
         elif off > IN_PLACE_PX // 2:
             move(world, squad, unit, x, y, GATHERING)
         explain(squad, unit, GATHERING, anchor.id)
+        all_lead &= lead_over(world, unit, anchor, parameters[unit.id].kite_speed) > 0
         nearest, furthest = min(nearest, 0 if unit.fine_speed == 0 and not squad.fresh else off), max(furthest, off)
     plan.waited += SURVEY_FRAMES if nearest < ARRIVING_PX else 0
     formed = furthest <= IN_PLACE_PX and not plan.arc.oncoming
-    if formed or plan.waited > shared.patience:
+    if formed or plan.waited > (0 if all_lead else shared.patience):
         plan.engaged, plan.engaged_until = True, world.frame + int(shared.patience) + 6 * SURVEY_FRAMES
 
 
