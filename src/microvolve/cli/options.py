@@ -11,3 +11,4 @@ Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same gam
 Threads = Annotated[int | None, Option(metavar="N", help="Threads to play on.  [default: all usable cores]")]
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
+Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]

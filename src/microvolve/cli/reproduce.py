@@ -6,8 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import microvolve as mv
-from microvolve.cli.options import Cluster, Json, Seed, Threads
-from microvolve.cli.tournament import Force
+from microvolve.cli.options import Cluster, Force, Json, Seed, Threads
 from microvolve.errors import InputError
 
 

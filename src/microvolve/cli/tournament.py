@@ -7,9 +7,8 @@ from typing import Annotated
 from typer import Argument, Option
 
 import microvolve as mv
-from microvolve.cli.options import Cluster, Json, ScenarioArgument, Seed, Threads
+from microvolve.cli.options import Cluster, Force, Json, ScenarioArgument, Seed, Threads
 
-Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
 MOST_PLAYERS_BY_NAME = 4  # beyond this, the matrix's columns are numbered so that it fits a terminal
 
 

@@ -39,7 +39,8 @@ def _survival(games: Outcomes, time_left: Any) -> Any:
 
 
 def _destruction(games: Outcomes, time_left: Any) -> Any:
-    bonus = np.where(games["result"] == WON, games["ours"]["worth"], 0)  # so the costliest win beats any other end
+    """With the bonus, the costliest win beats any other end, and a search that always wins can still improve."""
+    bonus = np.where(games["result"] == WON, games["ours"]["worth"] + TIME_POINTS * time_left, 0)
     return games["theirs"]["worth_lost"] - games["ours"]["worth_lost"] + bonus
 
 

@@ -13,7 +13,7 @@ from microvolve.engine.frame import DRAWN, TIMED_OUT
 from microvolve.games.batch import Outcomes
 from microvolve.games.fitness import fitness
 from microvolve.games.loop import LOST, WON
-from microvolve.games.statistics import mean_interval, proportion_interval
+from microvolve.games.statistics import WinRate, mean_interval
 
 RESULT_NAMES = ("win", "loss", "draw", "timeout")
 
@@ -67,7 +67,7 @@ class SideResult:
 
 
 @dataclass(frozen=True)
-class FightResult:
+class FightResult(WinRate):
     """Counts and means as plain attributes. `per_game` is a NumPy record array with a row for each game."""
 
     scenario: str
@@ -97,14 +97,6 @@ class FightResult:
     @property
     def timeouts(self) -> int:
         return self._count(TIMED_OUT)
-
-    @property
-    def win_rate(self) -> float:
-        return self.wins / self.games
-
-    @property
-    def win_rate_interval(self) -> tuple[float, float]:
-        return proportion_interval(self.wins, self.games)
 
     @property
     def frames(self) -> float:

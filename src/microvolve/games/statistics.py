@@ -2,6 +2,7 @@
 
 import math
 from statistics import NormalDist
+from typing import TYPE_CHECKING
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,3 +22,22 @@ def mean_interval(samples: ArrayLike) -> tuple[float, float]:
     values = np.asarray(samples, np.float64)
     half = Z * float(values.std(ddof=1)) / math.sqrt(values.size) if values.size > 1 else 0.0
     return float(values.mean()) - half, float(values.mean()) + half
+
+
+class WinRate:
+    """For anything that counts its `wins` and `games`."""
+
+    if TYPE_CHECKING:
+
+        @property
+        def wins(self) -> int: ...
+        @property
+        def games(self) -> int: ...
+
+    @property
+    def win_rate(self) -> float:
+        return self.wins / self.games
+
+    @property
+    def win_rate_interval(self) -> tuple[float, float]:
+        return proportion_interval(self.wins, self.games)

@@ -21,7 +21,7 @@ from microvolve.games.fight import result_of
 from microvolve.games.notebook import html_table
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Progress, open_runner
-from microvolve.games.statistics import proportion_interval
+from microvolve.games.statistics import WinRate, proportion_interval
 from microvolve.limits import MAX_GAMES, MAX_SEED
 from microvolve.names import printable
 from microvolve.scenario.loading import ScenarioLike, load_scenario
@@ -34,7 +34,7 @@ FORMULA_STARTS = tuple("=+-@")  # a spreadsheet runs a cell that begins with one
 
 
 @dataclass(frozen=True)
-class Tally:
+class Tally(WinRate):
     """How a player's games ended: against one opponent, or against all."""
 
     wins: int
@@ -45,14 +45,6 @@ class Tally:
     @property
     def games(self) -> int:
         return self.wins + self.losses + self.draws + self.timeouts
-
-    @property
-    def win_rate(self) -> float:
-        return self.wins / self.games
-
-    @property
-    def win_rate_interval(self) -> tuple[float, float]:
-        return proportion_interval(self.wins, self.games)
 
     @property
     def points(self) -> float:
