@@ -151,7 +151,9 @@ def wait_for_room(game: Game, unit: Unit) -> None:
     body.collisions += 1
     unit.fine_speed = body.blocked_speed
     step = next_step(game, unit)
-    if has_room(game, unit, step.fine_x // FINE, step.fine_y // FINE):
+    x, y = step.fine_x // FINE, step.fine_y // FINE
+    still_there = game.world.units[body.blocker].alive and inside(exclusion_of(game, unit, body.blocker), x, y)
+    if not still_there and has_room(game, unit, x, y):
         take_step(game, unit, step)
         body.state = FOLLOWING
         return

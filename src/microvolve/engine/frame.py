@@ -7,14 +7,12 @@ from microvolve.engine.bullets import move_bullets
 from microvolve.engine.damage import regenerate
 from microvolve.engine.flight import fly
 from microvolve.engine.geometry import length
-from microvolve.engine.motion import move_on_ground
+from microvolve.engine.motion import move_on_ground, note_standing
 from microvolve.engine.orders import deliver_commands
-from microvolve.engine.search import members, set_standing
+from microvolve.engine.search import members
 from microvolve.engine.squad import FIGHT
 from microvolve.engine.state import ASLEEP, FLYING, Game
-from microvolve.engine.steering import at_goal
 from microvolve.engine.turrets import run_turret, swivel
-from microvolve.engine.world import Unit
 
 RESHUFFLE_FRAMES = 150
 RESHUFFLE_PHASES = 8
@@ -32,11 +30,6 @@ def _reshuffle_order_cycles(game: Game) -> None:
 
 
 @compiled
-def _note_standing(game: Game, unit: Unit) -> None:
-    set_standing(game.world, unit, at_goal(unit, game.bodies[unit.id]))
-
-
-@compiled
 def _move_units(game: Game) -> None:
     for turn in range(game.turn_count):
         unit_id = game.turns[turn]
@@ -46,7 +39,6 @@ def _move_units(game: Game) -> None:
             fly(game, unit)
         elif state != ASLEEP:
             move_on_ground(game, unit)
-            _note_standing(game, unit)
         if game.minds[unit_id].turreted:
             swivel(game, unit, heading)
 
@@ -64,7 +56,7 @@ def _run_units(game: Game) -> None:
             regenerate(game, unit)
         if frame >= mind.think_frame or (mind.eager and unit.cooldown == 0):
             think(game, unit)
-            _note_standing(game, unit)
+            note_standing(game, unit)
         if mind.turreted:
             run_turret(game, unit)
         if frame == mind.animation_frame and mind.attacking:

@@ -13,6 +13,7 @@ from microvolve.engine.crowds import (
 from microvolve.engine.geometry import along, angle_between, clamp, length
 from microvolve.engine.obstacles import ALL_MOVERS, has_room, on_open_ground, unit_under
 from microvolve.engine.routes import NEAR_GOAL_PX, extend_route, next_waypoint, plan_route
+from microvolve.engine.search import set_standing
 from microvolve.engine.state import (
     ASLEEP,
     AVOIDING_MOVERS,
@@ -228,6 +229,11 @@ def _run_stage(game: Game, unit: Unit) -> bool:
     return False
 
 
+@compiled
+def note_standing(game: Game, unit: Unit) -> None:
+    set_standing(game.world, unit, at_goal(unit, game.bodies[unit.id]))
+
+
 @inlined
 def move_on_ground(game: Game, unit: Unit) -> None:
     body, kind = game.bodies[unit.id], game.world.types[unit.type]
@@ -239,3 +245,4 @@ def move_on_ground(game: Game, unit: Unit) -> None:
     while going_on:
         diverted = (body.state != FOLLOWING) | body.route_stale | body.braking | at_goal(unit, body)
         going_on = _run_stage(game, unit) if diverted else _follow(game, unit)
+    note_standing(game, unit)

@@ -28,7 +28,7 @@ class _Cursor(NamedTuple):
     word: int
     bits: int
     group: int
-    west: int
+    west: int  # where each edge's band begins in the index
     north: int
     east: int
     south: int
@@ -65,8 +65,8 @@ def _next_in_area(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
         word += 1
         if word >= index.words:
             return NOBODY, cursor
-        columns = index.columns.before[word, cursor.east] & ~index.columns.before[word, cursor.west]
-        rows = index.rows.before[word, cursor.south] & ~index.rows.before[word, cursor.north]
+        columns = index.columns.before[cursor.east + word] & ~index.columns.before[cursor.west + word]
+        rows = index.rows.before[cursor.south + word] & ~index.rows.before[cursor.north + word]
         bits = columns & rows & index.sets[cursor.group, word]
     return _take(cursor, word, bits)
 
@@ -80,11 +80,14 @@ def members(world: World, group: int) -> Iterable[Unit]:
 @inlined
 def centred_in(world: World, group: int, area: Box) -> Iterable[Unit]:
     """The members whose centres are in the area, and perhaps some up to 7 px outside it."""
+    words = world.index.words
     west = clamp(area.left, 0, world.width - 1) >> BAND_SHIFT
     north = clamp(area.top, 0, world.height - 1) >> BAND_SHIFT
     east = (clamp(area.right, 0, world.width - 1) >> BAND_SHIFT) + 1
     south = (clamp(area.bottom, 0, world.height - 1) >> BAND_SHIFT) + 1
-    return walk(_next_in_area, _unit, world, _Cursor(-1, 0, group, west, north, east, south))
+    return walk(
+        _next_in_area, _unit, world, _Cursor(-1, 0, group, west * words, north * words, east * words, south * words)
+    )
 
 
 @inlined
@@ -94,21 +97,21 @@ def near(world: World, group: int, area: Box) -> Iterable[Unit]:
 
 
 @compiled
-def _cross_bands(bands: Bands, unit_id: int, old_px: int, new_px: int) -> None:
+def _cross_bands(bands: Bands, words: int, unit_id: int, old_px: int, new_px: int) -> None:
     word, bit = unit_id // WORD_BITS, 1 << unit_id % WORD_BITS
     low, high = min(old_px, new_px) >> BAND_SHIFT, max(old_px, new_px) >> BAND_SHIFT
     # Most steps cross one band or none, unpredictably, so that case has no branch.
-    bands.before[word, high] ^= bit if high > low else 0
+    bands.before[high * words + word] ^= bit if high > low else 0
     while high > low + 1:
         high -= 1
-        bands.before[word, high] ^= bit
+        bands.before[high * words + word] ^= bit
 
 
 @compiled
 def index_move(world: World, unit: Unit, x: int, y: int) -> None:
     """Note that a unit is about to move to (x, y)."""
-    _cross_bands(world.index.columns, unit.id, unit.x, x)
-    _cross_bands(world.index.rows, unit.id, unit.y, y)
+    _cross_bands(world.index.columns, world.index.words, unit.id, unit.x, x)
+    _cross_bands(world.index.rows, world.index.words, unit.id, unit.y, y)
 
 
 @compiled
@@ -140,9 +143,9 @@ def add_to_index(world: World, unit: Unit) -> None:
     world.sides[unit.side].living += 1
     word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
     for band in range((unit.x >> BAND_SHIFT) + 1, _band_count(world)):
-        world.index.columns.before[word, band] |= bit
+        world.index.columns.before[band * world.index.words + word] |= bit
     for band in range((unit.y >> BAND_SHIFT) + 1, _band_count(world)):
-        world.index.rows.before[word, band] |= bit
+        world.index.rows.before[band * world.index.words + word] |= bit
     kind = world.types[unit.type]
     world.index.reach = max(world.index.reach, kind.left, kind.up, kind.right, kind.down)
 
@@ -164,5 +167,5 @@ def clear_index(world: World) -> None:
     for word in range(index.words):
         for group in range(STANDING_UNITS + 1):
             index.sets[group, word] = 0
-        for band in range(_band_count(world)):
-            index.columns.before[word, band] = index.rows.before[word, band] = 0
+    for place in range(_band_count(world) * index.words):
+        index.columns.before[place] = index.rows.before[place] = 0

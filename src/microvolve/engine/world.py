@@ -143,7 +143,7 @@ class Side(Record):
 class Bands(Record):
     """For each band along one axis, the units whose centres lie before it."""
 
-    before: Annotated[Grid[int], (MAX_WORDS, (MAX_MAP_PX >> BAND_SHIFT) + 1)]
+    before: Annotated[Array[int], MAX_WORDS * ((MAX_MAP_PX >> BAND_SHIFT) + 1)]  # `Index.words` for each band
 
 
 class Index(Record):

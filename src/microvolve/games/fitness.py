@@ -19,6 +19,8 @@ def fitness(name: str, outcomes: Outcomes, max_frames: int) -> NDArray[np.float6
 
 def _as_eliminations(outcomes: Outcomes) -> Outcomes:
     """A side that was beaten to a goal is scored as if it had been wiped out."""
+    if not (outcomes["ours"]["arrival_frame"].any() or outcomes["theirs"]["arrival_frame"].any()):
+        return outcomes
     games = outcomes.copy()
     for label, result in (("theirs", WON), ("ours", LOST)):
         side, beaten = games[label], games["result"] == result
