@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from microvolve.compiler import compiled, inlined
 from microvolve.engine.geometry import Box, box_at, box_of, contains, overlap
-from microvolve.engine.search import near
+from microvolve.engine.search import near_but
 from microvolve.engine.state import Game, Rectangle, Terrain
 from microvolve.engine.steering import roaming_area
 from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, STANDING_UNITS, Unit, UnitType
@@ -98,8 +98,8 @@ def on_open_ground(game: Game, unit: Unit, x: int, y: int) -> bool:
 def unit_under(game: Game, unit: Unit, x: int, y: int) -> int:
     """A ground unit that this one would overlap at (x, y), or NOBODY."""
     box = box_at(game.world.types[unit.type], x, y)
-    for other in near(game.world, GROUND_UNITS, box):
-        if overlap(box, box_of(other)) & (other.id != unit.id):
+    for other in near_but(game.world, GROUND_UNITS, box, unit):
+        if overlap(box, box_of(other)):
             return other.id
     return NOBODY
 
@@ -117,7 +117,7 @@ def wall_between(terrain: Terrain, kind: UnitType, line: Line) -> bool:
     return False
 
 
-@compiled
+@inlined
 def first_obstacle(game: Game, unit: Unit, line: Line, mover: int) -> int:
     """The first wall or standing unit on the line, or NOBODY.
 
@@ -129,8 +129,9 @@ def first_obstacle(game: Game, unit: Unit, line: Line, mover: int) -> int:
     left, top = min(x, to_x) - kind.left, min(y, to_y) - kind.up
     swept = Box(left, top, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
     first = MISSED
-    for other in near(game.world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, swept):
-        first = min(first, _rank(line, exclusion(kind, box_of(other)), other.id, other.id != unit.id))
+    for other in near_but(game.world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, swept, unit):
+        if overlap(swept, box_of(other)):
+            first = min(first, _rank(line, exclusion(kind, box_of(other)), other.id, True))
     if mover != ALL_MOVERS:
         for other_id in (mover, sought):
             if other_id != NOBODY:

@@ -28,6 +28,7 @@ class _Cursor(NamedTuple):
     word: int
     bits: int
     group: int
+    left_out: int
     west: int  # where each edge's band begins in the index
     north: int
     east: int
@@ -41,8 +42,8 @@ def _unit(world: World, unit_id: int) -> Unit:
 
 @compiled
 def _take(cursor: _Cursor, word: int, bits: int) -> tuple[int, _Cursor]:
-    _, _, group, west, north, east, south = cursor
-    rest = _Cursor(word, without_lowest_bit(bits), group, west, north, east, south)
+    _, _, group, left_out, west, north, east, south = cursor
+    rest = _Cursor(word, without_lowest_bit(bits), group, left_out, west, north, east, south)
     return word * WORD_BITS + lowest_bit(bits), rest
 
 
@@ -67,27 +68,42 @@ def _next_in_area(world: World, cursor: _Cursor) -> tuple[int, _Cursor]:
             return NOBODY, cursor
         columns = index.columns.before[cursor.east + word] & ~index.columns.before[cursor.west + word]
         rows = index.rows.before[cursor.south + word] & ~index.rows.before[cursor.north + word]
-        bits = columns & rows & index.sets[cursor.group, word]
+        left_out = 1 << cursor.left_out % WORD_BITS if cursor.left_out // WORD_BITS == word else 0
+        bits = columns & rows & index.sets[cursor.group, word] & ~left_out
     return _take(cursor, word, bits)
 
 
 @compiled
 def members(world: World, group: int) -> Iterable[Unit]:
     """The living units of a side, or GROUND_UNITS, AIR_UNITS or ALL_UNITS, by rising id."""
-    return walk(_next_member, _unit, world, _Cursor(-1, 0, group, 0, 0, 0, 0))
+    return walk(_next_member, _unit, world, _Cursor(-1, 0, group, NOBODY, 0, 0, 0, 0))
 
 
 @inlined
-def centred_in(world: World, group: int, area: Box) -> Iterable[Unit]:
-    """The members whose centres are in the area, and perhaps some up to 7 px outside it."""
+def _search(world: World, group: int, area: Box, left_out: int) -> Iterable[Unit]:
     words = world.index.words
     west = clamp(area.left, 0, world.width - 1) >> BAND_SHIFT
     north = clamp(area.top, 0, world.height - 1) >> BAND_SHIFT
     east = (clamp(area.right, 0, world.width - 1) >> BAND_SHIFT) + 1
     south = (clamp(area.bottom, 0, world.height - 1) >> BAND_SHIFT) + 1
     return walk(
-        _next_in_area, _unit, world, _Cursor(-1, 0, group, west * words, north * words, east * words, south * words)
+        _next_in_area,
+        _unit,
+        world,
+        _Cursor(-1, 0, group, left_out, west * words, north * words, east * words, south * words),
     )
+
+
+@inlined
+def centred_in(world: World, group: int, area: Box) -> Iterable[Unit]:
+    """The members whose centres are in the area, and perhaps some up to 7 px outside it."""
+    return _search(world, group, area, NOBODY)
+
+
+@inlined
+def near_but(world: World, group: int, area: Box, unit: Unit) -> Iterable[Unit]:
+    """Like `near`, without one unit."""
+    return _search(world, group, widened(area, world.index.reach), unit.id)
 
 
 @inlined
