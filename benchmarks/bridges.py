@@ -12,7 +12,7 @@ from microvolve.bridges.learning.observing import FIRST_ATTACK
 from microvolve.games.fight import pair
 
 FRAMES_A_STEP = 12  # half a game-second, as in SMAX
-BATCH_SIZES = (32, 64, 128, 256)
+BATCH_SIZES = (16, 32, 64, 128, 256)
 LARGE_BATCH = 4096
 
 

@@ -85,7 +85,7 @@ def controllers(options):
 
 
 def run(command, folder, **environment):
-    """Print the command's wall and CPU time and its peak memory, and return the first."""
+    """Print the command's wall and CPU time and its peak memory, which Linux never puts below this process's."""
     started = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "microvolve", *command.replace("EXAMPLES", str(EXAMPLES)).split()],
@@ -98,12 +98,12 @@ def run(command, folder, **environment):
     wall, note = time.perf_counter() - started, "  (nothing compiled yet)" if environment else ""
     assert status == 0, command
     print(f"{wall:7.2f}{usage.ru_utime + usage.ru_stime:8.2f}{usage.ru_maxrss / 1024:6.0f}  {command}{note}")
-    return wall
 
 
 def commands(options):
     print(f"{'wall s':>7}{'CPU s':>8}{'MB':>6}")
-    mv.tournament("marines-5v5", list(CONTROLLER_NAMES), games=2)  # compiles every player
+    compile_players = ["tournament", "marines-5v5", *CONTROLLER_NAMES, "--games", "2"]
+    subprocess.run([sys.executable, "-m", "microvolve", *compile_players], capture_output=True, check=True)
     with tempfile.TemporaryDirectory() as folder:
         run("fight vultures-vs-zealots --games 1", folder, MICROVOLVE_CACHE=str(Path(folder, "cache")))
         for command in (
