@@ -135,13 +135,18 @@ def json_text(document: object) -> str:
     return json.dumps(document, indent=2, allow_nan=False) + "\n"
 
 
+def check_replaceable(path: Path) -> None:
+    """Refuse a folder or a device. Call it inside `file_errors`, which names the path."""
+    if path.exists() and not path.is_file():
+        raise ValueError("it is not a plain file")
+
+
 def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None:
     """After a crash at any moment, the path holds either what it held before or all of the content."""
     path = Path(path)
     draft = path.parent / f".{path.name}.part"
     with file_errors(f"{path}: cannot be written"):
-        if path.exists() and not path.is_file():
-            raise ValueError("it is not a plain file")
+        check_replaceable(path)
         try:
             with draft.open("wb") as file:
                 file.write(content.encode() if isinstance(content, str) else content)

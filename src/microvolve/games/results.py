@@ -72,7 +72,7 @@ class FightResult(WinRate):
 
     scenario: str
     players: tuple[str, str]
-    seed: int | None
+    seed: int
     fitness_name: str
     max_frames: int
     per_game: Outcomes = field(repr=False)

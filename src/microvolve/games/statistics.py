@@ -1,11 +1,14 @@
-"""95% intervals."""
+"""95% intervals, and even samples of a sequence."""
 
 import math
+from collections.abc import Sequence
 from statistics import NormalDist
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
+
+Item = TypeVar("Item")
 
 Z = NormalDist().inv_cdf(0.975)
 
@@ -22,6 +25,11 @@ def mean_interval(samples: ArrayLike) -> tuple[float, float]:
     values = np.asarray(samples, np.float64)
     half = Z * float(values.std(ddof=1)) / math.sqrt(values.size) if values.size > 1 else 0.0
     return float(values.mean()) - half, float(values.mean()) + half
+
+
+def evenly(items: Sequence[Item], most: int) -> list[Item]:
+    """At most this many, evenly spaced, with the first and the last."""
+    return [items[number] for number in np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
 
 
 class WinRate:

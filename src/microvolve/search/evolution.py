@@ -13,6 +13,7 @@ from microvolve.controllers.policy import Policy
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError
 from microvolve.games.fight import fight_all
+from microvolve.games.statistics import evenly
 from microvolve.search.chc import CHC
 from microvolve.search.checkpoint import (
     CHECKPOINT_FILE,
@@ -147,8 +148,7 @@ class Evolution:
         )
         self._leaders.append(self._optimizer.finalists[0])
         self._generations.append(generation)
-        famous = np.unique(np.linspace(0, len(self._leaders) - 1, HALL_OF_FAME).round().astype(int))
-        self._evaluator.rivals = np.array([self._leaders[number] for number in famous])
+        self._evaluator.rivals = np.array(evenly(self._leaders, HALL_OF_FAME))
 
     def _digest(self, points: Floats) -> str:
         return hashlib.sha256(self._evaluator.space.to_vectors(points).tobytes()).hexdigest()[:12]

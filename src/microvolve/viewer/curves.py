@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from markupsafe import Markup
 
+from microvolve.games.statistics import evenly
 from microvolve.search.run import Run
 from microvolve.viewer import palette
 from microvolve.viewer.pages import inline_figure, new_figure
-from microvolve.viewer.trials import evenly
 
 MOST_GENERATIONS_DRAWN = 300
 _LAST_POINT = {"marker": "o", "markersize": 4, "markevery": [-1]}  # so that a single generation shows too

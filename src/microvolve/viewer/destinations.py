@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from microvolve.errors import InputError
-from microvolve.files import file_errors, write_atomically
+from microvolve.files import check_replaceable, file_errors, write_atomically
 
 
 def check_destinations(paths: Sequence[Path], force: bool) -> None:
@@ -17,8 +17,7 @@ def check_destinations(paths: Sequence[Path], force: bool) -> None:
             if os.path.realpath(path) in seen:
                 raise ValueError("it is named for two different outputs")
             seen.add(os.path.realpath(path))
-            if path.exists() and not path.is_file():
-                raise ValueError("it is not a plain file")
+            check_replaceable(path)
             if os.path.lexists(path) and not force:
                 raise InputError(f"{path}: already exists; choose another name, or add --force to replace it")
             nearest = next(folder for folder in path.absolute().parents if os.path.lexists(folder))

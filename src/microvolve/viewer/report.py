@@ -7,6 +7,7 @@ import numpy as np
 
 from microvolve.controllers.policy import Policy
 from microvolve.files import write_atomically
+from microvolve.games.statistics import evenly
 from microvolve.search.evaluator import Evaluator
 from microvolve.search.run import Run
 from microvolve.viewer import palette
@@ -17,7 +18,7 @@ from microvolve.viewer.parameter_rows import MOST_TYPES_DRAWN, parameter_rows
 from microvolve.viewer.repeating import Recipe
 from microvolve.viewer.replay import Replay
 from microvolve.viewer.sensitivity import sweep_all
-from microvolve.viewer.trials import BASELINES, Tally, evenly, games_a_row, play, unseen_fights
+from microvolve.viewer.trials import BASELINES, Tally, games_a_row, play, unseen_fights
 
 # The report's games, as shares of the search's.
 BASELINE_SHARE, UNSEEN_SHARE, SWEEP_SHARE = 0.035, 0.035, 0.11
@@ -63,16 +64,11 @@ def _opponent_names(evaluator: Evaluator) -> list[str]:
     return list(dict.fromkeys(short_name(each.name) if isinstance(each, Policy) else "itself" for each in opponents))
 
 
-def _test_seed(run: Run) -> int:
-    assert run.result.seed is not None
-    return run.result.seed
-
-
 def _play_baselines(run: Run, evaluator: Evaluator) -> tuple[Tally, dict[str, Tally]]:
     """The start and each baseline play the first of the champion's own fresh games, in every pairing."""
     games = games_a_row(int(run.games * BASELINE_SHARE), 1 + len(BASELINES))
     players = evaluator.start, *map(Policy, BASELINES)
-    start, *others = (play(evaluator.runner, run.pairings, player, games, _test_seed(run)) for player in players)
+    start, *others = (play(evaluator.runner, run.pairings, player, games, run.result.seed) for player in players)
     return start, dict(zip(BASELINES, others, strict=True))
 
 
@@ -90,4 +86,4 @@ def _play_unseen(run: Run, evaluator: Evaluator, seed: int) -> dict[str, list[Ta
 def _replays(run: Run, start: Policy) -> list[Replay]:
     """The champion's median game in the first pairing, as the start plays it and as the champion does."""
     pairing, game = run.pairings[0], run.result.notable_games["median"]
-    return [Replay(replace(pairing, ours=player), _test_seed(run), game) for player in (start, run.policy)]
+    return [Replay(replace(pairing, ours=player), run.result.seed, game) for player in (start, run.policy)]

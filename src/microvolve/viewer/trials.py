@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -15,11 +15,9 @@ from microvolve.games.batch import Pairing
 from microvolve.games.fight import fight_all
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Runner
-from microvolve.games.statistics import mean_interval, proportion_interval
+from microvolve.games.statistics import WinRate, mean_interval
 from microvolve.scenario.loading import SIDE_LABELS, Scenario
 from microvolve.scenario.schema import Group
-
-Item = TypeVar("Item")
 
 BASELINES = ("attack-closest", "kite", "no-overkill", "ualbertabot", "nova")
 OTHER_OPPONENTS = ("advance", "guard", "ualbertabot", "nova", "kite", "no-overkill")
@@ -30,7 +28,7 @@ REINFORCEMENT = 1.2
 
 
 @dataclass(frozen=True)
-class Tally:
+class Tally(WinRate):
     """One player's games, pooled over some pairings."""
 
     results: Sequence[FightResult]
@@ -40,12 +38,8 @@ class Tally:
         return sum(result.games for result in self.results)
 
     @property
-    def win_rate(self) -> float:
-        return self._mean(lambda result: result.win_rate)
-
-    @property
-    def win_rate_interval(self) -> tuple[float, float]:
-        return proportion_interval(sum(result.wins for result in self.results), self.games)
+    def wins(self) -> int:
+        return sum(result.wins for result in self.results)
 
     @property
     def killed(self) -> float:
@@ -67,11 +61,6 @@ class Tally:
 
     def _mean(self, figure: Callable[[FightResult], float]) -> float:
         return sum(figure(result) * result.games for result in self.results) / self.games
-
-
-def evenly(items: Sequence[Item], most: int) -> list[Item]:
-    """At most this many, evenly spaced, with the first and the last."""
-    return [items[number] for number in np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)]
 
 
 def games_a_row(budget: int, rows: int) -> int:

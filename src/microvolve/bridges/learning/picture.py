@@ -8,11 +8,11 @@ from microvolve.engine.geometry import FULL_TURN
 from microvolve.engine.setup import Arena
 from microvolve.engine.world import NOBODY, World
 from microvolve.viewer.palette import FIELD, PLAYERS
+from microvolve.viewer.scene import SHOT_FRAMES
 from microvolve.viewer.shapes import outline_of, radius_of
 
 PICTURE_PX = 768  # along the map's longer side
 LEAST_RADIUS_PX = 5
-SHOT_FRAMES = 8
 
 
 def picture_of(world: World, arena: Arena) -> NDArray[np.uint8]:

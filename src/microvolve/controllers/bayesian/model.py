@@ -7,7 +7,7 @@ import numpy as np
 
 from microvolve.compiler import Array, Float32, Grid, Record, compiled
 from microvolve.controllers.bayesian.tables import FREE_GROUND, NONE_PROBABILITY, TERRAIN, Tables
-from microvolve.controllers.shared.senses import around, full_health, kind_of, raw_damage, top_speed
+from microvolve.controllers.shared.senses import around, cell_centre, full_health, kind_of, raw_damage, top_speed
 from microvolve.engine.arms import weapon_against
 from microvolve.engine.chance import draw_fraction
 from microvolve.engine.geometry import along, square
@@ -85,8 +85,8 @@ def _lay_grid(world: World, unit: Unit, directions: Directions, senses: Senses) 
         for dx in range(-points * spacing, points * spacing + 1, spacing):
             if 0 <= unit.x + dx < world.width and 0 <= unit.y + dy < world.height:
                 directions.dx[count], directions.dy[count] = dx, dy
-                senses.cell_x[count] = (unit.x + dx) // CELL_PX * CELL_PX + CELL_PX // 2
-                senses.cell_y[count] = (unit.y + dy) // CELL_PX * CELL_PX + CELL_PX // 2
+                senses.cell_x[count] = cell_centre((unit.x + dx) // CELL_PX)
+                senses.cell_y[count] = cell_centre((unit.y + dy) // CELL_PX)
                 count += 1
     directions.frame, directions.x, directions.y, directions.count = world.frame + 1, unit.x, unit.y, count
     for number in range(MAX_DIRECTIONS):
