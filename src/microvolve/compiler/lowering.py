@@ -4,7 +4,9 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.core import compiler, compiler_machinery, lowering, typed_passes
+from numba.core import compiler, compiler_machinery, typed_passes
+
+from microvolve.compiler.aliasing import NamingLower
 
 
 def _unsigned(index: Any) -> Any:
@@ -20,7 +22,7 @@ def _never_from_the_end(signature: Any) -> Any:
     return signature.replace(args=(container, _unsigned(index), *rest))
 
 
-class _Lower(lowering.Lower):  # type: ignore[misc]
+class _Lower(NamingLower):
     """A negative index is out of bounds instead of counting from the end, so no look-up tests for one."""
 
     def lower_getitem(self, result: Any, expression: Any, value: Any, index: Any, signature: Any) -> Any:

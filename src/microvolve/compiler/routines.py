@@ -107,7 +107,9 @@ class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
         for function in self._final_module.functions:
             if function.linkage == Linkage.linkonce_odr:
                 function.linkage = Linkage.internal
-        super()._optimize_final_module()
+        # Numba leaves out the pass that vectorises short loops, which LLVM has unrolled by then.
+        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
+        passes.run(self._final_module, builder)
 
 
 class _ProgramCompiler(Compiler):

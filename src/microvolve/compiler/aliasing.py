@@ -1,0 +1,59 @@
+"""Telling LLVM that a write to one field leaves the others alone.
+
+Numba reaches every field through a pointer to bytes, so without this each write makes LLVM read all fields
+again, and loops over two columns do not vectorise. Fields are told apart by name. One compiled program must
+therefore never view the same memory as two kinds of record; a controller is a program of its own.
+"""
+
+from typing import Any
+
+from llvmlite import ir as llvm
+from numba import types
+from numba.core import ir, ir_utils, lowering
+
+_ITEMS = "[]"  # of any array; those of an array field are a kind within it
+
+
+class NamingLower(lowering.Lower):  # type: ignore[misc]
+    def lower_expr(self, result: Any, expression: Any) -> Any:
+        value = super().lower_expr(result, expression)
+        if expression.op == "getattr":
+            self._name_field(llvm.LoadInstr, expression.value, expression.attr)
+        return value
+
+    def lower_inst(self, statement: Any) -> None:
+        super().lower_inst(statement)
+        if isinstance(statement, ir.SetAttr):
+            self._name_field(llvm.StoreInstr, statement.target, statement.attr)
+
+    def lower_getitem(self, result: Any, expression: Any, array: Any, index: Any, signature: Any) -> Any:
+        item = super().lower_getitem(result, expression, array, index, signature)
+        self._name_item(llvm.LoadInstr, array, signature.args[1])
+        return item
+
+    def lower_setitem(self, array: Any, index: Any, value: Any, signature: Any) -> None:
+        super().lower_setitem(array, index, value, signature)
+        self._name_item(llvm.StoreInstr, array, signature.args[1])
+
+    def _name_field(self, access: type, owner: Any, field: str) -> None:
+        record = self.typeof(owner.name)
+        if isinstance(record, types.Record) and isinstance(record.typeof(field), types.Number | types.Boolean):
+            self._name_latest(access, [field])
+
+    def _name_item(self, access: type, array: Any, index: Any) -> None:
+        kind, axes = self.typeof(array.name), index if isinstance(index, types.BaseTuple) else [index]
+        if not (isinstance(kind, types.Array) and isinstance(kind.dtype, types.Number)):
+            return
+        if len(axes) == kind.ndim and all(isinstance(axis, types.Integer) for axis in axes):
+            source = ir_utils.guard(ir_utils.get_definition, self.func_ir, array)
+            is_field = getattr(source, "op", None) == "getattr" and isinstance(kind, types.NestedArray)
+            self._name_latest(access, [_ITEMS, source.attr] if is_field else [_ITEMS])
+
+    def _name_latest(self, access: Any, path: list[str]) -> None:
+        """Give the last load or store a type for LLVM's type-based alias analysis."""
+        node, start = self.module.add_metadata, llvm.IntType(64)(0)
+        kind = node(["microvolve"])
+        for name in path:
+            kind = node([name, kind, start])
+        latest = next(each for each in reversed(self.builder.block.instructions) if isinstance(each, access))
+        latest.set_metadata("tbaa", node([kind, kind, start]))
