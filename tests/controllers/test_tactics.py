@@ -5,8 +5,12 @@ import pytest
 
 import microvolve as mv
 from benchmarks.armies import mirrored_army
+from microvolve.compiler import records
+from microvolve.controllers import nova
 from microvolve.controllers.tactician import rules
-from microvolve.engine.world import ATTACK, MOVE, PATROL
+from microvolve.engine.arms import can_attack
+from microvolve.engine.geometry import gap
+from microvolve.engine.world import ATTACK, MOVE, NOBODY, PATROL
 from tests.engine.stage import Stage
 
 
@@ -56,6 +60,38 @@ def test_nova_patrols_past_a_zealot_and_leaves_one_that_is_too_close():
     (command,) = first_commands("nova", [("vulture", 500, 500, {})], [("zealot", 600, 500, {})])
     assert command.order == MOVE
     assert np.hypot(command.x // 32 - 600 // 32, command.y // 32 - 500 // 32) > 7
+
+
+@pytest.mark.parametrize("army", [*range(3000, 3006), "dragoons-36v36"])
+def test_novas_narrowed_search_finds_the_best_target_anywhere(army):
+    scenario = mv.load_scenario(army) if isinstance(army, str) else mirrored_army(army)
+    stage, checked = Stage(scenario, players=("nova", "attack-closest")), 0
+    world, notes = stage.world, records(nova.Notes, len(stage.units))
+    for _ in range(40):
+        stage.step(13)
+        ours, theirs = ([unit for unit in stage.units if unit.alive and unit.side == side] for side in (0, 1))
+        for unit in ours:
+            favourite, next_highest = nova.rate_enemies(world, stage.game.squads[0], unit, notes)
+            costs = [
+                (nova.DISTANCE_WEIGHT * gap(unit, enemy) - notes[enemy.id].score, enemy.id)
+                for enemy in theirs
+                if can_attack(world, unit, enemy)
+            ]
+            if costs:
+                chosen = nova.choose_target(world, stage.game.squads[0], unit, notes, favourite, next_highest)
+                assert chosen == min(costs)[1]
+                notes[unit.id].has_target, notes[unit.id].target, checked = True, chosen, checked + 1
+            else:
+                assert favourite == NOBODY
+    assert checked
+
+
+def test_attack_closest_retargets_at_once_between_beats():
+    player = mv.Policy("attack-closest", {"period": 32})
+    ours, theirs = [("marine", 500, 500, {})], [("marine", 560, 500, {"hp": 1}), ("overlord", 500, 620, {})]
+    stage = Stage(fight_of(ours, theirs), players=(player, "hold"))
+    assert stage.until(lambda: not stage.units[1].alive) < 25
+    assert stage.until(lambda: stage.game.squads[0].members[0].command.target == 2) < 30
 
 
 def test_every_rule_of_the_tactician_comes_into_play():

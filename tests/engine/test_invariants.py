@@ -9,6 +9,7 @@ from hypothesis import strategies as some
 
 import microvolve as mv
 from benchmarks import fidelity, recorded
+from benchmarks.fights import facing
 from microvolve.compiler import Array, compiled, plain
 from microvolve.engine.frame import DRAWN, TIMED_OUT
 from microvolve.engine.geometry import Box, direction, length
@@ -31,6 +32,11 @@ def boxes_overlap(a, b):
 
 def test_the_games_measure_of_length():
     assert [length(100, 100), length(-100, 25), length(0, 7)] == [131, 100, 7]
+
+
+@given(pixels | some.integers(-9000, 9000), pixels | some.integers(-9000, 9000))
+def test_a_length_is_never_less_than_its_longer_side(dx, dy):
+    assert length(dx, dy) >= max(abs(dx), abs(dy))
 
 
 @given(some.integers(-9000, 9000), some.integers(-9000, 9000))
@@ -71,6 +77,19 @@ def test_a_brawl_keeps_units_apart_and_the_index_true():
             <= {u.id for u in living}
         )
     assert len(living) < len(stage.units)
+
+
+@pytest.mark.parametrize("zealots", [11, 12, 27])
+def test_scanning_for_collisions_plays_the_same_game_as_the_bands(zealots):
+    """With 5 Vultures, these fill one row of lanes, begin the second and fill it."""
+    stage, ends = Stage(facing("vulture", 5, "zealot", zealots), players=("kite", "attack-closest")), []
+    for scanned in (True, False):
+        stage.begin(3)
+        assert stage.world.index.scanned
+        stage.world.index.scanned = scanned
+        stage.step(600)
+        ends.append(plain(stage.world.units)[: len(stage.units)].tobytes())
+    assert ends[0] == ends[1]
 
 
 def test_idle_sides_time_out_at_exactly_the_limit():

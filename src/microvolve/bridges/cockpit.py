@@ -8,7 +8,7 @@ from microvolve.controllers.seat import Seat, Ticket, admit, consult
 from microvolve.controllers.shared.senses import health
 from microvolve.controllers.shared.targets import withdraw_pledge
 from microvolve.engine.geometry import FULL_TURN, RIGHT, put
-from microvolve.engine.search import add_to_index, clear_index
+from microvolve.engine.index import add_to_index, clear_index
 from microvolve.engine.squad import FIGHT, Squad, enlist, write_command
 from microvolve.engine.world import FINE, GUARD, LONG_AGO, MAX_UNITS, NOBODY, Unit, World
 

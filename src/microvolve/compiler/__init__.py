@@ -1,11 +1,12 @@
 """Everything that knows about Numba: typed records, the `compiled` decorator and its disk cache."""
 
-from microvolve.compiler.intrinsics import call_controller, count_bits, lowest_bit, without_lowest_bit
+from microvolve.compiler.intrinsics import LANES, at_most, call_controller, count_bits, lowest_bit, without_lowest_bit
 from microvolve.compiler.records import WORD_BYTES, Array, Float32, Grid, Int8, Int16, Record, plain, records
 from microvolve.compiler.routines import Routine, compiled, inlined, on_compile
 from microvolve.compiler.walks import walk
 
 __all__ = [
+    "LANES",
     "WORD_BYTES",
     "Array",
     "Float32",
@@ -14,6 +15,7 @@ __all__ = [
     "Int16",
     "Record",
     "Routine",
+    "at_most",
     "call_controller",
     "compiled",
     "count_bits",

@@ -8,6 +8,8 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+LANES = 16
+
 
 def _without_lowest_bit(typing_context: Any, bits: Any) -> Any:
     """Clear the lowest set bit. Numba's own `bits - 1` is undefined when that is the sign bit."""
@@ -26,6 +28,21 @@ def _lowest_bit(typing_context: Any, bits: Any) -> Any:
 
 def _count_bits(typing_context: Any, bits: Any) -> Any:
     return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
+
+
+def _at_most(typing_context: Any, column: Any, first: Any, limit: Any) -> Any:
+    """Compare LANES items at once: bit n says whether `column[first + n] <= limit`. The limit must fit an item."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        item = context.get_data_type(column.dtype)
+        row, lanes = ir.VectorType(item, LANES), ir.VectorType(ir.IntType(32), LANES)
+        start = builder.gep(context.make_array(column)(context, builder, values[0]).data, [values[1]])
+        items = builder.load(builder.bitcast(start, row.as_pointer()), align=item.width // 8)
+        limits = builder.insert_element(row(None), builder.trunc(values[2], item), lanes.element(0))
+        answers = builder.icmp_signed("<=", items, builder.shuffle_vector(limits, limits, lanes(None)))
+        return builder.zext(builder.bitcast(answers, ir.IntType(LANES)), values[2].type)
+
+    return types.int64(column, types.int64, types.int64), generate
 
 
 def _call_controller(
@@ -54,4 +71,5 @@ def _call_controller(
 without_lowest_bit: Callable[[int], int] = intrinsic(_without_lowest_bit)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
 count_bits: Callable[[int], int] = intrinsic(_count_bits)
+at_most: Callable[[Any, int, int], int] = intrinsic(_at_most)
 call_controller: Callable[[int, Any, Any, Any, Any, Any], None] = intrinsic(_call_controller)

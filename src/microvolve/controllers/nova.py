@@ -26,8 +26,8 @@ from microvolve.controllers.shared.senses import (
     longest_range,
 )
 from microvolve.controllers.shared.stock import MARINE, VULTURE, ZEALOT, ZERGLING
-from microvolve.controllers.shared.targets import chooser
-from microvolve.engine.arms import is_armed, size_quarters, weapon_against
+from microvolve.controllers.shared.targets import NEVER, chooser
+from microvolve.engine.arms import can_attack, is_armed, size_quarters, weapon_against
 from microvolve.engine.geometry import gap
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import ATTACK, CELL_PX, NOBODY, PATROL, Unit, World
@@ -70,8 +70,12 @@ def _damage_rate(world: World, unit: Unit, other: Unit) -> tuple[int, int]:
 
 
 @compiled
-def _rate_enemies(world: World, squad: Squad, unit: Unit, notes: Array[Notes]) -> None:
-    """All of each enemy's score but its distance, for units of this one's type."""
+def rate_enemies(world: World, squad: Squad, unit: Unit, notes: Array[Notes]) -> tuple[int, float]:
+    """Note all of each enemy's score but its distance, for units of this one's type.
+
+    Return the favourite among those that the unit can attack, and the highest score of the rest.
+    """
+    favourite, highest, next_highest = NOBODY, -NEVER, -NEVER
     for enemy in enemies(world, squad):
         kind = kind_of(world, enemy)
         (theirs, their_time), (ours, our_time) = _damage_rate(world, enemy, unit), _damage_rate(world, unit, enemy)
@@ -80,6 +84,11 @@ def _rate_enemies(world: World, squad: Squad, unit: Unit, notes: Array[Notes]) -
             short_sighted = is_armed(kind) and kind.acquisition < SHORT_SIGHT_PX
             score += ZEALOT_BONUS if kind.bwapi_id == ZEALOT else SHORT_SIGHTED_BONUS if short_sighted else 0
         notes[enemy.id].score = score
+        if can_attack(world, unit, enemy):
+            next_highest = max(next_highest, min(score, highest))
+            if score > highest:
+                favourite, highest = enemy.id, score
+    return favourite, next_highest
 
 
 @compiled
@@ -87,7 +96,23 @@ def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, notes: Array[Note
     return DISTANCE_WEIGHT * gap(unit, enemy) - notes[enemy.id].score
 
 
-_choose = chooser(_cost)
+_cheapest = chooser(_cost)
+
+
+@compiled
+def choose_target(
+    world: World, squad: Squad, unit: Unit, notes: Array[Notes], favourite: int, next_highest: float
+) -> int:
+    """The cheapest enemy anywhere. Only a near one can beat both the favourite and the last target."""
+    note, bar = notes[unit.id], _cost(world, squad, unit, world.units[favourite], notes)
+    known, last = bar, world.units[note.target]
+    if note.has_target and last.alive and can_attack(world, unit, last):
+        known = min(known, _cost(world, squad, unit, last, notes))
+    radius = min((known + next_highest) / DISTANCE_WEIGHT + 1, ANYWHERE)
+    rival = _cheapest(world, squad, unit, int(radius), notes) if radius >= 0 else NOBODY
+    if rival == NOBODY or (bar, favourite) < (_cost(world, squad, unit, world.units[rival], notes), rival):
+        return favourite
+    return rival
 
 
 @compiled
@@ -110,7 +135,7 @@ def _mark_danger(world: World, squad: Squad, danger: CellMap) -> None:
             stencil.radius = radius + 1
             for row in range(STENCIL_WIDTH):
                 for column in range(STENCIL_WIDTH):
-                    stencil.cells[row, column] = (row - MARGIN) ** 2 + (column - MARGIN) ** 2 <= radius * radius
+                    stencil.weights[row, column] = (row - MARGIN) ** 2 + (column - MARGIN) ** 2 <= radius * radius
         draw_unit(danger, enemy, radius)
 
 
@@ -169,14 +194,14 @@ def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[
     if squad.fresh:
         clear_map(danger, world)
     _mark_danger(world, squad, danger)
-    rated_for = NOBODY
+    rated_for, favourite, next_highest = NOBODY, NOBODY, 0.0
     for unit in friends(world, squad):
         if unit.type != rated_for:
             rated_for = unit.type
-            _rate_enemies(world, squad, unit, notes)
-        target_id = NOBODY if mid_attack(world, unit) else _choose(world, squad, unit, ANYWHERE, notes)
-        if target_id == NOBODY:
+            favourite, next_highest = rate_enemies(world, squad, unit, notes)
+        if favourite == NOBODY or mid_attack(world, unit):
             continue
+        target_id = choose_target(world, squad, unit, notes, favourite, next_highest)
         note, target = notes[unit.id], world.units[target_id]
         in_danger = value_at(danger, unit.x // CELL_PX, unit.y // CELL_PX) > 0
         if not in_danger and not (note.has_target and note.target == target_id):

@@ -36,6 +36,7 @@ from microvolve.engine.world import FIXED, GUARD, MOVE, NOBODY, Unit, World
 KITING_RANGE_PX = 96
 EDGE_PX, BOTTOM_EDGE_PX = 32, 96
 ARRIVED_PX = 16
+UNSETTLED = -1
 TIE_BREAK = 1 << 28  # more than any squared distance
 
 REASONS = (
@@ -53,6 +54,12 @@ Period = Annotated[float, Parameter(1, 32, 8, "frames", "Time between choices of
 
 class ClosestParameters(Record):
     period: Period
+
+
+class Roll(Record):
+    """Between beats there is nothing to do, if all units had targets and nobody has come or gone since."""
+
+    changes: int  # the index's count at that time, or UNSETTLED
 
 
 class WeakestParameters(Record):
@@ -126,12 +133,17 @@ def march(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[N
 
 @compiled
 def attack_closest(
-    world: World, squad: Squad, parameters: Array[ClosestParameters], notes: Array[Nothing], plan: Nothing
+    world: World, squad: Squad, parameters: Array[ClosestParameters], notes: Array[Nothing], plan: Roll
 ) -> None:
     on_the_beat = _on_the_beat(world, parameters[world.sides[squad.side].first].period)
+    if plan.changes == world.index.changes and not (on_the_beat or squad.fresh):
+        return
+    plan.changes = world.index.changes
     for unit in friends(world, squad):
         if _choice_due(world, squad, unit, on_the_beat) and _takes_orders(world, unit):
             _attack_closest(world, squad, unit)
+        if commanded_target(world, squad, unit) == NOBODY:
+            plan.changes = UNSETTLED
 
 
 @compiled

@@ -5,7 +5,7 @@ The simulator and the real game both call controllers through a seat.
 
 from typing import Annotated
 
-from microvolve.compiler import Array, Grid, Record, call_controller, compiled
+from microvolve.compiler import Array, Grid, Record, call_controller, compiled, inlined
 from microvolve.controllers.shared.senses import closest_enemy, friends
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import MAX_TYPES, MAX_UNITS, NOBODY, Unit, World
@@ -62,7 +62,7 @@ def take_seat(seat: Seat, ticket: Ticket, world: World, squad: Squad, sets: Grid
             admit(seat, ticket, world.units[unit_id], sets)
 
 
-@compiled
+@inlined
 def consult(seat: Seat, ticket: Ticket, world: World, squad: Squad, sets: Grid[float]) -> None:
     """Let the controller give this frame's commands. The type being fought is that of the closest enemy."""
     if ticket.switches and world.frame % SWITCH_FRAMES == 0:

@@ -122,7 +122,7 @@ def _home(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
 @compiled
 def _splash(game: Game, bullet: Bullet, weapon: Weapon) -> None:
     shooter = game.world.units[bullet.shooter]
-    area = square(bullet.aim_x, bullet.aim_y, weapon.splash_outer * 9 // 8 + 1)
+    area = square(bullet.aim_x, bullet.aim_y, weapon.splash_outer + 1)
     for victim in near(game.world, AIR_UNITS if bullet.air else GROUND_UNITS, area):
         if victim.id == shooter.id or (victim.side == shooter.side and weapon.splash != SPLASH_ALL):
             continue

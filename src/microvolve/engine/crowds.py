@@ -31,6 +31,7 @@ from microvolve.engine.state import (
     SLIDING,
     TURNING_BACK,
     WAITING,
+    Body,
     Game,
 )
 from microvolve.engine.steering import aim_at, at_goal, next_step, shift, take_step, turn
@@ -40,6 +41,9 @@ FEW_COLLISIONS = 2
 PATIENCE_FRAMES = 25
 JAMMED_COLLISIONS = 30
 FRESH_ROUTE_FRAMES = 7  # a route this young is not given up
+JAM_FRAMES = 6  # and this much older, for each earlier one that left the unit within JAM_PX
+JAM_PX = 8
+MAX_JAMS = 4
 SLIDE_ANGLE = 80
 NO_SLIDE = -1
 
@@ -60,6 +64,15 @@ def mark_time(game: Game, unit: Unit) -> None:
     body = game.bodies[unit.id]
     if body.collisions > FEW_COLLISIONS and not game.minds[unit.id].locked:
         body.moving = body.striding = False
+
+
+@compiled
+def note_jam(unit: Unit, body: Body) -> None:
+    """A chaser that plans again and again at one place, deep in a crowd, keeps each route for longer."""
+    if body.goal_unit != NOBODY and abs(unit.x - body.jam_x) + abs(unit.y - body.jam_y) < JAM_PX:
+        body.jams = min(body.jams + 1, MAX_JAMS)
+    else:
+        body.jams, body.jam_x, body.jam_y = 0, unit.x, unit.y
 
 
 @compiled
@@ -135,7 +148,7 @@ def respond_to_blocker(game: Game, unit: Unit) -> None:
         response = _response_to_occupant(game, unit, blocker, body.waypoint_x, body.waypoint_y)
     else:
         response = _response_to_passer(game, unit, blocker)
-    if response >= REPLANNING and world.frame - body.route_frame < FRESH_ROUTE_FRAMES:
+    if response >= REPLANNING and world.frame - body.route_frame < FRESH_ROUTE_FRAMES + body.jams * JAM_FRAMES:
         mark_time(game, unit)
         response = BLOCKED
     elif response == TURNING_BACK:

@@ -3,8 +3,9 @@
 from microvolve.compiler import compiled
 from microvolve.engine.arms import can_attack, hit_losses, is_armed
 from microvolve.engine.geometry import Box, along, bearing, box_of, overlap
+from microvolve.engine.index import remove_from_index
 from microvolve.engine.orders import give_order
-from microvolve.engine.search import members, near, remove_from_index
+from microvolve.engine.search import members, near
 from microvolve.engine.squad import FIGHT
 from microvolve.engine.state import Game, Mind
 from microvolve.engine.targeting import within_reach
@@ -38,12 +39,15 @@ def regenerate(game: Game, unit: Unit) -> None:
 
 
 @compiled
+def _heeds(game: Game, unit: Unit, attacker: Unit) -> bool:
+    mind = game.minds[unit.id]
+    return (unit.order != MOVE) & ((unit.order != ATTACK) | mind.self_chosen) & (mind.attacker != attacker.id)
+
+
+@compiled
 def _note_attacker(game: Game, unit: Unit, attacker: Unit) -> None:
     """Remember the attacker, unless the one already in mind is no further out of reach."""
     mind = game.minds[unit.id]
-    heedless = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
-    if heedless or mind.attacker == attacker.id:
-        return
     if mind.attacker != NOBODY:
         earlier = game.world.units[mind.attacker]
         if can_attack(game.world, unit, earlier) and (
@@ -58,14 +62,16 @@ def _call_for_help(game: Game, victim: Unit, attacker: Unit) -> None:
     world = game.world
     kind = world.types[victim.type]
     if can_attack(world, victim, attacker) and not kind.worker:
-        _note_attacker(game, victim, attacker)
+        if _heeds(game, victim, attacker):
+            _note_attacker(game, victim, attacker)
     elif victim.order == GUARD and kind.movement != FIXED:
         dx, dy = along(bearing(attacker, victim), FLIGHT_PX)
         give_order(game, victim, MOVE, NOBODY, victim.x + dx, victim.y + dy)
     area = earshot(victim.x, victim.y)
     for friend in near(world, victim.side, area):
         kind = world.types[friend.type]
-        if friend.id != victim.id and is_armed(kind) and not kind.worker and overlap(area, box_of(friend)):
+        helps = (friend.id != victim.id) & (is_armed(kind) > kind.worker)
+        if _heeds(game, friend, attacker) & helps & overlap(area, box_of(friend)):
             _note_attacker(game, friend, attacker)
 
 

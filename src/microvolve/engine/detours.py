@@ -27,7 +27,6 @@ class Errand(NamedTuple):
     right: int
     bottom: int
     sought: int
-    mover: int  # as in `first_obstacle`
 
 
 @compiled
@@ -90,9 +89,9 @@ def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, ha
     walked, way = 0, (way - hand) % 4
     while trail.count < MAX_ROUTE:
         to_x, to_y = _edge_point(box, x, y, way)
-        blocker = first_obstacle(game, unit, Line(x, y, to_x, to_y), errand.mover)
+        blocker = first_obstacle(game, unit, Line(x, y, to_x, to_y), obstacle)
         if blocker != NOBODY:
-            box = exclusion_of(game, unit, blocker)
+            obstacle, box = blocker, exclusion_of(game, unit, blocker)
             to_x, to_y = _edge_point(box, x, y, (way + 2) % 4)
         walked += abs(to_x - x) + abs(to_y - y)
         x, y = to_x, to_y
@@ -104,7 +103,7 @@ def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, ha
             return total
         if blocker == NOBODY:
             onward = _way_on(errand, x, y)
-            if not crosses(onward, box) and first_obstacle(game, unit, onward, errand.mover) == NOBODY:
+            if not crosses(onward, box) and first_obstacle(game, unit, onward, obstacle) == NOBODY:
                 return total
         way = (way + hand if blocker == NOBODY else way - hand) % 4
     return NO_WAY
@@ -137,7 +136,7 @@ def plan_detour(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: in
     skipped = 0
     while skipped + 1 < trail.count:
         point = trail.points[skipped + 1]
-        if first_obstacle(game, unit, Line(unit.x, unit.y, point.x, point.y), errand.mover) != NOBODY:
+        if first_obstacle(game, unit, Line(unit.x, unit.y, point.x, point.y), NOBODY) != NOBODY:
             break
         skipped += 1
     for number in range(skipped, trail.count):

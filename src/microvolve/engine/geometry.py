@@ -34,7 +34,10 @@ def clamp(value: int, low: int, high: int) -> int:
 
 @compiled
 def length(dx: int, dy: int) -> int:
-    """The game's estimate of a vector's length: from 8% short, on diagonals, to 1% long."""
+    """The game's estimate of a vector's length: from 8% short, on diagonals, to 1% long.
+
+    It is never less than the longer side, so a square of one radius holds all that lies within it.
+    """
     long, short = max(abs(dx), abs(dy)), min(abs(dx), abs(dy))
     slanted = long - (long >> 4) - (long >> 6) + (3 * short >> 3) + (3 * short >> 8)
     return long if short <= long >> 2 else slanted
@@ -121,6 +124,12 @@ def widened(box: Box, margin: int) -> Box:
 def overlap(box: Box, other: Box) -> bool:
     across = (box.left <= other.right) & (box.right >= other.left)
     return across & (box.top <= other.bottom) & (box.bottom >= other.top)
+
+
+@compiled
+def encloses(box: Box, other: Box) -> bool:
+    across = (box.left <= other.left) & (other.right <= box.right)
+    return across & (box.top <= other.top) & (other.bottom <= box.bottom)
 
 
 @compiled

@@ -6,14 +6,16 @@ from microvolve.engine.crowds import (
     FEW_COLLISIONS,
     give_up,
     mark_time,
+    note_jam,
     respond_to_blocker,
     slide,
     wait_for_room,
 )
-from microvolve.engine.geometry import along, angle_between, clamp, length
+from microvolve.engine.cruising import straight_run
+from microvolve.engine.geometry import angle_between, clamp, length
+from microvolve.engine.index import set_standing
 from microvolve.engine.obstacles import ALL_MOVERS, has_room, on_open_ground, unit_under
 from microvolve.engine.routes import NEAR_GOAL_PX, extend_route, next_waypoint, plan_route
-from microvolve.engine.search import set_standing
 from microvolve.engine.state import (
     ASLEEP,
     AVOIDING_MOVERS,
@@ -38,7 +40,6 @@ from microvolve.engine.steering import (
     next_step,
     pick_stride,
     shift,
-    straight_run,
     take_step,
     turn,
     wanted_course,
@@ -143,23 +144,6 @@ def _follow(game: Game, unit: Unit) -> bool:
     return False
 
 
-@inlined
-def _cruise(game: Game, unit: Unit, body: Body) -> bool:
-    """Most steps are straight on with nothing in the way. Take such a one without steering, or return False."""
-    if (body.clear_run <= unit.fine_speed) | (unit.fine_speed == 0):
-        return False
-    dx, dy = along(unit.course, unit.fine_speed)
-    fine_x, fine_y = body.fine_x + dx, body.fine_y + dy
-    if unit_under(game, unit, fine_x // FINE, fine_y // FINE) != NOBODY:
-        return False
-    if not on_open_ground(game, unit, fine_x // FINE, fine_y // FINE):
-        return False
-    body.clear_run -= unit.fine_speed
-    body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
-    shift(game, unit, fine_x, fine_y)
-    return True
-
-
 @compiled
 def _face_waypoint(game: Game, unit: Unit) -> bool:
     body = game.bodies[unit.id]
@@ -189,6 +173,7 @@ def _retry(game: Game, unit: Unit) -> bool:
 def _replan(game: Game, unit: Unit) -> bool:
     body = game.bodies[unit.id]
     state = body.state
+    note_jam(unit, body)
     planned = plan_route(game, unit, ALL_MOVERS if state == AVOIDING_MOVERS else body.blocker)
     if state == AVOIDING_MOVERS and not planned:
         body.state = TURNING_BACK
@@ -239,8 +224,6 @@ def move_on_ground(game: Game, unit: Unit) -> None:
     body, kind = game.bodies[unit.id], game.world.types[unit.type]
     if kind.movement == WALKS:
         pick_stride(unit, body, kind)
-    if _cruise(game, unit, body):
-        return
     body.clear_run, going_on = 0, True
     while going_on:
         diverted = (body.state != FOLLOWING) | body.route_stale | body.braking | at_goal(unit, body)

@@ -7,11 +7,11 @@ lie on the outline of such an *exclusion*, where the two boxes touch, but not in
 from typing import NamedTuple
 
 from microvolve.compiler import compiled, inlined
-from microvolve.engine.geometry import Box, box_at, box_of, contains, overlap
+from microvolve.engine.geometry import Box, box_at, box_of, encloses, overlap
+from microvolve.engine.index import copy_set, set_member
 from microvolve.engine.search import near_but
 from microvolve.engine.state import Game, Rectangle, Terrain
-from microvolve.engine.steering import roaming_area
-from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, STANDING_UNITS, Unit, UnitType
+from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, SOLID_UNITS, STANDING_UNITS, Unit, UnitType
 
 FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
 ALL_MOVERS = -2
@@ -72,11 +72,11 @@ def entry(line: Line, box: Box) -> tuple[int, int]:
 
 
 @inlined
-def _rank(line: Line, box: Box, obstacle: int, solid: bool) -> int:
+def _rank(line: Line, box: Box, obstacle: int) -> int:
     """Lower for an obstacle that the line meets sooner. One number, so that finding the first takes no branch."""
     to_side, to_end = entry(line, box)
     rank = max(to_side, to_end) * OBSTACLE_NUMBERS + obstacle
-    return rank if crosses(line, box) & solid else MISSED
+    return rank if crosses(line, box) else MISSED
 
 
 @compiled
@@ -89,22 +89,21 @@ def wall_under(terrain: Terrain, box: Box) -> int:
 
 @inlined
 def on_open_ground(game: Game, unit: Unit, x: int, y: int) -> bool:
-    if not contains(roaming_area(game, unit), x, y):
-        return False
-    return wall_under(game.terrain, box_at(game.world.types[unit.type], x, y)) == NOBODY
+    box, field = box_at(game.world.types[unit.type], x, y), as_box(game.terrain.field)
+    return encloses(field, box) and wall_under(game.terrain, box) == NOBODY
 
 
 @inlined
 def unit_under(game: Game, unit: Unit, x: int, y: int) -> int:
     """A ground unit that this one would overlap at (x, y), or NOBODY."""
     box = box_at(game.world.types[unit.type], x, y)
-    for other in near_but(game.world, GROUND_UNITS, box, unit):
+    for other in near_but(game.world, GROUND_UNITS, box, unit.id):
         if overlap(box, box_of(other)):
             return other.id
     return NOBODY
 
 
-@compiled
+@inlined
 def has_room(game: Game, unit: Unit, x: int, y: int) -> bool:
     return on_open_ground(game, unit, x, y) and unit_under(game, unit, x, y) == NOBODY
 
@@ -117,26 +116,29 @@ def wall_between(terrain: Terrain, kind: UnitType, line: Line) -> bool:
     return False
 
 
-@inlined
-def first_obstacle(game: Game, unit: Unit, line: Line, mover: int) -> int:
-    """The first wall or standing unit on the line, or NOBODY.
+@compiled
+def mark_solid(game: Game, unit: Unit, mover: int) -> None:
+    """Choose the units that this one's route must avoid.
 
     Units on the move are expected to be gone, except for the one that is sought and `mover`, which may
     be ALL_MOVERS.
     """
-    kind, sought = game.world.types[unit.type], game.bodies[unit.id].goal_unit
+    world = game.world
+    copy_set(world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, SOLID_UNITS)
+    for other_id in (mover, game.bodies[unit.id].goal_unit):
+        if other_id >= 0:
+            set_member(world, SOLID_UNITS, other_id, world.units[other_id].alive > world.units[other_id].flyer)
+    set_member(world, SOLID_UNITS, unit.id, False)
+
+
+@inlined
+def first_obstacle(game: Game, unit: Unit, line: Line, passed: int) -> int:
+    """The first wall or solid unit on the line, or NOBODY. `passed` is an obstacle known to be missed, or NOBODY."""
+    kind, first = game.world.types[unit.type], MISSED
     x, y, to_x, to_y = line
-    left, top = min(x, to_x) - kind.left, min(y, to_y) - kind.up
-    swept = Box(left, top, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
-    first = MISSED
-    for other in near_but(game.world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, swept, unit):
-        if overlap(swept, box_of(other)):
-            first = min(first, _rank(line, exclusion(kind, box_of(other)), other.id, True))
-    if mover != ALL_MOVERS:
-        for other_id in (mover, sought):
-            if other_id != NOBODY:
-                other = game.world.units[other_id]
-                first = min(first, _rank(line, exclusion(kind, box_of(other)), other_id, other.alive > other.flyer))
+    swept = Box(min(x, to_x) - kind.left, min(y, to_y) - kind.up, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
+    for other in near_but(game.world, SOLID_UNITS, swept, passed):
+        first = min(first, _rank(line, exclusion(kind, box_of(other)), other.id))
     for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
-        first = min(first, _rank(line, exclusion_of(game, unit, wall), wall, True))
+        first = min(first, _rank(line, exclusion_of(game, unit, wall), wall))
     return NOBODY if first == MISSED else first % OBSTACLE_NUMBERS

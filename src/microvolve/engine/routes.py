@@ -7,7 +7,7 @@ waypoint, which is why it averages a little under its top speed.
 from microvolve.compiler import compiled
 from microvolve.engine.detours import NO_WAY, Errand, append_point, arrival_point, distance_left, plan_detour
 from microvolve.engine.geometry import along, length, nearest_in
-from microvolve.engine.obstacles import Line, exclusion_of, first_obstacle, unit_under, wall_between
+from microvolve.engine.obstacles import Line, exclusion_of, first_obstacle, mark_solid, unit_under, wall_between
 from microvolve.engine.regions import NO_REGION, follow_chain, region_at, region_centre
 from microvolve.engine.state import Game
 from microvolve.engine.steering import aim_at, at_goal, halt_distance, roaming_area
@@ -36,9 +36,9 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
         if sought != NOBODY and sought != mover and not at_goal(game.world.units[sought], game.bodies[sought]):
             sought = NOBODY
     if sought == NOBODY:
-        return Errand(x, y, x, y, NOBODY, mover)
+        return Errand(x, y, x, y, NOBODY)
     left, top, right, bottom = exclusion_of(game, unit, sought)
-    return Errand(left, top, right, bottom, sought, mover)
+    return Errand(left, top, right, bottom, sought)
 
 
 @compiled
@@ -66,7 +66,7 @@ def _hop_in_the_open(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, 
     region = follow_chain(game.bodies[unit.id], unit.x, unit.y)
     if region != NO_REGION:
         x, y = region_centre(region)
-        errand = Errand(x, y, x, y, NOBODY, errand.mover)
+        errand = Errand(x, y, x, y, NOBODY)
     x, y = _hop(game, unit, errand)
     return x, y, errand
 
@@ -90,7 +90,7 @@ def _hop_among_walls(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, 
             number = corner_towards(game, unit, to_x, to_y)
             if number != NOBODY:
                 to_x, to_y = game.corners[number].x, game.corners[number].y
-        errand = Errand(to_x, to_y, to_x, to_y, NOBODY, errand.mover)
+        errand = Errand(to_x, to_y, to_x, to_y, NOBODY)
     x, y = _hop(game, unit, errand)
     there, onward = Line(unit.x, unit.y, x, y), Line(x, y, to_x, to_y)
     if wall_between(game.terrain, kind, there) or wall_between(game.terrain, kind, onward):
@@ -105,7 +105,7 @@ def _line_to_check(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> Li
     """The hop to (x, y); or the whole way to a sought unit, if others already stand just beyond that hop."""
     if errand.sought != NOBODY and 0 < distance_left(errand, x, y) <= CHASED_WITHIN_PX:
         to_x, to_y = arrival_point(errand, x, y)
-        if first_obstacle(game, unit, Line(x, y, to_x, to_y), errand.mover) != NOBODY:
+        if first_obstacle(game, unit, Line(x, y, to_x, to_y), NOBODY) != NOBODY:
             x, y = arrival_point(errand, unit.x, unit.y)
     return Line(unit.x, unit.y, x, y)
 
@@ -151,8 +151,9 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
         x, y, errand = _hop_among_walls(game, unit, errand)
     else:
         x, y, errand = _hop_in_the_open(game, unit, errand)
+    mark_solid(game, unit, mover)
     line = _line_to_check(game, unit, errand, x, y)
-    obstacle = first_obstacle(game, unit, line, mover)
+    obstacle = first_obstacle(game, unit, line, NOBODY)
     if obstacle == NOBODY:
         append_point(route, line.to_x, line.to_y)
     elif not plan_detour(game, unit, errand, line, obstacle):

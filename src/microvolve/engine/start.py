@@ -9,8 +9,8 @@ from microvolve.engine.behaviours import ORDER_CYCLE_FRAMES
 from microvolve.engine.chance import draw, seed_stream
 from microvolve.engine.damage import show_health
 from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, nearest_in, put
+from microvolve.engine.index import add_to_index, clear_index
 from microvolve.engine.obstacles import Line, has_room, wall_between, wall_under
-from microvolve.engine.search import add_to_index, clear_index
 from microvolve.engine.squad import FIGHT, enlist, write_command
 from microvolve.engine.state import ASLEEP, FLYING, Body, Game, Mind, Terrain
 from microvolve.engine.steering import aim_at, roaming_area

@@ -62,6 +62,9 @@ class Body(Record):
     route_frame: int
     delay: int
     collisions: int
+    jams: int  # how many times running it has planned afresh at about one place
+    jam_x: int
+    jam_y: int
     blocker: int
     blocked_speed: int
     slide_course: int
@@ -106,6 +109,16 @@ class Mind(Record):
     turret_heading: int
     turret_target: int
     turret_scan_frame: int
+
+
+class Pace(Record):
+    """A step that a cruising unit is about to take."""
+
+    unit: int
+    stride: int
+    fine_speed: int
+    fine_x: int
+    fine_y: int
 
 
 class Bullet(Record):
@@ -156,6 +169,11 @@ class Tally(Record):
     arrival_frame: int
 
 
+class Queue(Record):
+    count: int
+    ids: Annotated[Array[int], MAX_UNITS + 1]
+
+
 class Game(Record):
     chance: Stream
     max_frames: int
@@ -169,6 +187,10 @@ class Game(Record):
     terrain: Terrain
     trails: Annotated[Array[Route], 2]  # work space: the ways round an obstacle to each hand
     turns: Annotated[Array[int], MAX_UNITS]  # living units' ids, in the order that they act
+    cruising: Queue  # those with something to do in each stage of this frame
+    steering: Queue
+    acting: Queue
+    paces: Annotated[Array[Pace], MAX_UNITS]  # work space
     world: World
     bodies: Annotated[Array[Body], MAX_UNITS]
     minds: Annotated[Array[Mind], MAX_UNITS]

@@ -12,10 +12,9 @@ from microvolve.engine.geometry import (
     direction,
     length,
     nearest_in,
-    put,
     turned,
 )
-from microvolve.engine.search import index_move
+from microvolve.engine.index import relocate
 from microvolve.engine.state import ASLEEP, RESTING, Body, Game
 from microvolve.engine.world import FINE, GLIDES, NOBODY, WALKS, Unit, UnitType
 
@@ -74,9 +73,9 @@ def aim_at(body: Body, x: int, y: int) -> None:
 
 @compiled
 def face(body: Body, x: int, y: int) -> None:
+    roused = (body.state == ASLEEP) & ((x != body.face_x) | (y != body.face_y))
     body.face_x, body.face_y = x, y
-    if body.state == ASLEEP:
-        body.state = RESTING
+    body.state = RESTING if roused else body.state
 
 
 @compiled
@@ -121,7 +120,7 @@ def wanted_course(unit: Unit, body: Body) -> int:
     return direction(dx, dy)
 
 
-@compiled
+@inlined
 def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine_remaining: int) -> int:
     speed = unit.fine_speed
     if at_goal(unit, body) and speed < CREEP_SPEED:
@@ -162,8 +161,7 @@ def turn(game: Game, unit: Unit, step: Step) -> None:
 def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
     body = game.bodies[unit.id]
     body.fine_x, body.fine_y = fine_x, fine_y
-    index_move(game.world, unit, fine_x // FINE, fine_y // FINE)
-    put(game.world, unit, fine_x // FINE, fine_y // FINE)
+    relocate(game.world, unit, fine_x // FINE, fine_y // FINE)
 
 
 @inlined
@@ -195,20 +193,16 @@ def take_step(game: Game, unit: Unit, step: Step) -> None:
     shift(game, unit, step.fine_x, step.fine_y)
 
 
-@inlined
-def straight_run(unit: Unit, body: Body, kind: UnitType, step: Step) -> int:
-    """After a step: how far the unit would now go on at this course and pace, if it is on an axis or diagonal."""
-    dx, dy = abs(body.waypoint_x - unit.x), abs(body.waypoint_y - unit.y)
-    aligned = (unit.course == step.wanted) & (unit.heading == step.wanted) & ((min(dx, dy) == 0) | (abs(dx - dy) <= 1))
-    steady = body.striding if kind.movement == WALKS else body.passing & (unit.fine_speed == kind.fine_speed)
-    return (length(dx, dy) - 1) * FINE if aligned & steady & body.moving else 0
+@compiled
+def next_stride(body: Body, kind: UnitType) -> int:
+    return body.stride + 1 if body.stride + 1 < kind.stride_count else 0
 
 
 @compiled
 def pick_stride(unit: Unit, body: Body, kind: UnitType) -> None:
     """Set a walker's speed for this frame from its animation."""
     if body.striding:
-        body.stride = body.stride + 1 if body.stride + 1 < kind.stride_count else 0
+        body.stride = next_stride(body, kind)
         unit.fine_speed = kind.fine_strides[body.stride]
     else:
         unit.fine_speed = 0

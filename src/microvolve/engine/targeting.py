@@ -50,7 +50,7 @@ def acquire(game: Game, unit: Unit, manner: int) -> int:
     world = game.world
     radius = world.types[unit.type].acquisition
     best, best_class, best_distance, rivals = NOBODY, NO_TARGET, 0, 0
-    for enemy in near(world, 1 - unit.side, widened(box_of(unit), radius * 9 // 8 + 1)):
+    for enemy in near(world, 1 - unit.side, widened(box_of(unit), radius + 1)):
         weapon, distance = weapon_against(world, unit, enemy), gap(unit, enemy)
         if distance > radius or weapon.hits == 0 or (weapon.min_range > 0 and distance <= weapon.min_range):
             continue

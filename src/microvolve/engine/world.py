@@ -5,7 +5,7 @@ Lengths are pixels with y downward, times are frames, and a circle has 256 headi
 
 from typing import Annotated
 
-from microvolve.compiler import Array, Grid, Int8, Record
+from microvolve.compiler import LANES, Array, Grid, Int8, Int16, Record
 from microvolve.limits import MAX_MAP_PX, MAX_SIDE_TYPES, MAX_SIDE_UNITS, MAX_STRIDES, MAX_STRIKES
 
 MAX_UNITS = 2 * MAX_SIDE_UNITS
@@ -32,8 +32,12 @@ NO_SPLASH, SPLASH_ENEMIES, SPLASH_ALL = range(3)
 
 # The sets of living units that can be searched. A side's set has the side's number.
 GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4
-STANDING_UNITS = 5  # ground units with nowhere to go; only the simulator keeps this one up to date
+# Only the simulator keeps these two: ground units with nowhere to go, and those that a route must avoid.
+STANDING_UNITS, SOLID_UNITS = 5, 6
+FIRST_PREY = 7  # and then, for each side, its units that can be hit by no weapon, by ground, by air and by both
+SET_COUNT = FIRST_PREY + 2 * 4
 BAND_SHIFT = 3  # the search index sorts units into bands 8 px wide
+MAX_SCANNED = 2 * LANES
 WORD_BITS = 64
 MAX_WORDS = MAX_UNITS // WORD_BITS
 
@@ -146,12 +150,24 @@ class Bands(Record):
     before: Annotated[Array[int], MAX_WORDS * ((MAX_MAP_PX >> BAND_SHIFT) + 1)]  # `Index.words` for each band
 
 
+class Edges(Record):
+    """The units' boxes as narrow columns, to be compared many at a time. Right and bottom are negated."""
+
+    left: Annotated[Array[Int16], MAX_SCANNED]
+    top: Annotated[Array[Int16], MAX_SCANNED]
+    right: Annotated[Array[Int16], MAX_SCANNED]
+    bottom: Annotated[Array[Int16], MAX_SCANNED]
+
+
 class Index(Record):
     """Sets of units, one bit each. See `search.py`."""
 
+    changes: int  # rises whenever a unit comes or goes
+    scanned: bool  # the fight is small enough for `edges`
     words: int
     reach: int  # the furthest that any box extends from its centre
-    sets: Annotated[Grid[int], (STANDING_UNITS + 1, MAX_WORDS)]
+    sets: Annotated[Grid[int], (SET_COUNT, MAX_WORDS)]
+    edges: Edges
     columns: Bands
     rows: Bands
 

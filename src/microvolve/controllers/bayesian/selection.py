@@ -1,6 +1,6 @@
 """Centralised target selection: the enemy with the least health that is not already spoken for."""
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.controllers.shared.senses import (
     ANYWHERE,
     closest_enemy,
@@ -33,12 +33,11 @@ def is_priority(world: World, unit: Unit, enemy: Unit) -> bool:
     return (own == DRAGOON and other == ARCHON) or (own == ZEALOT and other == HYDRALISK)
 
 
-@compiled
+@inlined
 def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, within_range: bool) -> float:
     left = unpledged_health(squad, enemy)
-    if left <= 0 or in_range(world, unit, enemy) != within_range:
-        return NEVER
-    return float(left if is_priority(world, unit, enemy) else left + ORDINARY_COST)
+    cost = float(left if is_priority(world, unit, enemy) else left + ORDINARY_COST)
+    return cost if (left > 0) & (in_range(world, unit, enemy) == within_range) else NEVER
 
 
 _first = chooser(_cost)

@@ -20,10 +20,11 @@ from microvolve.controllers.shared.senses import (
     health,
     health_fraction,
     kind_of,
+    prey_of,
     weapon_range,
 )
 from microvolve.controllers.shared.targets import nearest_by_gap
-from microvolve.engine.arms import can_attack, weapon_against
+from microvolve.engine.arms import weapon_against
 from microvolve.engine.geometry import gap
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import NOBODY, Unit, World
@@ -76,8 +77,8 @@ def choose_target(world: World, squad: Squad, unit: Unit, genes: Genes) -> int:
         return NOBODY
     nearest, radius = world.units[nearest_id], int(genes.retarget_radius)
     weakest, least_health, favourite, most_hunters = NOBODY, 0, nearest_id, 0
-    for enemy in around(world, squad.enemy_side, nearest, radius):
-        if enemy.id != nearest_id and gap(nearest, enemy) <= radius and can_attack(world, unit, enemy):
+    for enemy in around(world, prey_of(world, squad, unit), nearest, radius):
+        if enemy.id != nearest_id and gap(nearest, enemy) <= radius:
             if weakest == NOBODY or health(enemy) < least_health:
                 weakest, least_health = enemy.id, health(enemy)
             if squad.members[enemy.id].hunters > most_hunters:

@@ -45,7 +45,7 @@ def _cut(stencil: Stencil, weight: int, radius: int) -> None:
     for row in range(MARGIN - radius + 1, MARGIN + radius):
         for column in range(STENCIL_WIDTH):
             cells = math.ceil(math.sqrt((row - MARGIN) ** 2 + (column - MARGIN) ** 2))
-            stencil.cells[row, column] = weight * (radius - cells) // radius if cells < radius else 0
+            stencil.weights[row, column] = weight * (radius - cells) // radius if cells < radius else 0
 
 
 @compiled

@@ -25,7 +25,7 @@ class Mark(Record):
 
 class Stencil(Record):
     radius: int  # it is zero from here out; 0 until it has been cut
-    cells: Annotated[Grid[Int16], (STENCIL_WIDTH, STENCIL_WIDTH)]  # centred on [MARGIN, MARGIN]
+    weights: Annotated[Grid[Int16], (STENCIL_WIDTH, STENCIL_WIDTH)]  # centred on [MARGIN, MARGIN]
 
 
 class CellMap(Record):
@@ -58,7 +58,7 @@ def _stamp(cells: CellMap, mark: Mark, sign: int) -> None:
     top, left = mark.row, mark.column
     for row in range(MARGIN - stencil.radius + 1, MARGIN + stencil.radius):
         for column in range(STENCIL_WIDTH):
-            cells.cells[top + row, left + column] += sign * stencil.cells[row, column]
+            cells.cells[top + row, left + column] += sign * stencil.weights[row, column]
 
 
 @compiled

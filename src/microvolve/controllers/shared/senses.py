@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from microvolve.compiler import compiled, inlined
 from microvolve.engine.arms import hit_losses, weapon_against
 from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
+from microvolve.engine.index import prey
 from microvolve.engine.search import centred_in, members, near
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import CELL_PX, FINE, MAX_UNITS, NOBODY, Unit, UnitType, World
@@ -31,7 +32,7 @@ def enemies(world: World, squad: Squad) -> Iterable[Unit]:
 @compiled
 def around(world: World, side: int, unit: Unit, radius: int) -> Iterable[Unit]:
     """A side's units within `radius` of this one, edge to edge, and some that are a little further."""
-    return near(world, side, widened(box_of(unit), radius + radius // 8 + 1))
+    return near(world, side, widened(box_of(unit), radius + 1))
 
 
 @compiled
@@ -68,8 +69,8 @@ def weapon_range(world: World, unit: Unit, other: Unit) -> int:
 
 @compiled
 def in_range(world: World, unit: Unit, other: Unit) -> bool:
-    weapon = weapon_against(world, unit, other)
-    return weapon.hits > 0 and weapon.min_range <= gap(unit, other) <= weapon.range
+    weapon, between = weapon_against(world, unit, other), gap(unit, other)
+    return (weapon.hits > 0) & (weapon.min_range <= between) & (between <= weapon.range)
 
 
 @compiled
@@ -100,17 +101,21 @@ def distance(unit: Unit, other: Unit) -> float:
     return math.sqrt(squared_distance(unit, other))
 
 
+@compiled
+def prey_of(world: World, squad: Squad, unit: Unit) -> int:
+    """The enemies that the unit has a weapon for, as a set to give to `around` in place of a side."""
+    kind = kind_of(world, unit)
+    return prey(squad.enemy_side, kind.ground_weapon.hits > 0, kind.air_weapon.hits > 0)
+
+
 @inlined
 def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
     """The id of the enemy with the closest centre that the unit has a weapon for, or NOBODY."""
-    member, kind = squad.members[unit.id], kind_of(world, unit)
-    radius = ANYWHERE
+    member, radius, least = squad.members[unit.id], ANYWHERE, UNRANKED
     if world.sides[squad.enemy_side].living > FEW and member.nearest != NOBODY and world.units[member.nearest].alive:
         radius = int(distance(unit, world.units[member.nearest]))
-    hits_ground, hits_air, least = kind.ground_weapon.hits > 0, kind.air_weapon.hits > 0, UNRANKED
-    for enemy in centred_in(world, squad.enemy_side, square(unit.x, unit.y, radius)):
-        rank = squared_distance(unit, enemy) * MAX_UNITS + enemy.id
-        least = min(least, rank if (enemy.flyer & hits_air) | (hits_ground > enemy.flyer) else UNRANKED)
+    for enemy in centred_in(world, prey_of(world, squad, unit), square(unit.x, unit.y, radius)):
+        least = min(least, squared_distance(unit, enemy) * MAX_UNITS + enemy.id)
     member.nearest = NOBODY if least == UNRANKED else least % MAX_UNITS
     return member.nearest
 

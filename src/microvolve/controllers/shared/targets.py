@@ -5,11 +5,10 @@ from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, get_type_hints
 
 from microvolve.compiler import Routine, compiled, inlined
-from microvolve.controllers.shared.senses import around, closest_enemy, health
-from microvolve.engine.arms import can_attack
+from microvolve.controllers.shared.senses import UNRANKED, around, closest_enemy, health, prey_of
 from microvolve.engine.geometry import gap
 from microvolve.engine.squad import Squad
-from microvolve.engine.world import NOBODY, Unit, World
+from microvolve.engine.world import MAX_UNITS, NOBODY, Unit, World
 
 Context = ParamSpec("Context")
 
@@ -29,23 +28,14 @@ def chooser(
 
     def choose(world: World, squad: Squad, unit: Unit, radius: int, context: Any) -> int:
         best, least = NOBODY, NEVER
-        for enemy in around(world, squad.enemy_side, unit, radius):
-            eligible = (gap(unit, enemy) <= radius) & can_attack(world, unit, enemy)
+        for enemy in around(world, prey_of(world, squad, unit), unit, radius):
             price = priced(world, squad, unit, enemy, context)
-            if eligible & (price < least):
-                best, least = enemy.id, price
+            price = price if gap(unit, enemy) <= radius else NEVER
+            best, least = enemy.id if price < least else best, min(least, price)
         return best
 
     choose.__annotations__["context"] = list(get_type_hints(cost.python).values())[4]
     return inlined(choose)  # type: ignore[return-value]
-
-
-@compiled
-def _gap_cost(world: World, squad: Squad, unit: Unit, enemy: Unit, unused: int) -> float:
-    return float(gap(unit, enemy))
-
-
-_least_gap = chooser(_gap_cost)
 
 
 @compiled
@@ -55,7 +45,10 @@ def nearest_by_gap(world: World, squad: Squad, unit: Unit) -> int:
     if member.nearest == NOBODY or not world.units[member.nearest].alive:
         closest_enemy(world, squad, unit)
     if member.nearest != NOBODY:
-        member.nearest = _least_gap(world, squad, unit, gap(unit, world.units[member.nearest]), 0)
+        least = UNRANKED
+        for enemy in around(world, prey_of(world, squad, unit), unit, gap(unit, world.units[member.nearest])):
+            least = min(least, gap(unit, enemy) * MAX_UNITS + enemy.id)
+        member.nearest = least % MAX_UNITS
     return member.nearest
 
 
