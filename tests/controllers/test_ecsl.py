@@ -9,7 +9,7 @@ import pytest
 
 import microvolve as mv
 from microvolve.compiler import Array, compiled
-from microvolve.controllers.ecsl.control import ECSL, Plan, choose_target
+from microvolve.controllers.ecsl.control import ECSL, Choice, Plan, choose_target
 from microvolve.controllers.ecsl.fields import Forces, clear_falloff, find_forces
 from microvolve.controllers.ecsl.genes import PUBLISHED_GENOMES, Genes
 from microvolve.controllers.ecsl.influence import (
@@ -20,7 +20,8 @@ from microvolve.controllers.ecsl.influence import (
     update_influence,
 )
 from microvolve.controllers.genome import bit_widths, to_hex
-from microvolve.controllers.shared.senses import count_hunters
+from microvolve.controllers.shared.senses import count_hunters, prey_of
+from microvolve.controllers.shared.targets import nearest_by_gap
 from microvolve.engine.geometry import gap
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import World
@@ -215,7 +216,9 @@ def test_the_target_rule():
     for moment in moments(40):
         for unit in moment.friends:
             rule, target = moment.target(unit)
-            assert choose_target(moment.world, moment.squad, unit, moment.genes) == target
+            view, genes = (moment.world, moment.squad, unit), moment.genes
+            choice = Choice(nearest_by_gap(*view), prey_of(*view), int(genes.retarget_radius), genes.finish_below)
+            assert choose_target(moment.world, moment.squad, choice) == target
             rules.add(rule)
     assert rules == {"weakest", "favourite", "nearest"}
 

@@ -1,5 +1,7 @@
 """Reactive control: approach, choose targets, pause, kite and flee."""
 
+from typing import NamedTuple
+
 from microvolve.compiler import Array, Record, compiled
 from microvolve.controllers.definition import Controller
 from microvolve.controllers.ecsl.fields import GATHERED_PX, Falloff, Forces, clear_falloff, find_forces
@@ -43,6 +45,15 @@ REASONS = (
 APPROACHING, GATHERED, ATTACKING, PAUSING, KITING, FLEEING = range(len(REASONS))
 
 
+class Choice(NamedTuple):
+    """All that a unit brings to its choice of target. Neighbours often bring the same."""
+
+    nearest: int
+    prey: int
+    radius: int
+    finish_below: float
+
+
 class Notes(Record):
     x: int  # where it stood on the frame before
     y: int
@@ -70,20 +81,18 @@ def _watch_approach(world: World, squad: Squad, notes: Array[Notes], plan: Plan)
 
 
 @compiled
-def choose_target(world: World, squad: Squad, unit: Unit, genes: Genes) -> int:
+def choose_target(world: World, squad: Squad, choice: Choice) -> int:
     """Near the nearest enemy: one to finish off, or else the most hunted. Failing both, the nearest itself."""
-    nearest_id = nearest_by_gap(world, squad, unit)
-    if nearest_id == NOBODY:
-        return NOBODY
-    nearest, radius = world.units[nearest_id], int(genes.retarget_radius)
+    nearest_id, prey, radius, finish_below = choice
+    nearest = world.units[nearest_id]
     weakest, least_health, favourite, most_hunters = NOBODY, 0, nearest_id, 0
-    for enemy in around(world, prey_of(world, squad, unit), nearest, radius):
+    for enemy in around(world, prey, nearest, radius):
         if enemy.id != nearest_id and gap(nearest, enemy) <= radius:
             if weakest == NOBODY or health(enemy) < least_health:
                 weakest, least_health = enemy.id, health(enemy)
             if squad.members[enemy.id].hunters > most_hunters:
                 favourite, most_hunters = enemy.id, squad.members[enemy.id].hunters
-    if weakest != NOBODY and health_fraction(world, world.units[weakest]) < genes.finish_below:
+    if weakest != NOBODY and health_fraction(world, world.units[weakest]) < finish_below:
         return weakest
     return favourite
 
@@ -130,11 +139,15 @@ def decide(world: World, squad: Squad, parameters: Array[Genes], notes: Array[No
     if not plan.attacking:
         _watch_approach(world, squad, notes, plan)
     count_hunters(world, squad, squad.side)
+    answered, target_id = Choice(NOBODY, 0, 0, 0.0), NOBODY
     for unit in friends(world, squad):
         genes = parameters[unit.id]
-        target_id = NOBODY if mid_attack(world, unit) else choose_target(world, squad, unit, genes)
-        if target_id == NOBODY:
+        nearest_id = NOBODY if mid_attack(world, unit) else nearest_by_gap(world, squad, unit)
+        if nearest_id == NOBODY:
             continue
+        choice = Choice(nearest_id, prey_of(world, squad, unit), int(genes.retarget_radius), genes.finish_below)
+        if choice != answered:
+            answered, target_id = choice, choose_target(world, squad, choice)
         target = world.units[target_id]
         if unit.cooldown > 0 and weapon_against(world, unit, target).cooldown - unit.cooldown < genes.pause:
             explain(squad, unit, PAUSING, target_id)
