@@ -46,3 +46,8 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return printable(text).replace("\n", "\\n")
+
+
+def names_own_code(player: str) -> bool:
+    """Whether this is a controller in a user's file, such as my_bot.py:NAME."""
+    return ".py:" in player.lower()

@@ -59,6 +59,7 @@ def test_numpy_values_are_numbers_too():
         (stored(version=2, brain=1), "version: this file has format 2, and needs a newer microvolve"),
         (stored(controller="escl"), "controller: unknown controller 'escl'; did you mean 'ecsl'?"),
         (stored(controller="bot.py:BOT"), "controller: 'bot.py:BOT' is Python code"),
+        (stored(controller="BOT.PY:BOT"), "controller: 'BOT.PY:BOT' is Python code"),
         (stored(paramters={}), "unknown key 'paramters'; did you mean 'parameters'?"),
         (stored(parameters={"puase": 1}), "parameters: unknown parameter 'puase'; did you mean 'pause'?"),
         (stored(parameters={"pause": 1, "Pause": 2}), "parameters.pause: is given twice"),

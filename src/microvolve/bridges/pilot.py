@@ -19,7 +19,7 @@ from microvolve.engine.chance import seed_stream
 from microvolve.engine.setup import clearance
 from microvolve.engine.squad import FIGHT
 from microvolve.engine.world import ATTACK, CELL_PX, HOLD, MAX_UNITS, MOVE, NOBODY, ORDER_NAMES, STOP, World
-from microvolve.errors import InputError, check_whole_number
+from microvolve.errors import InputError, brief, check_whole_number
 from microvolve.files import blame
 from microvolve.names import choose
 from microvolve.scenario import formations
@@ -243,7 +243,7 @@ class Pilot:
 
 def _pair(name: str, pair: Sequence[int], low: int, highs: tuple[int, int]) -> tuple[int, int]:
     if not isinstance(pair, Sequence | np.ndarray) or len(pair) != 2:
-        raise InputError(f"{name}: must be two whole numbers of pixels, not {pair!r:.60}")
+        raise InputError(f"{name}: must be two whole numbers of pixels, not {brief(pair)}")
     for value, high in zip(pair, highs, strict=True):
         check_whole_number(name, value, low, high)
     return int(pair[0]), int(pair[1])

@@ -13,7 +13,7 @@ from microvolve.controllers.registry import built_in_controller
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError, brief
 from microvolve.files import Document, Versioned, as_plain, blame, json_text, read_json, write_atomically
-from microvolve.names import choose, fold, match
+from microvolve.names import choose, fold, match, names_own_code
 from microvolve.scenario.catalogue import find_unit, stock_name
 from microvolve.scenario.schema import Name
 from microvolve.scenario.specs import UnitSpec
@@ -151,7 +151,7 @@ class Policy:
 
 
 def _controller_of(name: str, given: Controller | None, source: str) -> Controller:
-    if given is None and ".py:" in name:
+    if given is None and names_own_code(name):
         raise InputError(f"{name!r} is Python code, which a policy never runs by itself; name it: {name}@{source}")
     if given is not None and fold(given.name.split(":")[-1]) != fold(name.split(":")[-1]):
         raise InputError(f"this policy is for {name!r}, not {given.name!r}")

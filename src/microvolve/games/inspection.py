@@ -128,7 +128,7 @@ def direction_probabilities(
     """
     check_whole_number("frame", frame, 0, MAX_FRAMES)
     check_whole_number("seed", seed, 0, MAX_SEED)
-    check_whole_number("game", game, 0, MAX_GAMES)
+    check_whole_number("game", game, 0, MAX_GAMES - 1)
     player, pairing = SIDE_LABELS.index(choose("side", side, SIDE_LABELS)), pair(scenario, ours, theirs)
     policy = (pairing.ours, pairing.theirs)[player]
     if policy.controller.decide is not BAYESIAN.decide or policy.controller.variant == HEURISTIC:

@@ -1,12 +1,12 @@
 """What a finished search leaves behind."""
 
 from dataclasses import dataclass, field
-from html import escape
 from pathlib import Path
 from typing import Any
 
 from microvolve.controllers.policy import Policy
 from microvolve.games.batch import Pairing
+from microvolve.games.notebook import html_table
 from microvolve.games.results import FightResult
 from microvolve.search.checkpoint import Settings
 from microvolve.search.space import Floats, Space
@@ -61,7 +61,5 @@ class Run:
         }
 
     def _repr_html_(self) -> str:
-        rows = "".join(
-            "<tr>" + "".join(f"<td>{escape(cell)}</td>" for cell in row) + "</tr>" for row in self.parameter_rows()
-        )
-        return "".join(result._repr_html_() for result in self.results) + f"<table>{rows}</table>"
+        parameters = html_table("The champion", [("Parameter", "Value", "Meaning"), *self.parameter_rows()])
+        return "".join(result._repr_html_() for result in self.results) + parameters
