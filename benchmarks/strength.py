@@ -50,13 +50,13 @@ def bayesian(options):
 
 
 def optimizers(options):
-    """CMA-ES starts from the middle of every range, since the default genome is already a champion."""
+    """The two that have a start take the middle of every range, since the default genome is already a champion."""
     table = mv.Policy("ecsl").controller.parameters
     middle = mv.Policy("ecsl", {name: parameter.at(0.5) for name, parameter in table.items()})
     seeds = range(options.first_seed, options.first_seed + options.seeds)
     for scenario in options.scenarios:
         print(f"{scenario}: mean fitness of ECSL's champions on fresh games, over {len(seeds)} seeds")
-        for optimizer, budget in (("chc", PAPERS_BUDGET), ("cma", PAPERS_BUDGET // 2)):
+        for optimizer, budget in (("chc", PAPERS_BUDGET), *((name, PAPERS_BUDGET // 2) for name in ("forest", "cma"))):
             scores = [
                 mv.evolve(scenario, middle, optimizer=optimizer, budget=budget, seed=seed).result.fitness
                 for seed in seeds

@@ -12,7 +12,7 @@ from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError, check_whole_number
 from microvolve.files import as_text
 from microvolve.limits import MAX_BUDGET, MAX_SEED
-from microvolve.names import choose
+from microvolve.names import choose, names_own_code
 from microvolve.scenario.loading import ScenarioLike
 from microvolve.search.checkpoint import (
     CHECKPOINT_FILE,
@@ -28,8 +28,8 @@ from microvolve.search.run import Run
 
 Value = TypeVar("Value")
 
-DEFAULT_OPTIMIZER = "cma"
-DEFAULT_CONTROLLERS = {"cma": "tactician", "chc": "ecsl"}  # by optimiser
+DEFAULT_OPTIMIZER = "forest"
+DEFAULT_CONTROLLERS = {"forest": "tactician", "cma": "tactician", "chc": "ecsl"}  # by optimiser
 
 
 def evolve(
@@ -113,7 +113,7 @@ def _stored_players(
     def revive(table: dict[str, Any] | str, name: str | None = None) -> Player:
         if isinstance(table, str):
             return table
-        if ".py:" in str(table.get("controller")):
+        if names_own_code(str(table.get("controller"))):
             raise InputError(f"{source}: the run uses the code {table['controller']}; name it again to resume")
         return Policy.from_dict(table, source, name=name or table.get("controller"))
 

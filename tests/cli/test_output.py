@@ -37,7 +37,7 @@ def is_tidy(text):
         (["--help"], {"numpy", "numba", "pydantic", "rich"}),
         (["evolve", "--help"], {"numpy", "numba", "rich"}),
         (["show", "marine"], {"numba"}),
-        (["list"], {"matplotlib", "cmaes", "jinja2", "distributed"}),
+        (["list"], {"matplotlib", "cmaes", "sklearn", "jinja2", "distributed"}),
     ],
 )
 def test_quick_commands_import_and_compile_nothing_slow(tmp_path, arguments, spared):

@@ -47,7 +47,7 @@ def test_another_process_gives_the_same_result(microvolve):
     assert json.loads(process.stdout) == here.to_dict()
 
 
-@pytest.mark.parametrize("optimizer", ["chc", "cma"])
+@pytest.mark.parametrize("optimizer", ["chc", "cma", "forest"])
 def test_global_generators_are_neither_read_nor_moved(optimizer):
     def run(seed):
         random.seed(seed)

@@ -36,6 +36,16 @@ def test_games_go_round_every_scenario_and_opponent():
         assert evaluator(VECTORS, games=12)[2] == pytest.approx(np.mean(parts))
 
 
+def test_points_that_do_not_share_games_have_their_own_luck_but_the_same_ends():
+    lopsided = duel(group("vulture") | {"count": 3}, group("zergling", (640, 500)), swap_ends=True, max_frames=400)
+    with mv.Evaluator(lopsided, "kite", "advance", by_type="none", fitness="health") as evaluator:
+        twins = np.repeat(evaluator.space.start[None], 3, axis=0)
+        together, apart = (evaluator.scores(twins, 1, 0, 6, shared=shared) for shared in (True, False))
+    assert len(np.unique(together, axis=0)) == 1
+    assert len(np.unique(apart, axis=0)) == 3
+    assert apart[:, ::2].min() > apart[:, 1::2].max()
+
+
 def test_scenarios_with_different_fitness_share_one_scale():
     with mv.Evaluator([RAID, RAID | {"fitness": "destruction"}], "kite") as evaluator:
         assert evaluator.fitness == "health"
@@ -90,7 +100,7 @@ def test_a_run_improves_on_a_poor_start_and_reports_every_pairing():
     assert list(dict.fromkeys(status.stage for status in statuses)) == ["evolving", "choosing", "testing"]
 
 
-@pytest.mark.parametrize("optimizer", ["chc", "cma"])
+@pytest.mark.parametrize("optimizer", ["chc", "cma", "forest"])
 def test_a_run_in_which_every_game_ties_is_the_same_on_any_threads(optimizer):
     runs = [mv.evolve(duel(max_frames=1), "kite", optimizer=optimizer, budget=500, threads=n) for n in (1, 3)]
     assert len({score for each in runs[0].history for score in (each.best, each.mean)}) == 1

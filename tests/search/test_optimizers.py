@@ -4,6 +4,7 @@ import pytest
 from microvolve.controllers.definition import Parameter
 from microvolve.search.chc import CHC, roulette_weights
 from microvolve.search.cma import CMA
+from microvolve.search.forest import Forest
 
 BITS = [Parameter(0, 1, 0, "", "")] * 60  # so that a point is its genome
 
@@ -14,6 +15,10 @@ def chc(dimensions, seed):
 
 def cma(dimensions, seed):
     return CMA(np.full(dimensions, 0.9), seed, 10_000)
+
+
+def forest(dimensions, seed):
+    return Forest(np.full(dimensions, 0.9), seed, 1500)
 
 
 def closeness(points):
@@ -28,7 +33,7 @@ def course(optimizer, fitness, generations):
     return np.concatenate(asked)
 
 
-@pytest.mark.parametrize("make", [chc, cma])
+@pytest.mark.parametrize("make", [chc, cma, forest])
 class TestContract:
     @pytest.mark.parametrize("dimensions", [1, 6, 150])
     def test_points_and_finalists_lie_in_the_unit_cube(self, make, dimensions):
@@ -64,6 +69,36 @@ class TestContract:
             with pytest.raises(ValueError, match=f"must be {count} finite numbers"):
                 optimizer.tell(fitness)
         optimizer.tell(np.zeros(count))
+
+
+def spend(optimizer, budget, fitness):
+    """As the evolution loop does. Return the games played in each generation."""
+    spent = []
+    while sum(spent) + len(points := optimizer.ask()) * optimizer.games <= budget:
+        spent.append(len(points) * optimizer.games)
+        optimizer.tell(fitness(points))
+    return spent
+
+
+@pytest.mark.parametrize("budget", [100, 137, 1550, 10_000, 10**9])
+def test_the_forest_ends_its_race_within_any_budget(budget):
+    optimizer = Forest(np.full(3, 0.9), 0, budget)
+    assert sum(spend(optimizer, budget, closeness)) > 0.85 * budget
+    assert optimizer.shares_games
+    assert len(optimizer.finalists) <= 18
+    assert (optimizer.finalists[-1] == 0.9).all()
+
+
+@pytest.mark.parametrize(
+    "disturbance",
+    [lambda random, count: random.normal(0, 0.15, count), lambda random, count: random.normal(0, 5)],
+    ids=["each game's luck", "each generation's level"],
+)
+def test_the_forest_sees_through(disturbance):
+    """Two of ten numbers matter. A random point is at -0.31."""
+    optimizer, random = Forest(np.full(10, 0.9), 2, 1500), np.random.default_rng(2)
+    spend(optimizer, 1500, lambda points: closeness(points[:, :2]) + disturbance(random, len(points)))
+    assert closeness(optimizer.finalists[:-1, :2]).mean() > -0.06
 
 
 @pytest.mark.parametrize(

@@ -72,7 +72,7 @@ def refuse_work(status):
     [
         (signal.SIGKILL, {"optimizer": "chc"}),
         (signal.SIGKILL, {"optimizer": "cma"}),
-        (signal.SIGKILL, {"optimizer": "cma", "opponent": "self"}),
+        (signal.SIGKILL, {"optimizer": "forest", "opponent": "self"}),
         (signal.SIGINT, {"optimizer": "cma"}),
         (signal.SIGINT, {"optimizer": "chc", "opponent": "self"}),
     ],
@@ -148,7 +148,7 @@ def test_a_finished_run_resumes_to_itself_and_carries_the_rules_version(finished
         ({"resume": False}, "already holds a run"),
         ({"seed": 4}, "seed is 4, but was 3"),
         ({"budget": 400}, "budget is 400, but was 300"),
-        ({"optimizer": "chc"}, "optimizer is 'chc', but was 'cma'"),
+        ({"optimizer": "chc"}, "optimizer is 'chc', but was 'forest'"),
         ({"fitness": "health"}, "fitness is 'health', but was 'survival'"),
         ({"controller": "ecsl"}, "a different setting for controller"),
         ({"opponents": "hold"}, "a different setting for opponents"),

@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 
 import microvolve as mv
 from microvolve.cli.options import Cluster, Json, Threads
-from microvolve.names import MAX_NAME_LENGTH, printable
+from microvolve.names import MAX_NAME_LENGTH, names_own_code, printable
 
 if TYPE_CHECKING:
     from microvolve.search.evolution import Status
@@ -32,7 +32,9 @@ def command(
         list[str] | None,
         Option(metavar="PLAYER", help="May be repeated. `self` co-evolves.  [default: each scenario's]"),
     ] = None,
-    optimizer: Annotated[str | None, Option(metavar="cma|chc", help="chc is the ECSL paper's.  [default: cma]")] = None,
+    optimizer: Annotated[
+        str | None, Option(metavar="forest|cma|chc", help="chc is the ECSL paper's.  [default: forest]")
+    ] = None,
     budget: Annotated[int | None, Option(metavar="GAMES", help="[default: 10000; 3100 with chc]")] = None,
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")] = None,
     by_type: Annotated[
@@ -96,7 +98,7 @@ def command(
         output.print_table("Win rate", [(result.title, result.summary()[0][1]) for result in run.results])
     output.print_table("Parameters", run.parameter_rows())
     output.print_line(f"Saved {policy}" + (f" and {out / REPORT_FILE}" if report else ""))
-    player = f"{controller.split('@')[0]}@{policy}" if controller and ".py:" in controller else str(policy)
+    player = f"{controller.split('@')[0]}@{policy}" if controller and names_own_code(controller) else str(policy)
     output.print_line(f"Test it: {shlex.join(['microvolve', 'fight', scenarios[0], '--ours', player])}")
 
 

@@ -11,6 +11,7 @@ from microvolve.search.space import Floats
 GENERATIONS = 40  # a budget is spread over about this many; a larger one buys larger generations
 SMALLEST_POPULATION, LARGEST_POPULATION = 8, 96
 FEWEST_GAMES = 2
+RACING_ALLOWANCE = 1.15  # a generation's games with its close contenders' second ones, over those without
 FULL_COVARIANCE_DIMENSIONS = 100
 # Luck keeps the library from narrowing its search in so few generations, so it is restarted, narrower each
 # time, from where it had got to: the spread to use from each generation on.
@@ -33,7 +34,7 @@ class CMA(Optimizer):
     def __init__(self, start: Floats, seed: int, budget: int) -> None:
         generation_games = budget / GENERATIONS
         self.games = max(math.ceil(generation_games / LARGEST_POPULATION), FEWEST_GAMES)
-        self._population = max(round(generation_games / self.games / 1.15), SMALLEST_POPULATION)
+        self._population = max(round(generation_games / self.games / RACING_ALLOWANCE), SMALLEST_POPULATION)
         self._seed, self._dimensions = seed, len(start)
         self._means = [start]
         # The library needs two dimensions.

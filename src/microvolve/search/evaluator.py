@@ -1,5 +1,6 @@
 """Parameter vectors in, fitness out."""
 
+import math
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
@@ -15,7 +16,7 @@ from microvolve.errors import InputError, check_whole_number
 from microvolve.games.batch import Pairing
 from microvolve.games.fitness import fitness as score
 from microvolve.games.runners import Progress, check_threads, open_runner
-from microvolve.limits import MAX_GAMES, MAX_SEED
+from microvolve.limits import MAX_BUDGET, MAX_GAMES, MAX_SEED
 from microvolve.names import choose, fold
 from microvolve.scenario.loading import ScenarioLike, load_scenario
 from microvolve.scenario.schema import FITNESS_NAMES
@@ -24,6 +25,9 @@ from microvolve.search.space import BY_TYPE_CHOICES, Floats, Space
 Item = TypeVar("Item")
 
 SELF = "self"
+HALL_OF_FAME = 12
+# Game numbers this far apart have the same end and rival, and no search counts so high.
+APART = 2 * math.lcm(*range(1, HALL_OF_FAME + 1)) * MAX_BUDGET
 COMMON_FITNESS = "health"  # for scenarios whose own scores are on different scales
 
 
@@ -101,15 +105,21 @@ class Evaluator:
     def policy(self, vector: ArrayLike) -> Policy:
         return self.space.policy(self._checked_shares(vector)[0])
 
-    def scores(self, shares: Floats, seed: int, first: int, games: int, progress: Progress | None = None) -> Floats:
-        """Fitness by [point, game]. The seed's games go round the pairings, and all points play the same ones."""
+    def scores(
+        self, shares: Floats, seed: int, first: int, games: int, progress: Progress | None = None, shared: bool = True
+    ) -> Floats:
+        """Fitness by [point, game]. The seed's games go round the pairings, and all points play the same ones.
+
+        If they are not `shared`, the points still meet the same opponents from the same ends, each with its own luck.
+        """
+        offsets = np.arange(len(shares))[:, None] * (0 if shared else APART)
         values, slots = self.space.values(shares), np.arange(first, first + games)
         numbers, turns = np.divmod(slots, len(self.pairings))
         playing = np.unique(turns).tolist()
         batches = [
             self.pairings[turn].batch(
                 (seed + turn) % MAX_SEED,
-                np.tile(numbers[turns == turn], len(shares)),
+                (offsets + numbers[turns == turn]).ravel(),
                 values,
                 self.space.values(self.rivals) if self._against_self[turn] else None,
                 swap_ends=True if self._against_self[turn] else None,

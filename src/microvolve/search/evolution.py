@@ -25,18 +25,18 @@ from microvolve.search.checkpoint import (
 )
 from microvolve.search.cma import CMA
 from microvolve.search.contests import playoff, race
-from microvolve.search.evaluator import SELF, Evaluator
+from microvolve.search.evaluator import HALL_OF_FAME, SELF, Evaluator
+from microvolve.search.forest import Forest
 from microvolve.search.optimizer import Optimizer
 from microvolve.search.run import Run, Snapshot
 from microvolve.search.space import Floats
 
-DEFAULT_BUDGETS = {"cma": 10_000, "chc": 3100}  # by optimiser
+DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": 3100}  # by optimiser
 MIN_BUDGET = 100
 SAVE_SECONDS = 1.0
 PLAYOFF_SHARE, TEST_SHARE = 10, 20  # the budget over these, on top of it
 FEWEST_TEST_GAMES, MOST_TEST_GAMES = 200, 1000
 FEWEST_GAMES_A_PAIRING = 20
-HALL_OF_FAME = 12
 
 
 class Status(NamedTuple):
@@ -74,7 +74,9 @@ class Evolution:
         if settings.optimizer == "chc":
             self._optimizer = CHC(evaluator.space.parameters, optimizer_seed)
         else:
-            self._optimizer = CMA(evaluator.space.start, optimizer_seed, settings.budget)
+            kind = CMA if settings.optimizer == "cma" else Forest
+            self._optimizer = kind(evaluator.space.start, optimizer_seed, settings.budget)
+        self._next_game = 0
         self._generations: list[Generation] = []
         self._history: list[Snapshot] = []
         self._leaders = [evaluator.space.start]
@@ -105,8 +107,8 @@ class Evolution:
         return Run(policy, results, self._history, self._settings, self._evaluator.space, point, pairings, self._out)
 
     def _search(self) -> None:
-        """A generation's points all play the same games, and no later generation plays those."""
-        budget, games, saved = self._settings.budget, self._optimizer.games, -np.inf
+        """No generation plays the games of an earlier one."""
+        budget, saved = self._settings.budget, -np.inf
         while True:
             if time.monotonic() - saved > SAVE_SECONDS:
                 self._save()
@@ -114,11 +116,13 @@ class Evolution:
             played = self._history[-1].games if self._history else 0
             self._watcher(Status("evolving", played, budget, self._history[-1] if self._history else None))
             points = self._optimizer.ask()
+            first, games = self._next_game, self._optimizer.games
             played += len(points) * games
             if played > budget:
                 return
-            first = len(self._generations) * games
-            scores = self._evaluator.scores(points, self._training_seed, first, games)
+            scores = self._evaluator.scores(
+                points, self._training_seed, first, games, shared=self._optimizer.shares_games
+            )
             fitness, extra = scores.mean(axis=1), 0
             if self._optimizer.races:
                 fitness, extra = race(self._evaluator, points, scores, self._race_seed, first, budget - played)
@@ -135,6 +139,7 @@ class Evolution:
         self._learn(generation)
 
     def _learn(self, generation: Generation) -> None:
+        self._next_game += self._optimizer.games
         self._optimizer.tell(np.array(generation.fitness))
         points, fitness = self._optimizer.standing
         self._history.append(

@@ -15,7 +15,8 @@ class Optimizer(ABC):
     A run is resumed by telling it the same again.
     """
 
-    games: int  # how many to play for each point
+    games: int  # how many to play for each of the points last asked
+    shares_games = True  # whether those points should all play the same ones
     races: ClassVar[bool] = False  # whether close contenders should get as many again
     _asked: Floats | None = None
 
