@@ -22,8 +22,8 @@ from microvolve.games.fight import pair
 from microvolve.games.loop import Table
 
 PLAYERS = [name for name in CONTROLLER_NAMES if name not in ("guard", "hold", "march")]
-SIZES = (1, 30, 300, 400)
-SAMPLE_FRAMES = 20
+SIZES = {1: 10_000, 30: 500, 300: 12, 400: 6}  # units a side, and games to time
+SAMPLE_FRAMES, COUNTED_GAMES = 20, 12
 PAPERS_SEARCH = "evolve vultures-vs-zealots --controller ecsl --optimizer chc --seed 1"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -53,15 +53,20 @@ def smax(options):
                 print(f"{f'{name}, {label}':<30}{speed:>12,.0f}{rival:>12,.0f}{speed / rival:>8.2f}")
 
 
-def living_units(scenario, ours, theirs):
-    """The mean number alive on a frame."""
-    batch, table, counts = pair(scenario, ours, theirs).batch(1, [1]), Table.new(), []
-    frames = batch.play(table)[0]["frames"]
-    batch.play(table, frames=0)
-    for _ in range(0, frames, SAMPLE_FRAMES):
-        counts.append(sum(side.living for side in table.game.world.sides))
-        batch.play_on(table, SAMPLE_FRAMES)
-    return sum(counts) / len(counts)
+def unit_nanoseconds(scenario, ours, games):
+    """The cost of a living unit's frame. The games are played again, to count who is alive."""
+    pairing, table, unit_frames = pair(scenario, ours, "attack-closest"), Table.new(), 0
+    pairing.batch(0, [0]).play()
+    started = time.process_time()
+    lengths = pairing.batch(1, range(games)).play()["frames"]
+    seconds = time.process_time() - started
+    for number, frames in enumerate(lengths[:COUNTED_GAMES]):
+        batch = pairing.batch(1, [number])
+        batch.play(table, frames=0)
+        for frame in range(0, frames, SAMPLE_FRAMES):
+            unit_frames += sum(side.living for side in table.game.world.sides) * min(SAMPLE_FRAMES, frames - frame)
+            batch.play_on(table, SAMPLE_FRAMES)
+    return 1e9 * seconds / lengths.sum() / (unit_frames / lengths[:COUNTED_GAMES].sum())
 
 
 def controllers(options):
@@ -71,17 +76,15 @@ def controllers(options):
     print(f"{'300 over 30':>13}   a frame, over attack-closest's, on {', '.join(fights)}")
     plain = [frames_a_second(fight) for fight in fights]
     for player in PLAYERS:
-        costs = {}
-        for size in SIZES:
-            fight = facing("dragoon", size, "dragoon", size)
-            costs[size] = (
-                1e9 / frames_a_second(fight, player, seconds=0.5) / living_units(fight, player, "attack-closest")
-            )
+        costs = {
+            size: unit_nanoseconds(facing("dragoon", size, "dragoon", size), player, games)
+            for size, games in SIZES.items()
+        }
         ratios = (
             speed / frames_a_second(fight, player, seconds=0.5) for fight, speed in zip(fights, plain, strict=True)
         )
         print(f"{player:<26}" + "".join(f"{cost:>11.0f}" for cost in costs.values()), end="")
-        print(f"{costs[300] / costs[30]:>13.1f}   " + "  ".join(f"{ratio:.1f}" for ratio in ratios))
+        print(f"{costs[300] / costs[30]:>13.2f}   " + "  ".join(f"{ratio:.2f}" for ratio in ratios))
 
 
 def run(command, folder, **environment):

@@ -7,6 +7,7 @@ import numpy as np
 
 import microvolve as mv
 from microvolve.games.statistics import mean_interval
+from microvolve.search.evolution import DEFAULT_BUDGETS
 
 FRESH_GAMES, FRESH_SEED = 1000, 777
 CHAMPIONS = {
@@ -18,7 +19,7 @@ CHAMPIONS = {
     "dragoons-zealots": ["advance"],
 }
 VULTURE_SCENARIOS = list(CHAMPIONS)[:3]
-PAPERS_BUDGET = 3100
+CLOSE_FIGHTS = {"vultures-5v5": "ualbertabot", "marines-15v16": "advance", "dragoons-12v12": "no-overkill"}
 
 
 def report(scenario, policy, opponent):
@@ -49,26 +50,35 @@ def bayesian(options):
         report(mv.load_scenario(name).but(swap_ends=True), policy, "bayesian")
 
 
+def print_champions(options, scenario, controller, opponent, optimizer, budget):
+    scores = [
+        mv.evolve(scenario, controller, opponent, optimizer=optimizer, budget=budget, seed=seed).result.fitness
+        for seed in range(options.first_seed, options.first_seed + options.seeds)
+    ]
+    low, high = mean_interval(scores)
+    print(f"  {optimizer}, {budget:,} games: {np.mean(scores):,.0f}  (95%: {low:,.0f} to {high:,.0f})", flush=True)
+
+
 def optimizers(options):
-    """The two that have a start take the middle of every range, since the default genome is already a champion."""
+    """Those with a start take the middle of every range, since the default genome is already a champion."""
     table = mv.Policy("ecsl").controller.parameters
     middle = mv.Policy("ecsl", {name: parameter.at(0.5) for name, parameter in table.items()})
-    seeds = range(options.first_seed, options.first_seed + options.seeds)
     for scenario in options.scenarios:
-        print(f"{scenario}: mean fitness of ECSL's champions on fresh games, over {len(seeds)} seeds")
-        for optimizer, budget in (("chc", PAPERS_BUDGET), *((name, PAPERS_BUDGET // 2) for name in ("forest", "cma"))):
-            scores = [
-                mv.evolve(scenario, middle, optimizer=optimizer, budget=budget, seed=seed).result.fitness
-                for seed in seeds
-            ]
-            low, high = mean_interval(scores)
-            print(
-                f"  {optimizer}, {budget:,} games: {np.mean(scores):,.0f}  (95%: {low:,.0f} to {high:,.0f})", flush=True
-            )
+        print(f"{scenario}: mean fitness of ECSL's champions on fresh games")
+        for optimizer, share in (("chc", 1), ("forest", 2), ("cma", 2)):
+            print_champions(options, scenario, middle, None, optimizer, DEFAULT_BUDGETS["chc"] // share)
+
+
+def searches(options):
+    """The default controller and budget, against opponents that its defaults do not already rout."""
+    for scenario, opponent in CLOSE_FIGHTS.items():
+        print(f"{scenario} against {opponent}: mean fitness of the tactician's champions on fresh games")
+        for optimizer in ("forest", "cma"):
+            print_champions(options, scenario, "tactician", opponent, optimizer, DEFAULT_BUDGETS[optimizer])
 
 
 def main():
-    parts = {part.__name__: part for part in (champions, paper, bayesian, optimizers)}
+    parts = {part.__name__: part for part in (champions, paper, bayesian, optimizers, searches)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--out", help="keep the champions' runs in this folder")

@@ -78,6 +78,11 @@ def grid_reach(kind: UnitType) -> tuple[int, int]:
 
 
 @compiled
+def _padded(count: int) -> int:
+    return min((count + 3) // 4 * 4, MAX_DIRECTIONS)
+
+
+@compiled
 def _lay_grid(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
     spacing, points = grid_reach(kind_of(world, unit))
     pace, count = 1 / max(top_speed(world, unit), 1e-3), 0
@@ -89,17 +94,12 @@ def _lay_grid(world: World, unit: Unit, directions: Directions, senses: Senses) 
                 senses.cell_y[count] = cell_centre((unit.y + dy) // CELL_PX)
                 count += 1
     directions.frame, directions.x, directions.y, directions.count = world.frame + 1, unit.x, unit.y, count
-    for number in range(MAX_DIRECTIONS):
+    for number in range(_padded(count)):
         senses.distance[number] = math.sqrt(directions.dx[number] ** 2 + directions.dy[number] ** 2)
         senses.frames[number] = min(senses.distance[number] * pace, MAX_LOOK_AHEAD_FRAMES)
         senses.damage[number] = 0
         for row in range(BUILDINGS + 1):
             senses.crowding[row, number] = 0
-
-
-@compiled
-def _padded(count: int) -> int:
-    return min((count + 3) // 4 * 4, MAX_DIRECTIONS)
 
 
 @compiled
@@ -175,14 +175,22 @@ def _by_bulk(bulk: float, small: float, big: float) -> float:
 
 
 @compiled
-def _weigh_occupation(world: World, tables: Tables, directions: Directions, senses: Senses) -> None:
-    factors = directions.factors
+def _weigh_occupation(tables: Tables, directions: Directions, senses: Senses) -> None:
+    factors, building = directions.factors, tables.building
     for number in range(directions.count):
         factors[ALLIES, number] = _by_bulk(senses.crowding[0, number], tables.ally_small, tables.ally_big)
         factors[ENEMIES, number] = _by_bulk(senses.crowding[1, number], tables.enemy_small, tables.enemy_big)
-        walkable = world.clearance[int(senses.cell_y[number]) // CELL_PX, int(senses.cell_x[number]) // CELL_PX] > 0
-        built_on = senses.crowding[BUILDINGS, number] > 0
-        factors[STATIC, number] = TERRAIN if not walkable else tables.building if built_on else FREE_GROUND
+        factors[STATIC, number] = building if senses.crowding[BUILDINGS, number] > 0 else FREE_GROUND
+
+
+@compiled
+def _weigh_terrain(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
+    spacing, points = grid_reach(kind_of(world, unit))
+    if world.clearance[unit.y // CELL_PX, unit.x // CELL_PX] > spacing * points // CELL_PX + 1:
+        return
+    for number in range(directions.count):
+        if world.clearance[int(senses.cell_y[number]) // CELL_PX, int(senses.cell_x[number]) // CELL_PX] == 0:
+            directions.factors[STATIC, number] = TERRAIN
 
 
 @compiled
@@ -239,7 +247,8 @@ def weigh(
         _weigh_damage(full_health(world, unit), tables, directions, senses)
     if not unit.flyer:
         _sense_crowding(world, unit, directions, senses)
-        _weigh_occupation(world, tables, directions, senses)
+        _weigh_occupation(tables, directions, senses)
+        _weigh_terrain(world, unit, directions, senses)
     _normalise(directions)
 
 
