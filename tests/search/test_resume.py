@@ -72,6 +72,7 @@ def refuse_work(status):
     [
         (signal.SIGKILL, {"optimizer": "chc"}),
         (signal.SIGKILL, {"optimizer": "cma"}),
+        (signal.SIGKILL, {"optimizer": "cma", "opponent": "self"}),
         (signal.SIGKILL, {"optimizer": "forest", "opponent": "self"}),
         (signal.SIGINT, {"optimizer": "cma"}),
         (signal.SIGINT, {"optimizer": "chc", "opponent": "self"}),

@@ -1,6 +1,6 @@
 """Everything that knows about Numba: typed records, the `compiled` decorator and its disk cache."""
 
-from microvolve.compiler.intrinsics import LANES, at_most, call_controller, count_bits, lowest_bit, without_lowest_bit
+from microvolve.compiler.intrinsics import LANES, at_most, call_controller, lowest_bit, without_lowest_bit
 from microvolve.compiler.records import WORD_BYTES, Array, Float32, Grid, Int8, Int16, Record, plain, records
 from microvolve.compiler.routines import Routine, compiled, inlined, on_compile
 from microvolve.compiler.walks import walk
@@ -18,7 +18,6 @@ __all__ = [
     "at_most",
     "call_controller",
     "compiled",
-    "count_bits",
     "inlined",
     "lowest_bit",
     "on_compile",

@@ -26,10 +26,6 @@ def _lowest_bit(typing_context: Any, bits: Any) -> Any:
     return signature, lambda context, builder, signature, values: builder.cttz(values[0], cgutils.true_bit)
 
 
-def _count_bits(typing_context: Any, bits: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, values: builder.ctpop(values[0])
-
-
 def _at_most(typing_context: Any, column: Any, first: Any, limit: Any) -> Any:
     """Compare LANES items at once: bit n says whether `column[first + n] <= limit`. The limit must fit an item."""
 
@@ -70,6 +66,5 @@ def _call_controller(
 
 without_lowest_bit: Callable[[int], int] = intrinsic(_without_lowest_bit)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
-count_bits: Callable[[int], int] = intrinsic(_count_bits)
 at_most: Callable[[Any, int, int], int] = intrinsic(_at_most)
 call_controller: Callable[[int, Any, Any, Any, Any, Any], None] = intrinsic(_call_controller)

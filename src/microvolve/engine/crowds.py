@@ -16,6 +16,7 @@ from microvolve.engine.geometry import (
     bearing,
     box_at,
     box_of,
+    clamp,
     direction,
     overlap,
     turned,
@@ -64,6 +65,11 @@ def mark_time(game: Game, unit: Unit) -> None:
     body = game.bodies[unit.id]
     if body.collisions > FEW_COLLISIONS and not game.minds[unit.id].locked:
         body.moving = body.striding = False
+
+
+@compiled
+def forget_a_collision(body: Body) -> None:
+    body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
 
 
 @compiled

@@ -1,8 +1,8 @@
 """Most steps are straight on with nothing in the way, and need no steering."""
 
 from microvolve.compiler import inlined
-from microvolve.engine.crowds import FEW_COLLISIONS
-from microvolve.engine.geometry import along, clamp, length
+from microvolve.engine.crowds import forget_a_collision
+from microvolve.engine.geometry import along, length
 from microvolve.engine.obstacles import has_room
 from microvolve.engine.state import Body, Game, Pace
 from microvolve.engine.steering import Step, next_stride, shift
@@ -39,6 +39,6 @@ def take_pace(game: Game, pace: Pace) -> bool:
         return False
     body.stride, unit.fine_speed = pace.stride, pace.fine_speed
     body.clear_run -= pace.fine_speed
-    body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
+    forget_a_collision(body)
     shift(game, unit, pace.fine_x, pace.fine_y)
     return True

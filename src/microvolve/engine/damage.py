@@ -39,15 +39,12 @@ def regenerate(game: Game, unit: Unit) -> None:
 
 
 @compiled
-def _heeds(game: Game, unit: Unit, attacker: Unit) -> bool:
-    mind = game.minds[unit.id]
-    return (unit.order != MOVE) & ((unit.order != ATTACK) | mind.self_chosen) & (mind.attacker != attacker.id)
-
-
-@compiled
 def _note_attacker(game: Game, unit: Unit, attacker: Unit) -> None:
     """Remember the attacker, unless the one already in mind is no further out of reach."""
     mind = game.minds[unit.id]
+    heedless = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
+    if heedless or mind.attacker == attacker.id:
+        return
     if mind.attacker != NOBODY:
         earlier = game.world.units[mind.attacker]
         if can_attack(game.world, unit, earlier) and (
@@ -62,16 +59,14 @@ def _call_for_help(game: Game, victim: Unit, attacker: Unit) -> None:
     world = game.world
     kind = world.types[victim.type]
     if can_attack(world, victim, attacker) and not kind.worker:
-        if _heeds(game, victim, attacker):
-            _note_attacker(game, victim, attacker)
+        _note_attacker(game, victim, attacker)
     elif victim.order == GUARD and kind.movement != FIXED:
         dx, dy = along(bearing(attacker, victim), FLIGHT_PX)
         give_order(game, victim, MOVE, NOBODY, victim.x + dx, victim.y + dy)
     area = earshot(victim.x, victim.y)
     for friend in near(world, victim.side, area):
         kind = world.types[friend.type]
-        helps = (friend.id != victim.id) & (is_armed(kind) > kind.worker)
-        if _heeds(game, friend, attacker) & helps & overlap(area, box_of(friend)):
+        if friend.id != victim.id and is_armed(kind) and not kind.worker and overlap(area, box_of(friend)):
             _note_attacker(game, friend, attacker)
 
 

@@ -20,8 +20,13 @@ from microvolve.engine.world import (
 
 
 @compiled
+def _word_and_bit(unit_id: int) -> tuple[int, int]:
+    return unit_id // WORD_BITS, 1 << unit_id % WORD_BITS
+
+
+@compiled
 def _cross_bands(bands: Bands, words: int, unit_id: int, old_px: int, new_px: int) -> None:
-    word, bit = unit_id // WORD_BITS, 1 << unit_id % WORD_BITS
+    word, bit = _word_and_bit(unit_id)
     low, high = min(old_px, new_px) >> BAND_SHIFT, max(old_px, new_px) >> BAND_SHIFT
     # Most steps cross one band or none, unpredictably, so that case has no branch.
     bands.before[high * words + word] ^= bit if high > low else 0
@@ -59,7 +64,7 @@ def prey(side: int, hits_ground: bool, hits_air: bool) -> int:
 
 @compiled
 def _toggle(world: World, unit: Unit) -> None:
-    word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
+    word, bit = _word_and_bit(unit.id)
     world.index.changes += 1
     layer, hit_by_own = AIR_UNITS if unit.flyer else GROUND_UNITS, prey(unit.side, not unit.flyer, unit.flyer)
     for group in (unit.side, layer, ALL_UNITS, hit_by_own, prey(unit.side, True, True)):
@@ -68,7 +73,7 @@ def _toggle(world: World, unit: Unit) -> None:
 
 @compiled
 def set_member(world: World, group: int, unit_id: int, member: bool) -> None:
-    word, bit = unit_id // WORD_BITS, 1 << unit_id % WORD_BITS
+    word, bit = _word_and_bit(unit_id)
     others = world.index.sets[group, word] & ~bit
     world.index.sets[group, word] = others | bit if member else others
 
@@ -93,7 +98,7 @@ def add_to_index(world: World, unit: Unit) -> None:
     world.sides[unit.side].living += 1
     if world.index.scanned:
         _copy_edges(world.index.edges, unit)
-    word, bit = unit.id // WORD_BITS, 1 << unit.id % WORD_BITS
+    word, bit = _word_and_bit(unit.id)
     for band in range((unit.x >> BAND_SHIFT) + 1, _band_count(world)):
         world.index.columns.before[band * world.index.words + word] |= bit
     for band in range((unit.y >> BAND_SHIFT) + 1, _band_count(world)):

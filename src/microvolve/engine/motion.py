@@ -3,7 +3,7 @@
 from microvolve.compiler import compiled, inlined
 from microvolve.engine.chance import draw
 from microvolve.engine.crowds import (
-    FEW_COLLISIONS,
+    forget_a_collision,
     give_up,
     mark_time,
     note_jam,
@@ -64,7 +64,7 @@ def _rest(game: Game, unit: Unit) -> bool:
     """Brake, turn on the spot, set out or fall asleep."""
     body = game.bodies[unit.id]
     if not (at_goal(unit, body) or body.braking):
-        body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
+        forget_a_collision(body)
         hesitates = body.player_ordered and game.world.types[unit.type].movement == WALKS
         body.player_ordered = False
         body.delay = draw(game.chance, 0, MAX_START_DELAY) if hesitates else 0
@@ -136,7 +136,7 @@ def _follow(game: Game, unit: Unit) -> bool:
         if not on_open_ground(game, unit, x, y):
             _scrape_wall(game, unit, step)
             return False
-        body.collisions = clamp(body.collisions - 1, 0, FEW_COLLISIONS)
+        forget_a_collision(body)
     take_step(game, unit, step)
     body.clear_run = straight_run(unit, body, game.world.types[unit.type], step)
     if at_goal(unit, body):

@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from microvolve.controllers.definition import Parameter
 from microvolve.controllers.genome import bit_widths, decode
-from microvolve.search.optimizer import Optimizer
+from microvolve.search.optimizer import Optimizer, best_first
 from microvolve.search.space import Floats
 
 Bits = NDArray[np.uint8]
@@ -77,5 +77,5 @@ class CHC(Optimizer):
             np.concatenate([self._parents, self._children]),
             np.concatenate([self._fitness, fitness]),
         )
-        survivors = np.argsort(-scores, kind="stable")[: self._size]
+        survivors = best_first(scores)[: self._size]
         self._parents, self._fitness = everyone[survivors], scores[survivors]

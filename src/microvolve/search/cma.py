@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.search.optimizer import Optimizer
+from microvolve.search.optimizer import Optimizer, best_first
 from microvolve.search.space import Floats
 
 GENERATIONS = 40  # a budget is spread over about this many; a larger one buys larger generations
@@ -52,7 +52,7 @@ class CMA(Optimizer):
         points, fitness = self._standing
         recent = np.mean(self._means[-PAST_MEANS:], axis=0)
         past = np.linspace(len(self._means) - 1, 0, PAST_MEANS).round().astype(int)
-        best = points[np.argsort(-fitness, kind="stable")[:BEST_POINTS]]
+        best = points[best_first(fitness)[:BEST_POINTS]]
         return np.concatenate([[recent], np.array(self._means)[past], best])
 
     def _restart(self, mean: Floats) -> Any:

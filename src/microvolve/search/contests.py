@@ -4,6 +4,7 @@ import numpy as np
 
 from microvolve.games.runners import Progress
 from microvolve.search.evaluator import Evaluator
+from microvolve.search.optimizer import best_first
 from microvolve.search.space import Floats
 
 CONTENDER_SHARE = 4  # at most one point in this many is played again
@@ -42,6 +43,6 @@ def playoff(evaluator: Evaluator, finalists: Floats, seed: int, budget: int, pro
         games = max(budget // ROUNDS // len(points) // pairings, 1) * pairings
         totals += evaluator.scores(points, seed, played, games, progress).sum(axis=1)
         played += games
-        kept = np.argsort(-totals, kind="stable")[: -(-len(points) // ROUND_SURVIVORS)]
+        kept = best_first(totals)[: -(-len(points) // ROUND_SURVIVORS)]
         points, totals = points[kept], totals[kept]
     return points[0]  # type: ignore[no-any-return]

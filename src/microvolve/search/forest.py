@@ -8,9 +8,8 @@ import math
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
-from microvolve.search.optimizer import Optimizer
+from microvolve.search.optimizer import Optimizer, best_first
 from microvolve.search.space import Floats
 
 GENERATIONS = 30  # a budget is spread over this many; a larger one buys more points, and then more games for each
@@ -31,6 +30,9 @@ ROUNDS, ROUND_SURVIVORS, FEWEST_CONTENDERS = 3, 0.6, 4
 
 
 class Forest(Optimizer):
+    # Until the race. Similar points on one game share their luck, which the forest would take for agreeing opinions.
+    shares_games = False
+
     def __init__(self, start: Floats, seed: int, budget: int) -> None:
         self._round_games = int(budget * RACE_SHARE) // ROUNDS
         breeding_games = budget - ROUNDS * self._round_games
@@ -54,10 +56,8 @@ class Forest(Optimizer):
         return np.concatenate([self._leaders, [self._start]])
 
     def _propose(self) -> Floats:
-        # Similar points on one game share their luck, which the forest would take for many agreeing opinions.
-        self.shares_games = self._told >= self._generations
         if self._told >= self._generations:
-            self.games = max(self._round_games // len(self._leaders), 1)
+            self.games, self.shares_games = max(self._round_games // len(self._leaders), 1), True
             return self._leaders
         return self._scouts() if self._told < SCOUTING_SHARE * self._generations else self._best_children()
 
@@ -75,7 +75,7 @@ class Forest(Optimizer):
     def _best_children(self) -> Floats:
         children = self._breed(self._population * CHILDREN_A_PLACE)
         opinions, daring = self._opinions(children), DARING * (1 - self._told / self._generations)
-        chosen = _best_first(opinions.mean(axis=0) + daring * opinions.std(axis=0))[: self._population]
+        chosen = best_first(opinions.mean(axis=0) + daring * opinions.std(axis=0))[: self._population]
         self._forecast = float(opinions[:, chosen].mean())
         return np.take(children, chosen, axis=0)
 
@@ -120,7 +120,7 @@ class Forest(Optimizer):
             random_state=self._random.integers(2**32),
         )
         self._trees = forest.fit(self._points, self._scores).estimators_
-        self._leaders = self._points[_best_first(self._opinions(self._points).mean(axis=0))[:PARENTS]]
+        self._leaders = self._points[best_first(self._opinions(self._points).mean(axis=0))[:PARENTS]]
 
     def _line_up(self) -> None:
         """The middle of the leaders is often better than any of them."""
@@ -130,9 +130,5 @@ class Forest(Optimizer):
 
     def _drop_the_slowest(self, fitness: Floats) -> None:
         totals = self._race_totals + fitness * self.games
-        kept = _best_first(totals)[: max(int(len(totals) * ROUND_SURVIVORS), FEWEST_CONTENDERS)]
+        kept = best_first(totals)[: max(int(len(totals) * ROUND_SURVIVORS), FEWEST_CONTENDERS)]
         self._leaders, self._race_totals = self._leaders[kept], totals[kept]
-
-
-def _best_first(scores: Floats) -> NDArray[np.intp]:
-    return np.argsort(-scores, kind="stable")

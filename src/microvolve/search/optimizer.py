@@ -4,8 +4,14 @@ from abc import ABC, abstractmethod
 from typing import ClassVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from microvolve.search.space import Floats
+
+
+def best_first(fitness: Floats) -> NDArray[np.intp]:
+    """The places, by falling fitness. Ties keep their order."""
+    return np.argsort(-fitness, kind="stable")
 
 
 class Optimizer(ABC):

@@ -3,8 +3,8 @@
 from typing import Annotated
 
 from microvolve.compiler import Array, Float32, Grid, Record, compiled, inlined
-from microvolve.controllers.shared.senses import cell_walkable, kind_of
-from microvolve.engine.arms import can_attack, weapon_against
+from microvolve.controllers.shared.senses import cell_walkable, in_range, kind_of
+from microvolve.engine.arms import can_attack
 from microvolve.engine.geometry import COSINE, EIGHTH_TURN, FULL_TURN, SINE, along, gap
 from microvolve.engine.state import Game
 from microvolve.engine.world import CELL_PX, FINE, FIXED, NOBODY, Unit, World
@@ -99,8 +99,7 @@ def _show_units(world: World, layout: Layout, unit: Unit, state: Array[Float32],
             between, within = 0, False
             if place and state[source]:
                 other = world.units[world.sides[side].first + slot]
-                between, weapon = gap(unit, other), weapon_against(world, unit, other)
-                within = side != unit.side and weapon.hits > 0 and weapon.min_range <= between <= weapon.range
+                between, within = gap(unit, other), side != unit.side and in_range(world, unit, other)
                 seen[row + _X], seen[row + _Y] = (other.x - unit.x) / LENGTH_PX, (other.y - unit.y) / LENGTH_PX
             seen[row + width], seen[row + width + 1] = between / LENGTH_PX, within
 
