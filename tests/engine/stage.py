@@ -3,6 +3,7 @@
 import microvolve as mv
 from benchmarks import recorded
 from microvolve.engine import world as rules
+from microvolve.engine.state import slots
 from microvolve.games.fight import pair
 from microvolve.games.loop import Table
 from microvolve.scenario.catalogue import find_unit
@@ -29,11 +30,12 @@ class Stage:
         self.batch = self.pairing.batch(1, [number])
         self.outcome = self.batch.play(_TABLE, frames=0)[0]
         self.units = list(self.world.units[: self.world.sides[1].end])
+        self.bodies, self.minds = (list(slots(self.game)[part][: len(self.units)]) for part in ("body", "mind"))
         for number in self.passive:
             kind = self.world.types[self.units[number].type]
             kind.acquisition = 0
             self.units[number].order = rules.HOLD
-            self.game.minds[number].think_frame = self.game.minds[number].turret_scan_frame = 10**9
+            self.minds[number].think_frame = self.minds[number].turret_scan_frame = 10**9
             self.units[number].cooldown = 10**9
         return self
 
@@ -69,12 +71,12 @@ class Stage:
         return self.until(lambda: self.units[number].shot_frame == self.frame, limit)
 
     def position(self, number):
-        body = self.game.bodies[number]
+        body = self.bodies[number]
         return body.fine_x / rules.FINE, body.fine_y / rules.FINE
 
     def losses(self, number, frames, shields=0):
         """[(frame, hp lost, shields lost)] from now on, with the unit healed before each frame."""
-        mind, kind, lost = self.game.minds[number], self.world.types[self.units[number].type], []
+        mind, kind, lost = self.minds[number], self.world.types[self.units[number].type], []
         for _ in range(frames):
             kind.regenerates = False
             kind.hp, kind.shields = 10_000, shields

@@ -178,8 +178,8 @@ def test_bounce(chain):
 @pytest.mark.parametrize("name", RECORDING["targets"])
 def test_regeneration(name):
     real, stage = RECORDING["targets"][name], Stage([[name, 0, X, Y, 0], ["Overlord", 1, 1900, 100, 0]])
-    mind = stage.game.minds[0]
-    mind.fine_hp, mind.fine_shields, mind.healing = 256, 0, True
+    mind = stage.minds[0]
+    mind.fine_hp, mind.fine_shields = 256, 0
     stage.step(256)
     assert (stage.units[0].hp - 1, stage.units[0].shields) == (
         real["hp_regen_per_256_frames"],

@@ -1,6 +1,7 @@
 """What must hold of any fight."""
 
 from itertools import combinations
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,15 +10,20 @@ from hypothesis import strategies as some
 
 import microvolve as mv
 from benchmarks import fidelity, recorded
+from benchmarks.armies import mirrored_army
 from benchmarks.fights import facing
-from microvolve.compiler import Array, compiled, plain
-from microvolve.engine.frame import DRAWN, TIMED_OUT
+from microvolve.compiler import Array, Routine, compiled, plain
+from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, standing, step
 from microvolve.engine.geometry import Box, direction, length
 from microvolve.engine.obstacles import Line, crosses
 from microvolve.engine.search import near
+from microvolve.engine.state import SLEEPING
 from microvolve.engine.world import ALL_UNITS, World
+from microvolve.games.fight import pair
 from microvolve.games.loop import WON
 from tests.engine.stage import Stage
+
+CHOKE = Path(__file__).parents[2] / "examples" / "choke.toml"
 
 pixels = some.integers(-60, 60)
 
@@ -58,38 +64,58 @@ def mark_near(world: World, area: Box, marks: Array[bool]) -> None:
         marks[unit.id] = True
 
 
-def test_a_brawl_keeps_units_apart_and_the_index_true():
-    ours, theirs = (
-        {"type": "zergling", "count": 90, "at": [700, 1000]},
-        {"type": "ultralisk", "count": 12, "at": [1300, 1000]},
-    )
-    stage, random = Stage(two_groups(ours, theirs), players=("attack-closest", "advance")), np.random.default_rng(1)
-    for _ in range(12):
-        stage.step(25)
-        living = [unit for unit in stage.units if unit.alive]
-        assert not any(boxes_overlap(*pair) for pair in combinations(living, 2))
-        x, y = map(int, random.integers(800, 1100, 2))
-        area, marks = Box(x, y, x + 150, y + 90), np.zeros(len(stage.units), bool)
-        mark_near(stage.world, area, marks)
-        assert (
-            {unit.id for unit in living if boxes_overlap(unit, area)}
-            <= set(np.flatnonzero(marks))
-            <= {u.id for u in living}
-        )
+@pytest.mark.parametrize(
+    ("zerglings", "others"),
+    [(90, "ultralisk"), (52, "ultralisk"), (53, "ultralisk"), (40, "mutalisk"), (40, "vulture")],
+)
+def test_a_brawl_keeps_units_apart_and_the_index_exact(zerglings, others):
+    """64 units are the most that a small fight has, and boosted Zerglings take steps too long for a nudge."""
+    ours = {"units": [{"type": "zergling", "count": zerglings, "at": [700, 1000]}], "upgrades": ["metabolic-boost"]}
+    fight = mv.Scenario({"ours": ours, "theirs": {"units": [{"type": others, "count": 12, "at": [1300, 1000]}]}})
+    stage, random = Stage(fight, players=("advance", "kite")), np.random.default_rng(1)
+    for _ in range(20):
+        living = {unit.id: Box(*(int(unit[edge]) for edge in Box._fields)) for unit in stage.units if unit.alive}
+        on_the_ground = [box for number, box in living.items() if not stage.units[number].flyer]
+        assert not any(boxes_overlap(*pair) for pair in combinations(on_the_ground, 2))
+        for box in living.values():
+            west, north, x, y = (box + random.integers(-1, 2, 4)).tolist()
+            for area in (Box(x, y, x + 90, y + 9000), Box(west - 9000, north - 30, west, north)):
+                marks = np.zeros(len(stage.units), bool)
+                mark_near(stage.world, area, marks)
+                assert list(np.flatnonzero(marks)) == [n for n, each in living.items() if boxes_overlap(each, area)]
+        stage.step(15)
     assert len(living) < len(stage.units)
 
 
-@pytest.mark.parametrize("zealots", [11, 12, 27])
-def test_scanning_for_collisions_plays_the_same_game_as_the_bands(zealots):
-    """With 5 Vultures, these fill one row of lanes, begin the second and fill it."""
-    stage, ends = Stage(facing("vulture", 5, "zealot", zealots), players=("kite", "attack-closest")), []
-    for scanned in (True, False):
-        stage.begin(3)
-        assert stage.world.index.scanned
-        stage.world.index.scanned = scanned
-        stage.step(600)
-        ends.append(plain(stage.world.units)[: len(stage.units)].tobytes())
-    assert ends[0] == ends[1]
+@pytest.mark.parametrize(
+    "scenario",
+    [facing("vulture", 5, "zealot", 59), facing("mutalisk", 9, "goliath", 6), CHOKE],
+    ids=["full word", "flyers", "walls"],
+)
+def test_every_edition_of_the_engine_plays_the_same_games(scenario, monkeypatch):
+    def outcomes():
+        pairing = pair(scenario, "kite", "attack-closest")
+        return pairing.batch(1, range(5)).play().tobytes(), pairing.arena.playable.step_address
+
+    special, address = outcomes()
+    monkeypatch.setattr(Routine, "assuming", lambda routine, *conditions: routine)
+    assert outcomes() == (special, step.address)
+    assert address != step.address
+
+
+def test_no_unit_is_left_off_a_roster():
+    """A unit whose order, attack, weapon or legs need a frame must be called on it."""
+    stage = Stage(mirrored_army(2003), players=("kite", "advance"))
+    while standing(stage.game) == RUNNING and stage.frame < 400:
+        cooldowns = [int(unit.cooldown) for unit in stage.units]
+        stage.step()
+        for unit, body, mind, cooldown in zip(stage.units, stage.bodies, stage.minds, cooldowns, strict=True):
+            if unit.alive:
+                assert unit.shot_frame == stage.frame or unit.cooldown == max(cooldown - 1, 0)
+                assert mind.think_frame == 0 or mind.think_frame >= stage.frame
+                assert not mind.attacking or mind.animation_frame > stage.frame
+                assert body.routine != SLEEPING or (unit.x, unit.y) == (body.goal_x, body.goal_y)
+    assert not all(unit.alive for unit in stage.units)
 
 
 def test_idle_sides_time_out_at_exactly_the_limit():
@@ -109,7 +135,7 @@ def test_a_kill_on_the_last_frame_wins_and_a_double_kill_draws():
 @pytest.mark.parametrize("latency", [0, 2, 7])
 def test_a_command_acts_after_the_latency(latency):
     stage = Stage([["Marine", 0, 500, 500, 64], ["Overlord", 1, 600, 500, 0]], latency=latency)
-    stage.game.minds[0].think_frame = 99
+    stage.minds[0].think_frame = 99
     stage.attack(0, 1)
     assert stage.until_shot(0) == 1 + latency
 
@@ -197,7 +223,7 @@ def test_an_army_finds_its_way_through_a_choke_and_round_a_wall(name):
     ground = {"walls": [[900, 0, 960, 1500], [900, 1600, 960, 2048], [1300, 500, 1360, 2048]]}
     ours, theirs = {"type": name, "count": 12, "at": [400, 600]}, {"type": "probe", "at": [1800, 1700]}
     stage = Stage(two_groups(ours, theirs, map=ground, max_frames=9000), passive=[12], players=("advance", "guard"))
-    stage.game.minds[12].fine_hp = 10**12
+    stage.minds[12].fine_hp = 10**12
     stage.step(2200)
     assert all(unit.x > 1360 for unit in stage.units[:12])
 

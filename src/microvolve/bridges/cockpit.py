@@ -8,7 +8,7 @@ from microvolve.controllers.seat import Seat, Ticket, admit, consult
 from microvolve.controllers.shared.senses import health
 from microvolve.controllers.shared.targets import withdraw_pledge
 from microvolve.engine.geometry import FULL_TURN, RIGHT, put
-from microvolve.engine.index import add_to_index, clear_index
+from microvolve.engine.index import add_to_index, clear_index, finish_index
 from microvolve.engine.squad import FIGHT, Squad, enlist, write_command
 from microvolve.engine.world import FINE, GUARD, LONG_AGO, MAX_UNITS, NOBODY, Unit, World
 
@@ -85,11 +85,10 @@ def _update(cockpit: Cockpit, unit: Unit, seen: Sighting, elapsed: int) -> None:
 def see(cockpit: Cockpit, ticket: Ticket, sets: Grid[float], sightings: Array[Sighting], frame: int) -> None:
     """Make the world hold these units and no others. One that is out of view looks like one that has died."""
     world, squad = cockpit.world, cockpit.squad
-    elapsed, world.frame, reach = frame - world.frame, frame, world.index.reach
+    elapsed, world.frame = frame - world.frame, frame
     for unit in world.units[: world.sides[1].end]:
         cockpit.watched[unit.id], unit.alive = int(unit.alive), False
     clear_index(world)
-    world.index.reach = reach  # in the engine too, it never shrinks
     for seen in sightings:
         unit = world.units[int(seen.slot)]
         if seen.newcomer:
@@ -101,6 +100,7 @@ def see(cockpit: Cockpit, ticket: Ticket, sets: Grid[float], sightings: Array[Si
             admit(cockpit.seat, ticket, unit, sets)
         _update(cockpit, unit, seen, elapsed)
         add_to_index(world, unit)
+    finish_index(world)
     for unit in world.units[: world.sides[1].end]:
         if not unit.alive:
             unit.hp, unit.shields, unit.target = 0, 0, NOBODY

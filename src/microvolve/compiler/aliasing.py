@@ -11,7 +11,16 @@ from llvmlite import ir as llvm
 from numba import types
 from numba.core import ir, ir_utils, lowering
 
-_ITEMS = "[]"  # of any array; those of an array field are a kind within it
+ITEMS = "[]"  # of any array; those of an array field are a kind within it
+
+
+def name_access(builder: Any, access: Any, path: list[str]) -> None:
+    """Give a load or store a type for LLVM's type-based alias analysis."""
+    node, start = builder.module.add_metadata, llvm.IntType(64)(0)
+    kind = node(["microvolve"])
+    for name in path:
+        kind = node([name, kind, start])
+    access.set_metadata("tbaa", node([kind, kind, start]))
 
 
 class NamingLower(lowering.Lower):  # type: ignore[misc]
@@ -47,13 +56,8 @@ class NamingLower(lowering.Lower):  # type: ignore[misc]
         if len(axes) == kind.ndim and all(isinstance(axis, types.Integer) for axis in axes):
             source = ir_utils.guard(ir_utils.get_definition, self.func_ir, array)
             is_field = getattr(source, "op", None) == "getattr" and isinstance(kind, types.NestedArray)
-            self._name_latest(access, [_ITEMS, source.attr] if is_field else [_ITEMS])
+            self._name_latest(access, [ITEMS, source.attr] if is_field else [ITEMS])
 
     def _name_latest(self, access: Any, path: list[str]) -> None:
-        """Give the last load or store a type for LLVM's type-based alias analysis."""
-        node, start = self.module.add_metadata, llvm.IntType(64)(0)
-        kind = node(["microvolve"])
-        for name in path:
-            kind = node([name, kind, start])
         latest = next(each for each in reversed(self.builder.block.instructions) if isinstance(each, access))
-        latest.set_metadata("tbaa", node([kind, kind, start]))
+        name_access(self.builder, latest, path)

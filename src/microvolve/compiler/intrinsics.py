@@ -1,14 +1,19 @@
 """The few machine operations that Python has no spelling for. They work in compiled code only."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-LANES = 16
+from microvolve.compiler.aliasing import ITEMS, name_access
+from microvolve.compiler.records import Record, numba_type
+
+Kind = TypeVar("Kind", bound=Record)
+
+RUN = 8
 
 
 def _without_lowest_bit(typing_context: Any, bits: Any) -> Any:
@@ -26,45 +31,77 @@ def _lowest_bit(typing_context: Any, bits: Any) -> Any:
     return signature, lambda context, builder, signature, values: builder.cttz(values[0], cgutils.true_bit)
 
 
-def _at_most(typing_context: Any, column: Any, first: Any, limit: Any) -> Any:
-    """Compare LANES items at once: bit n says whether `column[first + n] <= limit`. The limit must fit an item."""
+def _flip_run(typing_context: Any, column: Any, first: Any, masks: Any, start: Any) -> Any:
+    """`column[first : first + RUN] ^= masks[start : start + RUN]`, as a few vector instructions.
+
+    The masks must not change while the program runs.
+    """
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         item = context.get_data_type(column.dtype)
-        row, lanes = ir.VectorType(item, LANES), ir.VectorType(ir.IntType(32), LANES)
-        start = builder.gep(context.make_array(column)(context, builder, values[0]).data, [values[1]])
-        items = builder.load(builder.bitcast(start, row.as_pointer()), align=item.width // 8)
-        limits = builder.insert_element(row(None), builder.trunc(values[2], item), lanes.element(0))
-        answers = builder.icmp_signed("<=", items, builder.shuffle_vector(limits, limits, lanes(None)))
-        return builder.zext(builder.bitcast(answers, ir.IntType(LANES)), values[2].type)
+        row, size = ir.VectorType(item, RUN).as_pointer(), item.width // 8
+        target, source = (
+            builder.bitcast(builder.gep(context.make_array(kind)(context, builder, array).data, [index]), row)
+            for kind, array, index in ((column, *values[:2]), (masks, *values[2:]))
+        )
+        items, flips = builder.load(target, align=size), builder.load(source, align=size)
+        flips.set_metadata("invariant.load", builder.module.add_metadata([]))
+        for access in (items, builder.store(builder.xor(items, flips), target, align=size)):
+            name_access(builder, access, [ITEMS])
+        return context.get_dummy_value()
 
-    return types.int64(column, types.int64, types.int64), generate
+    return types.none(column, types.int64, masks, types.int64), generate
 
 
-def _call_controller(
-    typing_context: Any, address: Any, world: Any, squad: Any, parameters: Any, notes: Any, plan: Any
-) -> Any:
+def _wipe(typing_context: Any, record: Any) -> Any:
+    """Set every field of a record to zero."""
+
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        cgutils.memset(builder, values[0], context.get_constant(types.intp, record.size), 0)
+        return context.get_dummy_value()
+
+    return types.none(record), generate
+
+
+def _call_routine(typing_context: Any, address: Any, arguments: Any) -> Any:
     """Call the routine at `address`. What it raises is raised here too.
 
-    The last three arguments are raw memory. Numba passes every record as a pointer and every contiguous
-    array in one form, so the controller reads them as the record types that it has declared. This is
-    what lets one compiled engine serve every controller.
+    Numba passes every record as a pointer and every contiguous array in one form, so a controller can be
+    given raw memory and read it as the record types that it has declared. This is what lets one compiled
+    engine serve every controller.
     """
-    argument_types = (world, squad, parameters, notes, plan)
+    argument_types = tuple(arguments)
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         convention = context.call_conv
         function_type = convention.get_function_type(types.none, argument_types)
         function = builder.inttoptr(values[0], ir.PointerType(function_type))
-        status, _ = convention.call_function(builder, function, types.none, argument_types, values[1:])
+        status, _ = convention.call_function(
+            builder, function, types.none, argument_types, cgutils.unpack_tuple(builder, values[1])
+        )
         with cgutils.if_unlikely(builder, status.is_error):
             convention.return_status_propagate(builder, status)
         return context.get_dummy_value()
 
-    return types.none(types.int64, *argument_types), generate
+    return types.none(types.int64, arguments), generate
+
+
+def companion(layout: type[Record], kind: type[Kind]) -> Callable[[Any], Kind]:
+    """A function that takes its record to be the start of this layout, and returns the layout's field of a kind."""
+    (offset,) = (place for dtype, place, *_ in (layout.dtype.fields or {}).values() if dtype == kind.dtype)
+
+    def find(typing_context: Any, record: Any) -> Any:
+        def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+            start = builder.gep(builder.bitcast(values[0], cgutils.voidptr_t), [cgutils.intp_t(offset)], inbounds=True)
+            return builder.bitcast(start, context.get_value_type(signature.return_type))
+
+        return numba_type(kind)(record), generate
+
+    return intrinsic(find)  # type: ignore[no-any-return]
 
 
 without_lowest_bit: Callable[[int], int] = intrinsic(_without_lowest_bit)
 lowest_bit: Callable[[int], int] = intrinsic(_lowest_bit)
-at_most: Callable[[Any, int, int], int] = intrinsic(_at_most)
-call_controller: Callable[[int, Any, Any, Any, Any, Any], None] = intrinsic(_call_controller)
+flip_run: Callable[[Any, int, Any, int], None] = intrinsic(_flip_run)
+wipe: Callable[[Any], None] = intrinsic(_wipe)
+call_routine: Callable[[int, tuple[Any, ...]], None] = intrinsic(_call_routine)

@@ -24,6 +24,7 @@ from numpy.typing import NDArray
 Item = TypeVar("Item")
 
 WORD_BYTES = 8
+PADDING = "_padding"
 _NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # Python names it from 3.13
 
 # For grids and columns. Every other whole number is a 64-bit `int`, which no valid input can overflow.
@@ -75,12 +76,16 @@ class Record:
 
     dtype: ClassVar[np.dtype[Any]]
 
-    def __init_subclass__(cls) -> None:
+    def __init_subclass__(cls, size: int = 0) -> None:
+        """With a `size`, pad the record to that many bytes."""
         hints = get_type_hints(cls, include_extras=True)
         fields = [(name, _dtype_of(hint)) for name, hint in hints.items() if get_origin(hint) is not ClassVar]
         for name, _ in fields:
             if hasattr(np.record, name):
                 raise TypeError(f"{cls.__name__}.{name}: NumPy records already use that name; choose another")
+        if size:
+            # As a field, because NumPy spells out a gap byte by byte whenever a record is passed to compiled code.
+            fields.append((PADDING, np.dtype((np.int64, (size - _laid_out(fields).itemsize) // WORD_BYTES))))
         cls.dtype = np.dtype((np.record, _laid_out(fields or [("_unused", np.dtype(np.int64))])))
 
     @classmethod

@@ -16,7 +16,7 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from microvolve.compiler import Array, Record, Routine, on_compile
+from microvolve.compiler import Array, Record, Routine, on_compile, wipe
 from microvolve.controllers.definition import OwnSource
 from microvolve.controllers.own_guards import GAME_RECORDS
 from microvolve.controllers.shared.senses import friends
@@ -40,7 +40,7 @@ def compiled_routine(steer: Any, arguments: int, records: list[type[Record]], so
 
     def decide(world: World, squad: Squad, parameters: Any, notes: Any, plan: Any) -> None:
         if squad.fresh:
-            _wipe(plan)
+            wipe(plan)
         for unit in friends(world, squad):
             steer(*(world, squad, unit, parameters[unit.id], notes[unit.id], plan)[:arguments])
 
@@ -143,14 +143,6 @@ def _explained(error: Exception, source: OwnSource, records: list[type[Record]])
     return int(place[1]) if place else None, f"cannot be compiled: {cause[:MAX_CAUSE_CHARACTERS]}"
 
 
-def _type_wipe(typing_context: Any, record: Any) -> Any:
-    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
-        cgutils.memset(builder, values[0], context.get_constant(types.intp, record.size), 0)
-        return context.get_dummy_value()
-
-    return types.none(record), generate
-
-
 def _type_call_python(typing_context: Any, callback: Any, records: Any) -> Any:
     """Call the Python object at an address with the addresses of some records. What it raises is raised here."""
 
@@ -170,5 +162,4 @@ def _type_call_python(typing_context: Any, callback: Any, records: Any) -> Any:
     return types.none(types.intp, records), generate
 
 
-_wipe: Callable[[Any], None] = intrinsic(_type_wipe)
 _call_python: Callable[[int, Any], None] = intrinsic(_type_call_python)

@@ -8,7 +8,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import WORD_BYTES, plain
+from microvolve.compiler import WORD_BYTES, Assumptions, plain
 from microvolve.controllers.definition import Controller
 from microvolve.controllers.genome import from_hex
 from microvolve.controllers.policy import Policy
@@ -59,10 +59,10 @@ def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
         return _built_in(text) or _from_file(text, scenario.folder)
 
 
-def ticket_for(policy: Policy, kinds: list[UnitSpec]) -> Ticket:
+def ticket_for(policy: Policy, kinds: list[UnitSpec], assumptions: Assumptions = ()) -> Ticket:
     """Compile the policy's controller if need be, and say which of its sets applies between these types."""
     ticket, controller = Ticket.new(), policy.controller
-    ticket.address, ticket.variant = controller.decide.address, controller.variant
+    ticket.address, ticket.variant = controller.decide.assuming(*assumptions).address, controller.variant
     ticket.parameter_count = len(controller.parameters)
     ticket.note_words = -(-controller.record_types[1].dtype.itemsize // WORD_BYTES)
     ticket.set_count = 1 + len(policy.by_type)

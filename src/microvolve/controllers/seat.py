@@ -5,7 +5,7 @@ The simulator and the real game both call controllers through a seat.
 
 from typing import Annotated
 
-from microvolve.compiler import Array, Grid, Record, call_controller, compiled, inlined
+from microvolve.compiler import Array, Grid, Record, call_routine, compiled, inlined
 from microvolve.controllers.shared.senses import closest_enemy, friends
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import MAX_TYPES, MAX_UNITS, NOBODY, Unit, World
@@ -71,5 +71,5 @@ def consult(seat: Seat, ticket: Ticket, world: World, squad: Squad, sets: Grid[f
             number = ticket.set_for[unit.type, MAX_TYPES if enemy == NOBODY else world.units[enemy].type]
             if number != seat.sets[unit.id]:
                 _use_set(seat, ticket, unit, sets, number)
-    call_controller(ticket.address, world, squad, seat.parameters[:], seat.notes[:], seat.plan)
+    call_routine(ticket.address, (world, squad, seat.parameters[:], seat.notes[:], seat.plan))
     squad.fresh = False

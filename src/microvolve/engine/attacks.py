@@ -7,7 +7,8 @@ from microvolve.engine.chance import draw
 from microvolve.engine.damage import hit
 from microvolve.engine.geometry import angle_between, bearing, gap
 from microvolve.engine.orders import unlock
-from microvolve.engine.state import Game
+from microvolve.engine.rosters import enrol, interrupt
+from microvolve.engine.state import RELOADING, Game, body_of, mind_of
 from microvolve.engine.world import MELEE, NOBODY, Unit
 
 COOLDOWN_EARLY, COOLDOWN_LATE = -1, 2
@@ -20,7 +21,7 @@ FIRED, NOT_READY, OUT_OF_RANGE, TURNING = range(4)
 @compiled
 def _kept_stance(game: Game, unit: Unit, ready: int) -> bool:
     """Between attacks a unit looks now and then for its target, and lowers its weapon if that has died."""
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     first_check = unit.shot_frame + ready
     if mind.bereft_frame < unit.shot_frame:
         return mind.in_stance
@@ -30,7 +31,7 @@ def _kept_stance(game: Game, unit: Unit, ready: int) -> bool:
 
 @compiled
 def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
-    mind, weapon = game.minds[unit.id], weapon_against(game.world, unit, target)
+    mind, weapon = mind_of(unit), weapon_against(game.world, unit, target)
     if unit.cooldown > 0:
         mind.think_frame = min(mind.think_frame, game.world.frame + unit.cooldown)
         return NOT_READY
@@ -45,8 +46,10 @@ def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
     mind.repeating = _kept_stance(game, unit, ready) and mind.air_attack == target.flyer
     mind.attacking = mind.in_stance = True
     mind.air_attack, mind.strikes_made = target.flyer, 0
-    game.bodies[unit.id].striding = False
+    body_of(unit).striding = False
+    interrupt(game, unit)
     unit.cooldown = weapon.cooldown + draw(game.chance, COOLDOWN_EARLY, COOLDOWN_LATE)
+    enrol(game, RELOADING, unit)
     unit.shot_frame = mind.animation_frame = game.world.frame
     game.tallies[unit.side].shots += 1
     return FIRED
@@ -55,7 +58,7 @@ def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
 @compiled
 def _strike(game: Game, unit: Unit, first: int, count: int) -> None:
     """Land blows or loose bullets. A swing lands even if its target has since left range."""
-    mind, kind = game.minds[unit.id], game.world.types[unit.type]
+    mind, kind = mind_of(unit), game.world.types[unit.type]
     target_id, heading = unit.target, unit.heading
     if kind.turret_turn_rate:
         target_id, heading = mind.turret_target, mind.turret_heading
@@ -71,7 +74,7 @@ def _strike(game: Game, unit: Unit, first: int, count: int) -> None:
 
 @compiled
 def animate_attack(game: Game, unit: Unit) -> None:
-    mind, kind = game.minds[unit.id], game.world.types[unit.type]
+    mind, kind = mind_of(unit), game.world.types[unit.type]
     weapon = weapon_of(kind, mind.air_attack)
     animation = weapon.again if mind.repeating else weapon.first
     elapsed = game.world.frame - unit.shot_frame

@@ -7,8 +7,9 @@ from microvolve.engine.chance import draw
 from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap
 from microvolve.engine.obstacles import exclusion_of, inside
 from microvolve.engine.orders import begin_order, end_order
+from microvolve.engine.rosters import set_routine
 from microvolve.engine.squad import write_command
-from microvolve.engine.state import Game
+from microvolve.engine.state import STEERING, Game, body_of, mind_of
 from microvolve.engine.steering import at_goal, face, set_goal, stop
 from microvolve.engine.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
 from microvolve.engine.world import (
@@ -30,7 +31,7 @@ CHASE_FRAMES = 15
 
 @compiled
 def _scan_due(game: Game, unit: Unit) -> bool:
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     if game.world.frame < mind.scan_frame:
         return False
     mind.scan_frame = game.world.frame + SCAN_FRAMES
@@ -39,28 +40,28 @@ def _scan_due(game: Game, unit: Unit) -> bool:
 
 @compiled
 def _engage(game: Game, unit: Unit, target: int, provoked: bool) -> None:
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     begin_order(game, unit, ATTACK, target, 0, 0)
     mind.self_chosen, mind.provoked = True, provoked
 
 
 @compiled
 def _halt(game: Game, unit: Unit) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     stop(game, unit)
-    face(body, body.goal_x, body.goal_y)
+    face(game, unit, body.goal_x, body.goal_y)
 
 
 @compiled
 def _set_out(game: Game, unit: Unit) -> None:
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     set_goal(game, unit, mind.order_x, mind.order_y, NOBODY)
-    face(game.bodies[unit.id], mind.order_x, mind.order_y)
+    face(game, unit, mind.order_x, mind.order_y)
 
 
 @compiled
 def _guard(game: Game, unit: Unit, started: bool) -> None:
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     if not started:
         mind.scan_frame = game.world.frame + draw(game.chance, 0, SCAN_FRAMES)
     elif mind.attacker != NOBODY and can_attack(game.world, unit, game.world.units[mind.attacker]):
@@ -75,12 +76,12 @@ def _guard(game: Game, unit: Unit, started: bool) -> None:
 @compiled
 def _sweep(game: Game, unit: Unit, started: bool) -> None:
     """Attack-move or patrol. Only the first stops before it attacks, which is why patrols shoot on the move."""
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     if not started:
         _set_out(game, unit)
     target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
     if target == NOBODY and _scan_due(game, unit):
-        if not at_goal(unit, game.bodies[unit.id]):
+        if not at_goal(unit, body_of(unit)):
             target = acquire(game, unit, NEAREST)
         elif unit.order == PATROL:
             begin_order(game, unit, PATROL, NOBODY, mind.patrol_x, mind.patrol_y)
@@ -98,7 +99,7 @@ def _sweep(game: Game, unit: Unit, started: bool) -> None:
 def _review_target(game: Game, unit: Unit) -> None:
     target = reconsider(game, unit, unit.target)
     if unit.target == NOBODY:
-        game.minds[unit.id].retarget_frame = game.world.frame
+        mind_of(unit).retarget_frame = game.world.frame
     unit.target = target
 
 
@@ -107,27 +108,28 @@ def _aim(game: Game, unit: Unit, target: Unit) -> int:
     """Try to fire, and think again next frame if only the heading was wrong."""
     outcome = try_to_fire(game, unit, target, unit.heading)
     if outcome == TURNING:
-        game.minds[unit.id].think_frame = 0
+        mind_of(unit).think_frame = 0
     return outcome
 
 
 @compiled
 def _chase(game: Game, unit: Unit, target: Unit) -> None:
     """Plan afresh, even if the target has not moved, unless the unit is already making for its side."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     box = exclusion_of(game, unit, target.id)
     alongside = contains(box, body.goal_x, body.goal_y) and not inside(box, body.goal_x, body.goal_y)
     if body.goal_unit == target.id and alongside:
         body.stuck = False
     else:
         set_goal(game, unit, target.x, target.y, target.id)
-        body.route_stale, body.clear_run, body.goal_frame = True, 0, game.world.frame
+        body.route_stale, body.goal_frame = True, game.world.frame
+        set_routine(game, unit, STEERING)
 
 
 @compiled
 def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
     """A hull leaves the aiming to its turret. It turns only when standing, and only if the turret cannot."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     if not within_reach(game, unit, target):
         if game.world.frame >= body.goal_frame + CHASE_FRAMES:
             _chase(game, unit, target)
@@ -137,12 +139,12 @@ def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
         not body.moving
         and angle_between(unit.heading, bearing(unit, target)) >= game.world.types[unit.type].turret_arc < HALF_TURN
     ):
-        face(body, target.x, target.y)
+        face(game, unit, target.x, target.y)
 
 
 @compiled
 def _attack(game: Game, unit: Unit, started: bool) -> None:
-    world, mind, body = game.world, game.minds[unit.id], game.bodies[unit.id]
+    world, mind, body = game.world, mind_of(unit), body_of(unit)
     if mind.self_chosen and not mind.turreted:
         _review_target(game, unit)
     if unit.target == NOBODY:
@@ -156,7 +158,7 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
     if mind.turreted:
         _stay_in_range(game, unit, target, started)
         return
-    face(body, target.x, target.y)
+    face(game, unit, target.x, target.y)
     if not started:
         if not within_reach(game, unit, target):
             _chase(game, unit, target)
@@ -175,7 +177,7 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
 
 @compiled
 def _hold(game: Game, unit: Unit, started: bool) -> None:
-    world, mind = game.world, game.minds[unit.id]
+    world, mind = game.world, mind_of(unit)
     if not started:
         _halt(game, unit)
     if unit.target != NOBODY:
@@ -186,7 +188,7 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
         if kind.turret_turn_rate and kind.turret_arc == HALF_TURN:
             return
         if kind.turret_turn_rate or _aim(game, unit, target) != OUT_OF_RANGE:
-            face(game.bodies[unit.id], target.x, target.y)
+            face(game, unit, target.x, target.y)
             return
     if _scan_due(game, unit):
         mind.retarget_frame = world.frame
@@ -197,7 +199,7 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
 
 @compiled
 def think(game: Game, unit: Unit) -> None:
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     mind.think_frame = game.world.frame + ORDER_CYCLE_FRAMES
     order, started = unit.order, mind.started
     mind.started = True
@@ -212,8 +214,10 @@ def think(game: Game, unit: Unit) -> None:
     elif order == MOVE and not started:
         _set_out(game, unit)
     elif order == MOVE:
-        if at_goal(unit, game.bodies[unit.id]):
+        if at_goal(unit, body_of(unit)):
             end_order(game, unit)
     else:
         _halt(game, unit)
         end_order(game, unit)
+    if game.world.types[unit.type].eager:
+        mind.think_frame = min(mind.think_frame, game.world.frame + unit.cooldown)

@@ -7,11 +7,9 @@ from microvolve.engine.damage import earshot, hit
 from microvolve.engine.geometry import (
     along,
     angle_between,
-    box_of,
     direction,
     gap_to_point,
     length,
-    overlap,
     square,
     turned,
 )
@@ -144,7 +142,7 @@ def _bounce(game: Game, bullet: Bullet) -> bool:
     for enemy in near(world, 1 - shooter.side, area):
         fresh = enemy.id != bullet.target and enemy.id != bullet.last_victim
         edge = enemy.left if enemy.left >= area.left else enemy.right
-        if fresh and edge < leftmost and overlap(area, box_of(enemy)) and can_attack(world, shooter, enemy):
+        if fresh and edge < leftmost and can_attack(world, shooter, enemy):
             chosen, leftmost = enemy.id, edge
     bullet.last_victim, bullet.target = bullet.target, chosen
     bullet.bounces += 1

@@ -1,6 +1,6 @@
 """What a ground unit does on running into another. Nobody pushes: it waits, slides past or goes round."""
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.chance import draw
 from microvolve.engine.geometry import (
     DOWN,
@@ -15,6 +15,7 @@ from microvolve.engine.geometry import (
     angle_between,
     bearing,
     box_at,
+    box_moved,
     box_of,
     clamp,
     direction,
@@ -23,10 +24,12 @@ from microvolve.engine.geometry import (
     widened,
 )
 from microvolve.engine.obstacles import exclusion_of, has_room, inside
+from microvolve.engine.rosters import set_routine
 from microvolve.engine.state import (
     AVOIDING_MOVERS,
     BLOCKED,
     FOLLOWING,
+    QUEUEING,
     REPLANNING,
     RESTING,
     SLIDING,
@@ -34,6 +37,8 @@ from microvolve.engine.state import (
     WAITING,
     Body,
     Game,
+    body_of,
+    mind_of,
 )
 from microvolve.engine.steering import aim_at, at_goal, next_step, shift, take_step, turn
 from microvolve.engine.world import FINE, GLIDES, NOBODY, Unit
@@ -51,7 +56,7 @@ NO_SLIDE = -1
 
 @compiled
 def give_up(game: Game, unit: Unit, stuck: bool) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     aim_at(body, unit.x, unit.y)
     body.goal_unit, body.goal_frame = NOBODY, game.world.frame
     body.stuck, body.passing, body.player_ordered = stuck, False, False
@@ -62,8 +67,8 @@ def give_up(game: Game, unit: Unit, stuck: bool) -> None:
 @compiled
 def mark_time(game: Game, unit: Unit) -> None:
     """Stop the legs of a unit that keeps being blocked."""
-    body = game.bodies[unit.id]
-    if body.collisions > FEW_COLLISIONS and not game.minds[unit.id].locked:
+    body = body_of(unit)
+    if body.collisions > FEW_COLLISIONS and not mind_of(unit).locked:
         body.moving = body.striding = False
 
 
@@ -93,7 +98,7 @@ def _side_towards(unit: Unit, other: Unit) -> int:
 @compiled
 def _slide_course(game: Game, unit: Unit, blocker: Unit) -> int:
     """Along the blocker's face towards a free corner, by preference the one nearer the waypoint."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     wanted = direction(body.waypoint_x - unit.x, body.waypoint_y - unit.y)
     side = _side_towards(unit, blocker)
     quarter = (wanted - side) % FULL_TURN // QUARTER_TURN
@@ -112,7 +117,7 @@ def _slide_course(game: Game, unit: Unit, blocker: Unit) -> int:
 @compiled
 def _response_to_occupant(game: Game, unit: Unit, blocker: Unit, x: int, y: int) -> int:
     """The blocker is on the spot that the unit is making for."""
-    world, other = game.world, game.bodies[blocker.id]
+    world, other = game.world, body_of(blocker)
     its_goal = box_at(world.types[blocker.type], other.goal_x, other.goal_y)
     if other.collisions >= JAMMED_COLLISIONS or overlap(its_goal, box_at(world.types[unit.type], x, y)):
         return REPLANNING
@@ -123,7 +128,7 @@ def _response_to_occupant(game: Game, unit: Unit, blocker: Unit, x: int, y: int)
 @compiled
 def _response_to_passer(game: Game, unit: Unit, blocker: Unit) -> int:
     """The blocker is merely in the way."""
-    body, other = game.bodies[unit.id], game.bodies[blocker.id]
+    body, other = body_of(unit), body_of(blocker)
     if other.moving:
         if angle_between(blocker.course, _side_towards(unit, blocker)) <= QUARTER_TURN:
             return WAITING
@@ -135,7 +140,7 @@ def _response_to_passer(game: Game, unit: Unit, blocker: Unit) -> int:
 
 @compiled
 def respond_to_blocker(game: Game, unit: Unit) -> None:
-    world, body = game.world, game.bodies[unit.id]
+    world, body = game.world, body_of(unit)
     blocker = world.units[body.blocker]
     body.collisions += 1
     if not blocker.alive:
@@ -166,7 +171,7 @@ def respond_to_blocker(game: Game, unit: Unit) -> None:
 
 @compiled
 def wait_for_room(game: Game, unit: Unit) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     body.collisions += 1
     unit.fine_speed = body.blocked_speed
     step = next_step(game, unit)
@@ -176,17 +181,38 @@ def wait_for_room(game: Game, unit: Unit) -> None:
         take_step(game, unit, step)
         body.state = FOLLOWING
         return
+    settled = (unit.course == step.wanted) & (unit.heading == step.wanted)
     mark_time(game, unit)
     unit.fine_speed = 0
     turn(game, unit, step)
     if body.collisions >= PATIENCE_FRAMES:
         body.state = TURNING_BACK if draw(game.chance, 0, 1) else AVOIDING_MOVERS
+    elif still_there & settled & (not body.striding):
+        set_routine(game, unit, QUEUEING)
+        body.wanted_x, body.wanted_y = x, y
+
+
+@inlined
+def keep_queueing(game: Game, unit: Unit) -> bool:
+    """All that `wait_for_room` would do while nothing changes. Return False, with nothing done, once it has."""
+    body = body_of(unit)
+    blocker = game.world.units[body.blocker]
+    still_there = blocker.alive & overlap(box_moved(unit, body.wanted_x, body.wanted_y), box_of(blocker))
+    waits = still_there & (body.collisions + 1 < PATIENCE_FRAMES)
+    body.collisions += waits
+    return waits
+
+
+@compiled
+def is_jammed(body: Body) -> bool:
+    """A chaser that keeps being blocked will not be gone soon, so routes go round it."""
+    return (body.goal_unit != NOBODY) & (body.state >= BLOCKED) & (body.collisions > FEW_COLLISIONS)
 
 
 @compiled
 def slide(game: Game, unit: Unit) -> None:
     """Edge along the blocker's face until a step towards the waypoint would clear it."""
-    body, kind = game.bodies[unit.id], game.world.types[unit.type]
+    body, kind = body_of(unit), game.world.types[unit.type]
     body.collisions += 1
     unit.heading = turned(unit.heading, body.slide_course, kind.turn_rate)
     if kind.movement == GLIDES:

@@ -5,15 +5,16 @@ This is also how a crowd surrounds its target, since an outline that meets the t
 
 from typing import NamedTuple
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.geometry import Box, clamp, contains, length, nearest_in
-from microvolve.engine.obstacles import Line, crosses, entry, exclusion_of, first_obstacle
-from microvolve.engine.state import MAX_ROUTE, Game, Route
+from microvolve.engine.obstacles import Line, entry, exclusion_of, first_along_axis, inside, is_clear
+from microvolve.engine.state import MAX_ROUTE, Game, Route, route_of
 from microvolve.engine.steering import roaming_area
 from microvolve.engine.world import NOBODY, Unit
 
 NORTH, EAST, SOUTH, WEST = range(4)
 CLOCKWISE, ANTICLOCKWISE = 1, -1
+FULL_CIRCLE = 4  # quarter turns
 CLEAR_AHEAD_PX = 64
 NO_WAY = 1 << 40
 WORTHWHILE_PX = 4  # with no way through, a unit still moves if that brings it this much nearer
@@ -27,6 +28,11 @@ class Errand(NamedTuple):
     right: int
     bottom: int
     sought: int
+
+
+class _Way(NamedTuple):
+    cost: int  # its length; or with no way, NO_WAY plus how near it came
+    enclosed: bool  # the outline shuts the unit in, so the other hand would find the same
 
 
 @compiled
@@ -52,7 +58,7 @@ def _first_contact(line: Line, box: Box) -> tuple[int, int, int]:
     """Where the line meets the box's outline, and which way it was going into it."""
     to_side, to_end = entry(line, box)
     dx, dy = line.to_x - line.from_x, line.to_y - line.from_y
-    if dy == 0 or (dx != 0 and to_side > to_end):
+    if (dy == 0) | ((dx != 0) & (to_side > to_end)):
         x = box.left if dx > 0 else box.right
         return x, clamp(line.from_y + int(dy * (x - line.from_x) / dx), box.top, box.bottom), EAST if dx > 0 else WEST
     y = box.top if dy > 0 else box.bottom
@@ -75,68 +81,63 @@ def _way_on(errand: Errand, x: int, y: int) -> Line:
     return Line(x, y, x + (to_x - x) * CLEAR_AHEAD_PX // span, y + (to_y - y) * CLEAR_AHEAD_PX // span)
 
 
-@compiled
-def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, hand: int, limit: int) -> int:
-    """Follow the outline from where the line meets the obstacle. Return the length to the errand's end.
+@inlined
+def _in_the_clear(game: Game, unit: Unit, errand: Errand, box: Box, obstacle: int, x: int, y: int) -> bool:
+    """Whether a detour is over at this corner of an obstacle."""
+    to_x, to_y = arrival_point(errand, x, y)
+    if inside(box, clamp(to_x, x - 1, x + 1), clamp(to_y, y - 1, y + 1)):
+        return False
+    return is_clear(game, game.world.types[unit.type], _way_on(errand, x, y), obstacle)
 
-    The corners passed are left in that hand's trail. Returns NO_WAY if it would be `limit` or more.
+
+@compiled
+def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, hand: int, limit: int) -> _Way:
+    """Follow the outline from where the line meets the obstacle, and leave the corners passed in that hand's trail.
+
+    A way of `limit` or more counts as none. The trail is then cut at its point nearest to the errand's end.
     """
-    trail = game.trails[0 if hand == CLOCKWISE else 1]
-    box = exclusion_of(game, unit, obstacle)
+    trail, kind = game.trails[0 if hand == CLOCKWISE else 1], game.world.types[unit.type]
+    box, area = exclusion_of(game, unit, obstacle), roaming_area(game, unit)
     x, y, way = _first_contact(line, box)
     trail.count = 0
     append_point(trail, x, y)
-    walked, way = 0, (way - hand) % 4
-    while trail.count < MAX_ROUTE:
+    walked, inward_turns, way = 0, 0, (way - hand) % 4
+    nearest, nearest_count = distance_left(errand, x, y), 1
+    while trail.count < MAX_ROUTE and inward_turns < FULL_CIRCLE:
         to_x, to_y = _edge_point(box, x, y, way)
-        blocker = first_obstacle(game, unit, Line(x, y, to_x, to_y), obstacle)
+        blocker = first_along_axis(game, kind, Line(x, y, to_x, to_y))
         if blocker != NOBODY:
             obstacle, box = blocker, exclusion_of(game, unit, blocker)
             to_x, to_y = _edge_point(box, x, y, (way + 2) % 4)
         walked += abs(to_x - x) + abs(to_y - y)
-        x, y = to_x, to_y
-        total = walked + distance_left(errand, x, y)
-        if total >= limit or not contains(roaming_area(game, unit), x, y):
+        x, y, left = to_x, to_y, distance_left(errand, to_x, to_y)
+        if (walked + left >= limit) | (not contains(area, x, y)):
             break
         append_point(trail, x, y)
-        if total == walked:
-            return total
-        if blocker == NOBODY:
-            onward = _way_on(errand, x, y)
-            if not crosses(onward, box) and first_obstacle(game, unit, onward, obstacle) == NOBODY:
-                return total
-        way = (way + hand if blocker == NOBODY else way - hand) % 4
-    return NO_WAY
-
-
-@compiled
-def _cut_at_nearest(trail: Route, errand: Errand) -> int:
-    """End a trail that led nowhere at its point nearest to the errand's end, and return that distance."""
-    nearest, count = NO_WAY, 0
-    for number in range(trail.count):
-        distance = distance_left(errand, trail.points[number].x, trail.points[number].y)
-        if distance < nearest:
-            nearest, count = distance, number + 1
-    trail.count = count
-    return nearest
+        if left == 0 or (blocker == NOBODY and _in_the_clear(game, unit, errand, box, obstacle, x, y)):
+            return _Way(walked + left, False)
+        nearest, nearest_count = min(nearest, left), trail.count if left < nearest else nearest_count
+        inward = -1 if blocker == NOBODY else 1
+        way, inward_turns = (way - hand * inward) % 4, inward_turns + inward
+    trail.count = nearest_count
+    return _Way(NO_WAY + nearest, inward_turns == FULL_CIRCLE)
 
 
 @compiled
 def plan_detour(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int) -> bool:
     """Give the unit a route round the obstacle on its line. Return False if none would bring it nearer."""
-    clockwise = _trace(game, unit, errand, line, obstacle, CLOCKWISE, NO_WAY)
-    anticlockwise = _trace(game, unit, errand, line, obstacle, ANTICLOCKWISE, clockwise + unit.id % 2)
-    if min(clockwise, anticlockwise) >= NO_WAY:
-        clockwise = _cut_at_nearest(game.trails[0], errand)
-        anticlockwise = _cut_at_nearest(game.trails[1], errand)
-        if min(clockwise, anticlockwise) > distance_left(errand, unit.x, unit.y) - WORTHWHILE_PX:
-            return False
-    trail, route = game.trails[1 if anticlockwise <= clockwise else 0], game.routes[unit.id]
+    clockwise, enclosed = _trace(game, unit, errand, line, obstacle, CLOCKWISE, NO_WAY)
+    anticlockwise = clockwise + 1
+    if not enclosed:
+        anticlockwise = _trace(game, unit, errand, line, obstacle, ANTICLOCKWISE, clockwise + unit.id % 2).cost
+    if min(clockwise, anticlockwise) > NO_WAY + distance_left(errand, unit.x, unit.y) - WORTHWHILE_PX:
+        return False
+    trail, route = game.trails[1 if anticlockwise <= clockwise else 0], route_of(unit)
     # Go straight to the last of the first corners that are in plain sight.
     skipped = 0
     while skipped + 1 < trail.count:
         point = trail.points[skipped + 1]
-        if first_obstacle(game, unit, Line(unit.x, unit.y, point.x, point.y), NOBODY) != NOBODY:
+        if not is_clear(game, game.world.types[unit.type], Line(unit.x, unit.y, point.x, point.y), NOBODY):
             break
         skipped += 1
     for number in range(skipped, trail.count):

@@ -8,15 +8,16 @@ from microvolve.engine.geometry import (
     QUARTER_TURN,
     Box,
     along,
+    contains,
     direction,
     nearest_in,
 )
-from microvolve.engine.search import centred_in
-from microvolve.engine.state import Game
+from microvolve.engine.search import near
+from microvolve.engine.state import Game, body_of, mind_of
 from microvolve.engine.steering import CREEP_SPEED, Step, aim_at, at_goal, next_step, roaming_area, take_step
 from microvolve.engine.world import AIR_UNITS, FINE, Unit
 
-DRIFT_CELL_PX = 48  # a whole number of the search index's bands, so the count in a cell is exact
+DRIFT_CELL_PX = 48
 DRIFT_FRAMES = 8
 DRIFT_SPEED = FINE // 2
 CLOSE_ENOUGH_PX = 24
@@ -25,16 +26,16 @@ CLOSE_ENOUGH_PX = 24
 @compiled
 def _flyers_in_cell(game: Game, unit: Unit) -> int:
     left, top = unit.x - unit.x % DRIFT_CELL_PX, unit.y - unit.y % DRIFT_CELL_PX
-    count = 0
-    for _ in centred_in(game.world, AIR_UNITS, Box(left, top, left + DRIFT_CELL_PX - 1, top + DRIFT_CELL_PX - 1)):
-        count += 1
+    cell, count = Box(left, top, left + DRIFT_CELL_PX - 1, top + DRIFT_CELL_PX - 1), 0
+    for other in near(game.world, AIR_UNITS, cell):
+        count += contains(cell, other.x, other.y)
     return count
 
 
 @compiled
 def _drift(game: Game, unit: Unit, crowd: int) -> tuple[int, int]:
     """A flyer under way drifts between 45 and 90 degrees off its line; one at rest, faster in a crowd."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     resting = at_goal(unit, body)
     if body.drift_frames == 0 and not resting:
         onward = direction(body.goal_x - unit.x, body.goal_y - unit.y)
@@ -46,11 +47,11 @@ def _drift(game: Game, unit: Unit, crowd: int) -> tuple[int, int]:
 
 @compiled
 def fly(game: Game, unit: Unit) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     fine_x, fine_y, speed, course, wanted = next_step(game, unit)
     if at_goal(unit, body):
         body.braking &= unit.fine_speed >= CREEP_SPEED
-    crowd = 1 if game.minds[unit.id].locked else _flyers_in_cell(game, unit)
+    crowd = 1 if mind_of(unit).locked else _flyers_in_cell(game, unit)
     if crowd > 1:
         dx, dy = _drift(game, unit, crowd)
         fine_x, fine_y = fine_x + dx, fine_y + dy

@@ -1,19 +1,21 @@
 """One frame of the game, and whether the game is over."""
 
-from microvolve.compiler import compiled, inlined
+from microvolve.compiler import apart, compiled, inlined
 from microvolve.engine.attacks import animate_attack
 from microvolve.engine.behaviours import think
 from microvolve.engine.bullets import move_bullets
-from microvolve.engine.cruising import plan_pace, take_pace
+from microvolve.engine.crowds import keep_queueing
+from microvolve.engine.cruising import cruise
 from microvolve.engine.damage import regenerate
 from microvolve.engine.flight import fly
 from microvolve.engine.geometry import length
 from microvolve.engine.motion import move_on_ground, note_standing
 from microvolve.engine.orders import deliver_commands
+from microvolve.engine.rosters import book, call_actors, enrol, keep_if, on_roster, set_routine
 from microvolve.engine.search import members
 from microvolve.engine.squad import FIGHT
-from microvolve.engine.state import ASLEEP, FLYING, Game, Queue
-from microvolve.engine.turrets import run_turret, swivel
+from microvolve.engine.state import ACTING, HEALING, QUEUEING, RELOADING, STEERING, URGENT, Game, mind_of
+from microvolve.engine.turrets import run_turret
 
 RESHUFFLE_FRAMES = 150
 RESHUFFLE_PHASES = 8
@@ -24,93 +26,58 @@ FIRST_SIDE_WON, SECOND_SIDE_WON, DRAWN, TIMED_OUT, RUNNING = range(5)
 
 
 @compiled
-def _queued(queue: Queue, count: int, unit_id: int, wanted: bool) -> int:
-    """Add a unit if it is wanted, and return the new count. Which are cannot be predicted, so there is no branch."""
-    queue.ids[count] = unit_id
-    return count + wanted
-
-
-@compiled
 def _reshuffle_order_cycles(game: Game) -> None:
     game.reshuffle_frame += RESHUFFLE_FRAMES
-    for turn in range(game.turn_count):
-        game.minds[game.turns[turn]].think_frame = game.world.frame + turn % RESHUFFLE_PHASES
+    living = 0
+    for turn in range(game.world.sides[1].end):
+        unit = game.world.units[game.turns[turn]]
+        if not game.world.types[unit.type].eager or unit.cooldown:
+            mind_of(unit).think_frame = game.world.frame + living % RESHUFFLE_PHASES
+            enrol(game, URGENT, unit)
+        living += unit.alive
 
 
 @compiled
-def _call_the_roll(game: Game) -> None:
-    """Count down cooldowns, heal, and queue each unit for the stages in which it has something to do."""
-    frame, cruisers, steerers, actors = game.world.frame, 0, 0, 0
-    for turn in range(game.turn_count):
-        unit_id = game.turns[turn]
-        unit, body, mind = game.world.units[unit_id], game.bodies[unit_id], game.minds[unit_id]
+def _recover(game: Game) -> None:
+    for unit in on_roster(game, RELOADING):
         unit.cooldown = max(unit.cooldown - 1, 0)
-        if mind.healing:
-            regenerate(game, unit)
-        cruising, awake = body.clear_run > 0, (body.state != ASLEEP) | mind.turreted
-        due = (frame >= mind.think_frame) | (frame == mind.animation_frame)
-        cruisers = _queued(game.cruising, cruisers, unit_id, cruising)
-        steerers = _queued(game.steering, steerers, unit_id, awake > cruising)
-        actors = _queued(game.acting, actors, unit_id, due | mind.turreted | mind.eager)
-    game.cruising.count, game.steering.count, game.acting.count = cruisers, steerers, actors
+        keep_if(game, RELOADING, unit, unit.cooldown > 0)
+    for unit in on_roster(game, HEALING):
+        regenerate(game, unit)
 
 
 @compiled
-def _cruise(game: Game) -> None:
-    """Units whose straight run has ended, or is blocked, join those that steer."""
-    count, steerers = 0, game.steering.count
-    for place in range(game.cruising.count):
-        unit_id = game.cruising.ids[place]
-        planned = plan_pace(game, unit_id, game.paces[count])
-        count += planned
-        steerers = _queued(game.steering, steerers, unit_id, not planned)
-    for place in range(count):
-        unit = game.world.units[game.paces[place].unit]
-        if not take_pace(game, game.paces[place]):
-            steerers = _queued(game.steering, steerers, unit.id, True)
-        elif game.minds[unit.id].turreted:
-            swivel(game, unit, unit.heading)
-    game.steering.count = steerers
+def _queue(game: Game) -> None:
+    for unit in on_roster(game, QUEUEING):
+        set_routine(game, unit, QUEUEING if keep_queueing(game, unit) else STEERING)
 
 
 @compiled
 def _steer(game: Game) -> None:
-    for place in range(game.steering.count):
-        unit_id = game.steering.ids[place]
-        state, unit = game.bodies[unit_id].state, game.world.units[unit_id]
-        heading = unit.heading
-        if state == FLYING:
+    for unit in on_roster(game, STEERING):
+        if unit.flyer:
             fly(game, unit)
-        elif state != ASLEEP:
+        else:
             move_on_ground(game, unit)
-        if game.minds[unit_id].turreted:
-            swivel(game, unit, heading)
 
 
-@compiled
+@apart
 def _act(game: Game) -> None:
     frame = game.world.frame
-    for place in range(game.acting.count):
-        unit_id = game.acting.ids[place]
-        unit, mind = game.world.units[unit_id], game.minds[unit_id]
+    call_actors(game)
+    for unit in on_roster(game, ACTING):
+        mind = mind_of(unit)
         if not unit.alive:
             continue
-        if frame >= mind.think_frame or (mind.eager and unit.cooldown == 0):
+        if frame >= mind.think_frame:
             think(game, unit)
             note_standing(game, unit)
         if mind.turreted:
             run_turret(game, unit)
         if frame == mind.animation_frame and mind.attacking:
             animate_attack(game, unit)
-
-
-@compiled
-def _bury_the_dead(game: Game) -> None:
-    count = 0
-    for turn in range(game.turn_count):
-        game.turns[count] = game.turns[turn]
-        count += game.world.units[game.turns[turn]].alive
-    game.turn_count, game.casualties = count, False
+        due = min(mind.think_frame, mind.animation_frame) if mind.attacking else mind.think_frame
+        book(game, unit, 0 if mind.turreted else due)
 
 
 @compiled
@@ -128,13 +95,12 @@ def step(game: Game) -> None:
     deliver_commands(game)
     if game.world.frame == game.reshuffle_frame:
         _reshuffle_order_cycles(game)
-    _call_the_roll(game)
-    _cruise(game)
+    _recover(game)
+    cruise(game)
+    _queue(game)
     _steer(game)
     _act(game)
     move_bullets(game)
-    if game.casualties:
-        _bury_the_dead(game)
     for side in range(2):
         if game.tallies[side].travellers:
             _note_arrival(game, side)

@@ -47,7 +47,7 @@ def length(dx: int, dy: int) -> int:
 def direction(dx: int, dy: int) -> int:
     """Written without branches: which way a unit is going cannot be predicted."""
     slope = min(np.uint64(abs(dy) * FINE) // np.uint64(max(abs(dx), 1)), np.uint64(_STEEPEST))
-    elevation = QUARTER_TURN if dx == 0 else int(_ELEVATION[slope])
+    elevation = max(int(_ELEVATION[slope]), QUARTER_TURN * (dx == 0))
     horizontal = RIGHT if dx >= 0 else LEFT
     return horizontal + elevation if (dx >= 0) == (dy > 0) else horizontal - elevation
 
@@ -108,6 +108,13 @@ def box_of(unit: Unit) -> Box:
 @compiled
 def box_at(kind: UnitType, x: int, y: int) -> Box:
     return Box(x - kind.left, y - kind.up, x + kind.right, y + kind.down)
+
+
+@compiled
+def box_moved(unit: Unit, x: int, y: int) -> Box:
+    """The unit's box, were its centre at (x, y)."""
+    dx, dy = x - unit.x, y - unit.y
+    return Box(unit.left + dx, unit.top + dy, unit.right + dx, unit.bottom + dy)
 
 
 @compiled

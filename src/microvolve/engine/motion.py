@@ -5,19 +5,20 @@ from microvolve.engine.chance import draw
 from microvolve.engine.crowds import (
     forget_a_collision,
     give_up,
+    is_jammed,
     mark_time,
     note_jam,
     respond_to_blocker,
     slide,
     wait_for_room,
 )
-from microvolve.engine.cruising import straight_run
+from microvolve.engine.cruising import begin_run
 from microvolve.engine.geometry import angle_between, clamp, length
 from microvolve.engine.index import set_standing
 from microvolve.engine.obstacles import ALL_MOVERS, has_room, on_open_ground, unit_under
+from microvolve.engine.rosters import set_routine
 from microvolve.engine.routes import NEAR_GOAL_PX, extend_route, next_waypoint, plan_route
 from microvolve.engine.state import (
-    ASLEEP,
     AVOIDING_MOVERS,
     BLOCKED,
     DELAYED,
@@ -26,11 +27,13 @@ from microvolve.engine.state import (
     REPLANNING,
     RESTING,
     RETRYING,
+    SLEEPING,
     SLIDING,
     TURNING_BACK,
     WAITING,
     Body,
     Game,
+    body_of,
 )
 from microvolve.engine.steering import (
     CREEP_SPEED,
@@ -52,7 +55,7 @@ RETRY_FRAMES = 10
 
 @compiled
 def _follow_plan(game: Game, unit: Unit, planned: bool, state: int) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     body.state = state
     if not planned:
         body.state, body.delay, body.collisions = RETRYING, RETRY_FRAMES, RETRY_FRAMES
@@ -62,7 +65,7 @@ def _follow_plan(game: Game, unit: Unit, planned: bool, state: int) -> None:
 @compiled
 def _rest(game: Game, unit: Unit) -> bool:
     """Brake, turn on the spot, set out or fall asleep."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     if not (at_goal(unit, body) or body.braking):
         forget_a_collision(body)
         hesitates = body.player_ordered and game.world.types[unit.type].movement == WALKS
@@ -75,7 +78,7 @@ def _rest(game: Game, unit: Unit) -> bool:
     wanted = wanted_course(unit, body)
     if not (body.braking or body.moving) and unit.heading == wanted and unit.course == wanted:
         unit.fine_speed = 0
-        body.state = ASLEEP
+        set_routine(game, unit, SLEEPING)
         return False
     step = next_step(game, unit)
     if at_goal(unit, body):
@@ -102,7 +105,7 @@ def _reached_waypoint(game: Game, unit: Unit, body: Body) -> bool:
 @compiled
 def _scrape_wall(game: Game, unit: Unit, step: Step) -> None:
     """Turn, and once facing the waypoint edge towards it along whichever axis is free."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     body.collisions += 1
     turn(game, unit, step)
     if step.course != step.wanted:
@@ -121,10 +124,11 @@ def _scrape_wall(game: Game, unit: Unit, step: Step) -> None:
 
 @compiled
 def _follow(game: Game, unit: Unit) -> bool:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     if _reached_waypoint(game, unit, body) and not next_waypoint(game, unit):
         _follow_plan(game, unit, extend_route(game, unit, NOBODY), FOLLOWING)
         if body.state != FOLLOWING or at_goal(unit, body):
+            note_standing(game, unit)
             return False
     step = next_step(game, unit)
     x, y = step.fine_x // FINE, step.fine_y // FINE
@@ -138,15 +142,17 @@ def _follow(game: Game, unit: Unit) -> bool:
             return False
         forget_a_collision(body)
     take_step(game, unit, step)
-    body.clear_run = straight_run(unit, body, game.world.types[unit.type], step)
     if at_goal(unit, body):
         body.state = RESTING
+        note_standing(game, unit)
+    else:
+        begin_run(game, unit, step)
     return False
 
 
 @compiled
 def _face_waypoint(game: Game, unit: Unit) -> bool:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     if unit.course == wanted_course(unit, body):
         body.state = FOLLOWING
         return True
@@ -157,7 +163,7 @@ def _face_waypoint(game: Game, unit: Unit) -> bool:
 @compiled
 def _retry(game: Game, unit: Unit) -> bool:
     """There was no way at all. Try once more after a while, then give up."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     unit.fine_speed = 0
     body.delay -= 1
     if body.delay >= 0:
@@ -171,7 +177,7 @@ def _retry(game: Game, unit: Unit) -> bool:
 
 @compiled
 def _replan(game: Game, unit: Unit) -> bool:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     state = body.state
     note_jam(unit, body)
     planned = plan_route(game, unit, ALL_MOVERS if state == AVOIDING_MOVERS else body.blocker)
@@ -185,7 +191,7 @@ def _replan(game: Game, unit: Unit) -> bool:
 @compiled
 def _run_stage(game: Game, unit: Unit) -> bool:
     """Any stage but the usual one, which is following a route that still holds."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     if body.state == RESTING or at_goal(unit, body) or body.braking:
         body.state = RESTING
         return _rest(game, unit)
@@ -216,16 +222,18 @@ def _run_stage(game: Game, unit: Unit) -> bool:
 
 @compiled
 def note_standing(game: Game, unit: Unit) -> None:
-    set_standing(game.world, unit, at_goal(unit, game.bodies[unit.id]))
+    body = body_of(unit)
+    set_standing(game.world, unit, at_goal(unit, body) | is_jammed(body))
 
 
 @inlined
 def move_on_ground(game: Game, unit: Unit) -> None:
-    body, kind = game.bodies[unit.id], game.world.types[unit.type]
-    if kind.movement == WALKS:
-        pick_stride(unit, body, kind)
-    body.clear_run, going_on = 0, True
+    body, kind = body_of(unit), game.world.types[unit.type]
+    pick_stride(unit, body, kind)
+    going_on = True
     while going_on:
-        diverted = (body.state != FOLLOWING) | body.route_stale | body.braking | at_goal(unit, body)
-        going_on = _run_stage(game, unit) if diverted else _follow(game, unit)
-    note_standing(game, unit)
+        if (body.state != FOLLOWING) | body.route_stale | body.braking | at_goal(unit, body):
+            going_on = _run_stage(game, unit)
+            note_standing(game, unit)
+        else:
+            going_on = _follow(game, unit)

@@ -7,10 +7,10 @@ lie on the outline of such an *exclusion*, where the two boxes touch, but not in
 from typing import NamedTuple
 
 from microvolve.compiler import compiled, inlined
-from microvolve.engine.geometry import Box, box_at, box_of, encloses, overlap
+from microvolve.engine.geometry import Box, box_at, box_moved, box_of, encloses, overlap
 from microvolve.engine.index import copy_set, set_member
-from microvolve.engine.search import near_but
-from microvolve.engine.state import Game, Rectangle, Terrain
+from microvolve.engine.search import overlapping
+from microvolve.engine.state import Game, Rectangle, Terrain, body_of
 from microvolve.engine.world import GROUND_UNITS, MAX_UNITS, NOBODY, SOLID_UNITS, STANDING_UNITS, Unit, UnitType
 
 FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
@@ -89,17 +89,16 @@ def wall_under(terrain: Terrain, box: Box) -> int:
 
 @inlined
 def on_open_ground(game: Game, unit: Unit, x: int, y: int) -> bool:
-    box, field = box_at(game.world.types[unit.type], x, y), as_box(game.terrain.field)
-    return encloses(field, box) and wall_under(game.terrain, box) == NOBODY
+    box = box_moved(unit, x, y)
+    return encloses(as_box(game.terrain.field), box) and wall_under(game.terrain, box) == NOBODY
 
 
 @inlined
 def unit_under(game: Game, unit: Unit, x: int, y: int) -> int:
     """A ground unit that this one would overlap at (x, y), or NOBODY."""
-    box = box_at(game.world.types[unit.type], x, y)
-    for other in near_but(game.world, GROUND_UNITS, box, unit.id):
-        if overlap(box, box_of(other)):
-            return other.id
+    box = box_moved(unit, x, y)
+    for other in overlapping(game.world, GROUND_UNITS, box, unit.id):
+        return other.id
     return NOBODY
 
 
@@ -125,19 +124,52 @@ def mark_solid(game: Game, unit: Unit, mover: int) -> None:
     """
     world = game.world
     copy_set(world, GROUND_UNITS if mover == ALL_MOVERS else STANDING_UNITS, SOLID_UNITS)
-    for other_id in (mover, game.bodies[unit.id].goal_unit):
+    for other_id in (mover, body_of(unit).goal_unit):
         if other_id >= 0:
             set_member(world, SOLID_UNITS, other_id, world.units[other_id].alive > world.units[other_id].flyer)
     set_member(world, SOLID_UNITS, unit.id, False)
 
 
 @inlined
-def first_obstacle(game: Game, unit: Unit, line: Line, passed: int) -> int:
-    """The first wall or solid unit on the line, or NOBODY. `passed` is an obstacle known to be missed, or NOBODY."""
-    kind, first = game.world.types[unit.type], MISSED
+def _swept(kind: UnitType, line: Line) -> Box:
+    """All that the unit's box could cover on the way."""
     x, y, to_x, to_y = line
-    swept = Box(min(x, to_x) - kind.left, min(y, to_y) - kind.up, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
-    for other in near_but(game.world, SOLID_UNITS, swept, passed):
+    return Box(min(x, to_x) - kind.left, min(y, to_y) - kind.up, max(x, to_x) + kind.right, max(y, to_y) + kind.down)
+
+
+@inlined
+def _rank_ahead(start: Box, box: Box, obstacle: int) -> int:
+    across = max(box.left - start.right, start.left - box.right)
+    down = max(box.top - start.bottom, start.top - box.bottom)
+    return max(across, down) * OBSTACLE_NUMBERS + obstacle
+
+
+@inlined
+def first_along_axis(game: Game, kind: UnitType, line: Line) -> int:
+    """Like `first_obstacle`, for a line that is level or upright: it meets all that its box sweeps over."""
+    start, swept, first = box_at(kind, line.from_x, line.from_y), _swept(kind, line), MISSED
+    for other in overlapping(game.world, SOLID_UNITS, swept, NOBODY):
+        first = min(first, _rank_ahead(start, box_of(other), other.id))
+    for wall in range(game.terrain.wall_count):
+        box = as_box(game.terrain.walls[wall])
+        first = min(first, _rank_ahead(start, box, FIRST_WALL + wall) if overlap(swept, box) else MISSED)
+    return NOBODY if first == MISSED else first % OBSTACLE_NUMBERS
+
+
+@inlined
+def is_clear(game: Game, kind: UnitType, line: Line, passed: int) -> bool:
+    """Whether no wall or solid unit is on the line. `passed` is an obstacle known to be missed, or NOBODY."""
+    for other in overlapping(game.world, SOLID_UNITS, _swept(kind, line), passed):
+        if crosses(line, exclusion(kind, box_of(other))):
+            return False
+    return not wall_between(game.terrain, kind, line)
+
+
+@inlined
+def first_obstacle(game: Game, unit: Unit, line: Line) -> int:
+    """The first wall or solid unit on the line, or NOBODY."""
+    kind, first = game.world.types[unit.type], MISSED
+    for other in overlapping(game.world, SOLID_UNITS, _swept(kind, line), NOBODY):
         first = min(first, _rank(line, exclusion(kind, box_of(other)), other.id))
     for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
         first = min(first, _rank(line, exclusion_of(game, unit, wall), wall))

@@ -2,22 +2,24 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.arms import can_attack
+from microvolve.engine.rosters import enrol
 from microvolve.engine.squad import Command, Squad, write_command
-from microvolve.engine.state import Game
+from microvolve.engine.state import URGENT, Game, body_of, mind_of
 from microvolve.engine.world import ATTACK, FIXED, GUARD, HOLD, LONG_AGO, MOVE, NOBODY, PATROL, STOP, Unit
 
 
 @compiled
 def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int) -> None:
     """Switch orders now. An attack that has not struck yet is lost, and its cooldown stays spent."""
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     unit.order, unit.target = order, target
     mind.order_x, mind.order_y = x, y
     mind.started = mind.self_chosen = mind.provoked = mind.done_waiting = False
     mind.attacker = NOBODY
     mind.think_frame = 0
+    enrol(game, URGENT, unit)
     mind.waiting.order = GUARD
-    game.bodies[unit.id].goal_frame = LONG_AGO
+    body_of(unit).goal_frame = LONG_AGO
     if game.world.types[unit.type].turret_turn_rate == 0:
         mind.attacking = mind.locked = mind.in_stance = False
     elif order != MOVE:
@@ -27,7 +29,7 @@ def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int)
 @compiled
 def give_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int) -> None:
     """Replace all of a unit's orders, as soon as its animation allows."""
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     mind.resume.order = GUARD
     if order == PATROL:
         mind.patrol_x, mind.patrol_y = unit.x, unit.y
@@ -40,7 +42,7 @@ def give_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int) 
 @compiled
 def end_order(game: Game, unit: Unit) -> None:
     """Go back to the attack-move or patrol that was interrupted, or else stand guard."""
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     if mind.locked:
         mind.done_waiting = True
         return
@@ -50,7 +52,7 @@ def end_order(game: Game, unit: Unit) -> None:
 
 @compiled
 def unlock(game: Game, unit: Unit) -> None:
-    mind = game.minds[unit.id]
+    mind = mind_of(unit)
     mind.locked = False
     if mind.waiting.order != GUARD:
         begin_order(game, unit, mind.waiting.order, mind.waiting.target, mind.waiting.x, mind.waiting.y)
@@ -83,7 +85,7 @@ def _obey(game: Game, unit: Unit, command: Command) -> None:
             order, target_id, x, y = MOVE, NOBODY, target.x, target.y
     if game.world.types[unit.type].movement == FIXED and not (order == ATTACK or order == HOLD or order == STOP):
         return
-    game.bodies[unit.id].player_ordered = True
+    body_of(unit).player_ordered = True
     give_order(game, unit, order, target_id, x, y)
 
 

@@ -7,9 +7,17 @@ waypoint, which is why it averages a little under its top speed.
 from microvolve.compiler import compiled
 from microvolve.engine.detours import NO_WAY, Errand, append_point, arrival_point, distance_left, plan_detour
 from microvolve.engine.geometry import along, length, nearest_in
-from microvolve.engine.obstacles import Line, exclusion_of, first_obstacle, mark_solid, unit_under, wall_between
+from microvolve.engine.obstacles import (
+    Line,
+    exclusion_of,
+    first_obstacle,
+    is_clear,
+    mark_solid,
+    unit_under,
+    wall_between,
+)
 from microvolve.engine.regions import NO_REGION, follow_chain, region_at, region_centre
-from microvolve.engine.state import Game
+from microvolve.engine.state import Game, body_of, route_of
 from microvolve.engine.steering import aim_at, at_goal, halt_distance, roaming_area
 from microvolve.engine.walls import corner_towards, nearest_open_ground
 from microvolve.engine.world import FINE, NOBODY, Unit
@@ -24,7 +32,7 @@ CHASED_WITHIN_PX = 2 * HOP_PX  # how far a sought unit may have left the goal an
 @compiled
 def _errand(game: Game, unit: Unit, mover: int) -> Errand:
     """The goal, or the outline of the unit that is sought or that stands on it."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     x, y, sought = body.goal_x, body.goal_y, body.goal_unit
     if sought != NOBODY:
         other = game.world.units[sought]
@@ -33,8 +41,9 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
             sought = NOBODY
     elif max(abs(x - unit.x), abs(y - unit.y)) <= CHASED_WITHIN_PX:
         sought = unit_under(game, unit, x, y)
-        if sought != NOBODY and sought != mover and not at_goal(game.world.units[sought], game.bodies[sought]):
-            sought = NOBODY
+        if sought != NOBODY and sought != mover:
+            other = game.world.units[sought]
+            sought = sought if at_goal(other, body_of(other)) else NOBODY
     if sought == NOBODY:
         return Errand(x, y, x, y, NOBODY)
     left, top, right, bottom = exclusion_of(game, unit, sought)
@@ -44,7 +53,7 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
 @compiled
 def _hop(game: Game, unit: Unit, errand: Errand) -> tuple[int, int]:
     """The errand's end if it is within a hop, or else the hop that leaves the shortest way in all."""
-    body, area = game.bodies[unit.id], roaming_area(game, unit)
+    body, area = body_of(unit), roaming_area(game, unit)
     x, y = arrival_point(errand, unit.x, unit.y)
     if max(abs(x - unit.x), abs(y - unit.y)) <= HOP_PX:
         return nearest_in(area, x, y)
@@ -63,7 +72,7 @@ def _hop(game: Game, unit: Unit, errand: Errand) -> tuple[int, int]:
 @compiled
 def _hop_in_the_open(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, Errand]:
     """The next hop, and the errand that it serves: the same one, or a region's centre on the way."""
-    region = follow_chain(game.bodies[unit.id], unit.x, unit.y)
+    region = follow_chain(body_of(unit), unit.x, unit.y)
     if region != NO_REGION:
         x, y = region_centre(region)
         errand = Errand(x, y, x, y, NOBODY)
@@ -82,7 +91,7 @@ def _straight_hop(unit: Unit, x: int, y: int) -> tuple[int, int]:
 @compiled
 def _hop_among_walls(game: Game, unit: Unit, errand: Errand) -> tuple[int, int, Errand]:
     """The next hop, and the errand that it serves: the same one, or the corner to be rounded first."""
-    kind, body = game.world.types[unit.type], game.bodies[unit.id]
+    kind, body = game.world.types[unit.type], body_of(unit)
     to_x, to_y = arrival_point(errand, unit.x, unit.y)
     if wall_between(game.terrain, kind, Line(unit.x, unit.y, to_x, to_y)):
         to_x, to_y = nearest_open_ground(game, unit, body.goal_x, body.goal_y)
@@ -105,7 +114,7 @@ def _line_to_check(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> Li
     """The hop to (x, y); or the whole way to a sought unit, if others already stand just beyond that hop."""
     if errand.sought != NOBODY and 0 < distance_left(errand, x, y) <= CHASED_WITHIN_PX:
         to_x, to_y = arrival_point(errand, x, y)
-        if first_obstacle(game, unit, Line(x, y, to_x, to_y), NOBODY) != NOBODY:
+        if not is_clear(game, game.world.types[unit.type], Line(x, y, to_x, to_y), NOBODY):
             x, y = arrival_point(errand, unit.x, unit.y)
     return Line(unit.x, unit.y, x, y)
 
@@ -113,8 +122,8 @@ def _line_to_check(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> Li
 @compiled
 def _settle_goal(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> None:
     """The route ends at (x, y), touching the sought unit: make that the goal, unless that unit is moving."""
-    body, other = game.bodies[unit.id], game.world.units[errand.sought]
-    if body.goal_unit != NOBODY and game.bodies[other.id].moving:
+    body, other = body_of(unit), game.world.units[errand.sought]
+    if body.goal_unit != NOBODY and body_of(other).moving:
         lead = LEAD_HALTS * halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
         dx, dy = along(other.course, lead)
         x, y = nearest_in(roaming_area(game, unit), other.x + dx, other.y + dy)
@@ -124,7 +133,7 @@ def _settle_goal(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> None
 @compiled
 def next_waypoint(game: Game, unit: Unit) -> bool:
     """Move on to the route's next point. Return False if it has no more."""
-    body, route = game.bodies[unit.id], game.routes[unit.id]
+    body, route = body_of(unit), route_of(unit)
     while body.route_next < route.count:
         point = route.points[body.route_next]
         body.route_next += 1
@@ -139,7 +148,7 @@ def next_waypoint(game: Game, unit: Unit) -> bool:
 @compiled
 def extend_route(game: Game, unit: Unit, mover: int) -> bool:
     """Plan the next hop or detour and set out on it. Return False if the unit can get no nearer."""
-    body, route = game.bodies[unit.id], game.routes[unit.id]
+    body, route = body_of(unit), route_of(unit)
     route.count = body.route_next = 0
     if game.terrain.wall_count and body.goal_unit == NOBODY:
         body.goal_x, body.goal_y = nearest_open_ground(game, unit, body.goal_x, body.goal_y)
@@ -153,7 +162,7 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
         x, y, errand = _hop_in_the_open(game, unit, errand)
     mark_solid(game, unit, mover)
     line = _line_to_check(game, unit, errand, x, y)
-    obstacle = first_obstacle(game, unit, line, NOBODY)
+    obstacle = first_obstacle(game, unit, line)
     if obstacle == NOBODY:
         append_point(route, line.to_x, line.to_y)
     elif not plan_detour(game, unit, errand, line, obstacle):
@@ -167,7 +176,7 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
 @compiled
 def plan_route(game: Game, unit: Unit, mover: int) -> bool:
     """Drop the unit's route and begin another."""
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     body.route_stale, body.route_frame = False, game.world.frame
     body.region = body.next_region = NO_REGION
     return extend_route(game, unit, mover)

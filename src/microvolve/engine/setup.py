@@ -2,13 +2,16 @@
 
 import threading
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import plain
+from microvolve.compiler import Assumptions, plain
 from microvolve.engine import world
+from microvolve.engine.frame import step
+from microvolve.engine.index import small_fight
 from microvolve.engine.start import Setup, find_room
 from microvolve.engine.state import Game, Rectangle
 from microvolve.engine.world import CELL_PX, FAR_FROM_WALLS, FINE, NOBODY, Animation, UnitType, Weapon
@@ -27,6 +30,17 @@ class Arena:
     scenario: Scenario
     setup: Setup
     kinds: list[UnitSpec]  # as numbered in `World.types`
+
+    @property
+    def assumptions(self) -> Assumptions:
+        """What the code that plays its games may take for granted."""
+        return (small_fight,) if sum(map(len, self.scenario.armies)) <= world.WORD_BITS else ()
+
+    @cached_property
+    def playable(self) -> Setup:
+        """The set-up, with the engine compiled for it."""
+        self.setup.step_address = step.assuming(*self.assumptions).address
+        return self.setup
 
 
 def scratch_game() -> Game:
@@ -80,8 +94,9 @@ def fill_type(kind: UnitType, spec: UnitSpec) -> None:
         kind.fine_halt_distance = _fine(spec.halt_distance)
     elif spec.speed:
         kind.fine_halt_distance = kind.fine_speed**2 // kind.fine_acceleration // 2
-    kind.stride_count = len(spec.strides or [])
-    plain(kind.fine_strides)[: kind.stride_count] = [_fine(stride) for stride in spec.strides or []]
+    strides = [_fine(stride) for stride in spec.strides] if spec.strides else [kind.fine_speed]
+    kind.stride_count = len(strides)
+    plain(kind.fine_strides)[: len(strides)] = strides
     for field, weapon in spec.weapons.items():
         _fill_weapon(getattr(kind, field), weapon, cancellable=not spec.turret_turn_rate)
 

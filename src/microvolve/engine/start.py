@@ -2,22 +2,33 @@
 
 from typing import Annotated
 
-import numpy as np
-
-from microvolve.compiler import Array, Grid, Int8, Record, compiled
+from microvolve.compiler import Array, Grid, Int8, Record, compiled, wipe
 from microvolve.engine.behaviours import ORDER_CYCLE_FRAMES
 from microvolve.engine.chance import draw, seed_stream
 from microvolve.engine.damage import show_health
-from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, nearest_in, put
-from microvolve.engine.index import add_to_index, clear_index
-from microvolve.engine.obstacles import Line, has_room, wall_between, wall_under
+from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, box_of, nearest_in, overlap, put
+from microvolve.engine.index import add_to_index, clear_index, finish_index, on_rough_map
+from microvolve.engine.obstacles import Line, on_open_ground, wall_between, wall_under
+from microvolve.engine.rosters import clear_rosters, enrol, set_routine
+from microvolve.engine.search import overlapping
 from microvolve.engine.squad import FIGHT, enlist, write_command
-from microvolve.engine.state import ASLEEP, FLYING, Body, Game, Mind, Terrain
+from microvolve.engine.state import (
+    HEALING,
+    RELOADING,
+    SLEEPING,
+    STEERING,
+    URGENT,
+    Game,
+    Terrain,
+    body_of,
+    mind_of,
+)
 from microvolve.engine.steering import aim_at, roaming_area
 from microvolve.engine.walls import forget_sight_lines
 from microvolve.engine.world import (
     CELL_PX,
     FINE,
+    GROUND_UNITS,
     GUARD,
     LONG_AGO,
     MAX_CELLS,
@@ -34,9 +45,6 @@ NUDGE_PX = 4
 NUDGE_RINGS = 512  # how far the search for room goes when a scenario is loaded
 GAME_NUDGE_RINGS = 48  # and in each game
 ENGINE_STREAM = 2  # each side's controller has the stream of the side's number
-
-_BLANK_BODY = np.zeros(1, Body.dtype)
-_BLANK_MIND = np.zeros(1, Mind.dtype)
 
 
 class Recruit(Record):
@@ -66,6 +74,7 @@ class Group(Record):
 class Setup(Record):
     """A scenario in the engine's terms."""
 
+    step_address: int  # of the edition of `frame.step` that suits it
     width: int
     height: int
     max_frames: int
@@ -86,7 +95,7 @@ def load(game: Game, setup: Setup) -> None:
     """Give a game the parts of a scenario that are the same every time."""
     world = game.world
     world.width, world.height, world.latency = setup.width, setup.height, setup.latency
-    game.max_frames, game.terrain = setup.max_frames, setup.terrain
+    game.max_frames, game.terrain, game.step_address = setup.max_frames, setup.terrain, setup.step_address
     for number in range(setup.type_count):
         world.types[number] = setup.types[number]
         forget_sight_lines(game, number)
@@ -96,10 +105,23 @@ def load(game: Game, setup: Setup) -> None:
 
 
 @compiled
+def _is_free(game: Game, unit: Unit, x: int, y: int) -> bool:
+    """Like `has_room`, while the index is still rough."""
+    if not on_open_ground(game, unit, x, y):
+        return False
+    box = box_at(game.world.types[unit.type], x, y)
+    for other in overlapping(game.world, GROUND_UNITS, on_rough_map(box), NOBODY):
+        if overlap(box, box_of(other)):
+            return False
+    return True
+
+
+@compiled
 def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
     """Stand a unit on the free spot nearest to (x, y) with no wall between. Return False if there is none."""
     kind = game.world.types[unit.type]
     x, y = nearest_in(roaming_area(game, unit), x, y)
+    put(game.world, unit, x, y)
     walled_in = wall_under(game.terrain, box_at(kind, x, y)) != NOBODY
     nudge = max(NUDGE_PX, min(kind.left + kind.right, kind.up + kind.down) // 4)
     for ring in range(rings * NUDGE_PX // nudge):
@@ -110,7 +132,7 @@ def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
             sign = nudge if place % 4 < 2 else -nudge
             to_x, to_y = x + sign * dx, y + sign * dy
             if unit.flyer or (
-                has_room(game, unit, to_x, to_y)
+                _is_free(game, unit, to_x, to_y)
                 and (walled_in or not wall_between(game.terrain, kind, Line(x, y, to_x, to_y)))
             ):
                 put(game.world, unit, to_x, to_y)
@@ -148,28 +170,34 @@ def _muster(game: Game, setup: Setup, vary: bool) -> None:
                 enlist(squad, unit, recruit.task, goal_x if recruit.has_goal else NOBODY, goal_y)
             unit_id += 1
         world.sides[group.side].end = unit_id
-    world.sides[1].first, game.turn_count = world.sides[0].end, unit_id
+    world.sides[1].first = world.sides[0].end
     clear_index(world)
 
 
 @compiled
-def _wake(game: Game, unit: Unit) -> None:
+def _wake(game: Game, unit: Unit, turn: int) -> None:
     """Give a placed unit the state of one that has been standing guard for some time."""
-    game.bodies[unit.id], game.minds[unit.id] = _BLANK_BODY[0], _BLANK_MIND[0]
-    body, mind, kind = game.bodies[unit.id], game.minds[unit.id], game.world.types[unit.type]
+    wipe(body_of(unit))
+    wipe(mind_of(unit))
+    body, mind, kind = body_of(unit), mind_of(unit), game.world.types[unit.type]
     unit.order, unit.target, unit.fine_speed = GUARD, NOBODY, 0
     unit.shot_frame = unit.hurt_frame = mind.bereft_frame = body.goal_frame = LONG_AGO
-    body.state = FLYING if unit.flyer else ASLEEP
+    mind.turn = turn
+    set_routine(game, unit, STEERING if unit.flyer else SLEEPING)
+    for roster in (RELOADING, HEALING, URGENT):
+        enrol(game, roster, unit)
     body.fine_x, body.fine_y, body.face_x, body.face_y = unit.x * FINE, unit.y * FINE, unit.x, unit.y
     aim_at(body, unit.x, unit.y)
     body.goal_unit = body.blocker = mind.attacker = mind.turret_target = NOBODY
     body.drift_course = draw(game.chance, 0, FULL_TURN - 1)
     mind.fine_hp, mind.fine_shields = unit.hp * FINE, unit.shields * FINE
     show_health(unit, mind)
-    mind.started = mind.healing = True
-    mind.eager, mind.turreted, mind.turret_heading = kind.eager, kind.turret_turn_rate > 0, unit.heading
+    mind.started = True
+    mind.turreted, mind.turret_heading, mind.hull_heading = kind.turret_turn_rate > 0, unit.heading, unit.heading
     mind.think_frame = draw(game.chance, 1, ORDER_CYCLE_FRAMES)
     mind.scan_frame = mind.turret_scan_frame = mind.think_frame + ORDER_CYCLE_FRAMES * draw(game.chance, 0, 1)
+    if kind.eager:
+        mind.think_frame = 0
     write_command(mind.waiting, GUARD, NOBODY, 0, 0)
 
 
@@ -190,7 +218,7 @@ def find_room(game: Game, setup: Setup) -> int:
     """Move apart the recruits that a scenario puts on one spot. Return one that has no room, or NOBODY."""
     load(game, setup)
     _muster(game, setup, False)
-    for unit_id in range(game.turn_count):
+    for unit_id in range(game.world.sides[1].end):
         unit, recruit = game.world.units[unit_id], setup.recruits[unit_id]
         if not _settle(game, unit, unit.x, unit.y, NUDGE_RINGS):
             return unit_id
@@ -201,17 +229,18 @@ def find_room(game: Game, setup: Setup) -> int:
 @compiled
 def _deploy(game: Game, setup: Setup, vary: bool) -> bool:
     _muster(game, setup, vary)
+    clear_rosters(game)
     jitter = setup.jitter if vary else 0
-    for turn in range(game.turn_count):
+    for turn in range(game.world.sides[1].end):
         other = draw(game.chance, 0, turn)
         game.turns[turn] = game.turns[other]
         game.turns[other] = turn
-    for turn in range(game.turn_count):
+    for turn in range(game.world.sides[1].end):
         unit = game.world.units[game.turns[turn]]
         x, y = unit.x + draw(game.chance, -jitter, jitter), unit.y + draw(game.chance, -jitter, jitter)
         if not _settle(game, unit, x, y, GAME_NUDGE_RINGS):
             return False
-        _wake(game, unit)
+        _wake(game, unit, turn)
     return True
 
 
@@ -221,11 +250,12 @@ def start(game: Game, setup: Setup, seed: int, game_number: int) -> None:
     world = game.world
     seed_stream(game.chance, seed, game_number, ENGINE_STREAM)
     world.frame = game.bullet_count = game.delivery_slot = 0
-    game.reshuffle_frame, game.casualties = FIRST_RESHUFFLE_FRAME, False
+    game.reshuffle_frame = FIRST_RESHUFFLE_FRAME
     for slot in range(world.latency + 1):
         game.delivery_counts[slot] = 0
     if not _deploy(game, setup, True):
         _deploy(game, setup, False)  # too cramped for this draw; the scenario as written is known to fit
+    finish_index(world)
     for side in world.sides:
         total_x = total_y = 0
         for unit_id in range(side.first, side.end):

@@ -1,11 +1,13 @@
 """The engine's private state, which no controller sees."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
-from microvolve.compiler import Array, Grid, Int8, Record
+from numpy.typing import NDArray
+
+from microvolve.compiler import PADDING, WORD_BYTES, Array, Grid, Int8, Record, companion, plain
 from microvolve.engine.chance import Stream
 from microvolve.engine.squad import Command, Squad
-from microvolve.engine.world import MAX_TYPES, MAX_UNITS, World
+from microvolve.engine.world import MAX_TYPES, MAX_UNITS, MAX_WORDS, UNIT_BYTES, Unit, World
 from microvolve.limits import MAX_LATENCY, MAX_WALLS
 
 MAX_BULLETS = 8 * MAX_UNITS
@@ -13,8 +15,14 @@ MAX_ROUTE = 9
 MAX_CORNERS = 4 * MAX_WALLS
 
 # What a unit's legs are doing. From BLOCKED on, it has run into something.
-ASLEEP, RESTING, DELAYED, FOLLOWING, FACING, RETRYING, FLYING = range(7)
-BLOCKED, WAITING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(7, 13)
+RESTING, DELAYED, FOLLOWING, FACING, RETRYING = range(5)
+BLOCKED, WAITING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(5, 11)
+
+# Rosters. A unit is on one of the first four, which is its routine. Only in STEERING is its motion worked out afresh.
+SLEEPING, STEERING, CRUISING, QUEUEING = range(4)
+RELOADING, HEALING, ACTING, URGENT, AGENDA = range(4, 9)  # URGENT units act at the next chance
+AGENDA_FRAMES = 16  # a ring of rosters from AGENDA on, by the frame on which their units are to act
+ROSTER_COUNT = AGENDA + AGENDA_FRAMES
 
 
 class Point(Record):
@@ -40,6 +48,7 @@ class Body(Record):
     """A unit's motion."""
 
     state: int
+    routine: int
     moving: bool
     braking: bool  # sliding to a halt, and deaf to routes until it has
     striding: bool  # the walking animation runs; a walker that is `moving` without it is frozen
@@ -58,6 +67,8 @@ class Body(Record):
     face_y: int
     stride: int
     clear_run: int  # how much further it can go straight on with no need to steer, in 256ths of a pixel
+    run_x: float  # its direction on that run, as a unit vector
+    run_y: float
     goal_frame: int  # when the goal last changed
     route_frame: int
     delay: int
@@ -67,6 +78,8 @@ class Body(Record):
     jam_y: int
     blocker: int
     blocked_speed: int
+    wanted_x: int  # where it is queueing to go
+    wanted_y: int
     slide_course: int
     drift_course: int  # flyers only
     drift_frames: int
@@ -79,13 +92,12 @@ class Body(Record):
 class Mind(Record):
     """A unit's orders, attack and health."""
 
+    turn: int  # its place in the order in which units act
     think_frame: int  # when its order next runs
     animation_frame: int  # when something next happens in its attack
     attacking: bool  # an attack animation is under way and not yet ready for the next
     locked: bool
-    healing: bool
-    eager: bool  # these two are its type's, kept here for the loop over all units
-    turreted: bool
+    turreted: bool  # its type's, kept here for the loop over all units
     started: bool  # the order has run at least once
     self_chosen: bool  # the unit picked its target, and may pick another
     provoked: bool
@@ -107,18 +119,18 @@ class Mind(Record):
     patrol_x: int  # the other end of its patrol
     patrol_y: int
     turret_heading: int
+    hull_heading: int  # when the turret last turned
     turret_target: int
     turret_scan_frame: int
 
 
-class Pace(Record):
-    """A step that a cruising unit is about to take."""
+class Slot(Record, size=UNIT_BYTES):
+    """What the engine keeps in a unit's padding. It lies at a fixed offset, so it needs no look-up."""
 
-    unit: int
-    stride: int
-    fine_speed: int
-    fine_x: int
-    fine_y: int
+    public: Annotated[Array[int], (UNIT_BYTES - Unit.dtype[PADDING].itemsize) // WORD_BYTES]
+    body: Body
+    mind: Mind
+    route: Route
 
 
 class Bullet(Record):
@@ -169,16 +181,20 @@ class Tally(Record):
     arrival_frame: int
 
 
-class Queue(Record):
-    count: int
-    ids: Annotated[Array[int], MAX_UNITS + 1]
+class Pace(Record):
+    """A step that a cruising unit is about to take."""
+
+    unit: int
+    stride: int
+    fine_speed: int
+    fine_x: int
+    fine_y: int
 
 
 class Game(Record):
     chance: Stream
+    step_address: int  # see `Setup`
     max_frames: int
-    turn_count: int
-    casualties: bool  # `turns` still lists a dead unit
     reshuffle_frame: int
     bullet_count: int
     delivery_slot: int  # the one due on the next frame
@@ -186,17 +202,20 @@ class Game(Record):
     delivery_counts: Annotated[Array[int], MAX_LATENCY + 1]
     terrain: Terrain
     trails: Annotated[Array[Route], 2]  # work space: the ways round an obstacle to each hand
-    turns: Annotated[Array[int], MAX_UNITS]  # living units' ids, in the order that they act
-    cruising: Queue  # those with something to do in each stage of this frame
-    steering: Queue
-    acting: Queue
-    paces: Annotated[Array[Pace], MAX_UNITS]  # work space
+    turns: Annotated[Array[int], MAX_UNITS]  # the units' ids, in the order that they act
+    rosters: Annotated[Grid[int], (ROSTER_COUNT, MAX_WORDS)]
     world: World
-    bodies: Annotated[Array[Body], MAX_UNITS]
-    minds: Annotated[Array[Mind], MAX_UNITS]
-    routes: Annotated[Array[Route], MAX_UNITS]
+    paces: Annotated[Array[Pace], MAX_UNITS]  # work space
     squads: Annotated[Array[Squad], 2]
     bullets: Annotated[Array[Bullet], MAX_BULLETS]
     deliveries: Annotated[Grid[Delivery], (MAX_LATENCY + 1, MAX_UNITS)]  # a ring, by the frame they are due
     corners: Annotated[Array[Corner], MAX_CORNERS]  # work space
     sight_lines: Annotated[Grid[Int8], (MAX_TYPES, MAX_CORNERS**2)]  # by unit type and pair of corners, once known
+
+
+def slots(game: Game) -> NDArray[Any]:
+    """The game's units as `Slot` records, for code that is not compiled."""
+    return plain(game.world.units).view(Slot.dtype)
+
+
+body_of, mind_of, route_of = companion(Slot, Body), companion(Slot, Mind), companion(Slot, Route)

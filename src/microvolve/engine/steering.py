@@ -15,7 +15,8 @@ from microvolve.engine.geometry import (
     turned,
 )
 from microvolve.engine.index import relocate
-from microvolve.engine.state import ASLEEP, RESTING, Body, Game
+from microvolve.engine.rosters import interrupt, set_routine
+from microvolve.engine.state import SLEEPING, STEERING, Body, Game, body_of, mind_of
 from microvolve.engine.world import FINE, GLIDES, NOBODY, WALKS, Unit, UnitType
 
 CREEP_SPEED = 192  # a glider that has arrived stops dead below this, in 256ths of a pixel
@@ -68,19 +69,19 @@ def turn_too_sharp(angle: int, turn_rate: int, fine_speed: int, distance: int) -
 def aim_at(body: Body, x: int, y: int) -> None:
     body.goal_x = body.waypoint_x = x
     body.goal_y = body.waypoint_y = y
-    body.clear_run = 0
 
 
 @compiled
-def face(body: Body, x: int, y: int) -> None:
-    roused = (body.state == ASLEEP) & ((x != body.face_x) | (y != body.face_y))
+def face(game: Game, unit: Unit, x: int, y: int) -> None:
+    body = body_of(unit)
+    if (body.routine == SLEEPING) & ((x != body.face_x) | (y != body.face_y)):
+        set_routine(game, unit, STEERING)
     body.face_x, body.face_y = x, y
-    body.state = RESTING if roused else body.state
 
 
 @compiled
 def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     if x == body.goal_x and y == body.goal_y and (goal_unit == NOBODY or goal_unit == body.goal_unit):
         return
     x, y = nearest_in(roaming_area(game, unit), x, y)
@@ -89,19 +90,19 @@ def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
     body.goal_frame = game.world.frame
     body.route_stale = True
     body.braking = body.stuck = False
-    if body.state == ASLEEP:
-        body.state = RESTING
+    set_routine(game, unit, STEERING)
 
 
 @compiled
 def stop(game: Game, unit: Unit) -> None:
     """Make the goal the nearest place at which the unit can halt."""
-    body, kind = game.bodies[unit.id], game.world.types[unit.type]
+    body, kind = body_of(unit), game.world.types[unit.type]
     body.goal_frame = game.world.frame
     if body.braking:
         return
     body.passing = False
     body.goal_unit = NOBODY
+    interrupt(game, unit)
     aim_at(body, unit.x, unit.y)
     if body.moving and kind.movement == GLIDES:
         dx, dy = along(unit.course, halt_distance(kind, unit.fine_speed))
@@ -133,7 +134,7 @@ def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine
 
 @inlined
 def next_step(game: Game, unit: Unit) -> Step:
-    body, kind = game.bodies[unit.id], game.world.types[unit.type]
+    body, kind = body_of(unit), game.world.types[unit.type]
     wanted = wanted_course(unit, body)
     remaining = length(body.waypoint_x * FINE - body.fine_x, body.waypoint_y * FINE - body.fine_y)
     if kind.movement == GLIDES:
@@ -159,7 +160,7 @@ def turn(game: Game, unit: Unit, step: Step) -> None:
 
 @inlined
 def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
-    body = game.bodies[unit.id]
+    body = body_of(unit)
     body.fine_x, body.fine_y = fine_x, fine_y
     relocate(game.world, unit, fine_x // FINE, fine_y // FINE)
 
@@ -171,7 +172,7 @@ def _animate_legs(game: Game, unit: Unit, step: Step) -> None:
     An attack replaces that animation. A walker that fires without having stopped still counts as moving,
     so nothing starts its legs again until it stops or turns sharply: the game's frozen Dragoon.
     """
-    body, mind, kind = game.bodies[unit.id], game.minds[unit.id], game.world.types[unit.type]
+    body, mind, kind = body_of(unit), mind_of(unit), game.world.types[unit.type]
     walks = kind.movement == WALKS
     if at_goal(unit, body):
         body.moving = body.striding = False
@@ -190,7 +191,8 @@ def take_step(game: Game, unit: Unit, step: Step) -> None:
     _animate_legs(game, unit, step)
     unit.fine_speed = step.fine_speed
     turn(game, unit, step)
-    shift(game, unit, step.fine_x, step.fine_y)
+    if step.fine_speed or unit.flyer:  # which may drift
+        shift(game, unit, step.fine_x, step.fine_y)
 
 
 @compiled
@@ -201,8 +203,6 @@ def next_stride(body: Body, kind: UnitType) -> int:
 @compiled
 def pick_stride(unit: Unit, body: Body, kind: UnitType) -> None:
     """Set a walker's speed for this frame from its animation."""
-    if body.striding:
-        body.stride = next_stride(body, kind)
-        unit.fine_speed = kind.fine_strides[body.stride]
-    else:
-        unit.fine_speed = 0
+    body.stride = next_stride(body, kind)
+    walking, gliding = kind.fine_strides[body.stride] * body.striding, unit.fine_speed
+    unit.fine_speed = walking if kind.movement == WALKS else gliding

@@ -5,7 +5,7 @@ from microvolve.engine.arms import can_attack, is_armed, weapon_against
 from microvolve.engine.chance import draw
 from microvolve.engine.geometry import EIGHTH_TURN, angle_between, box_of, gap, length, widened
 from microvolve.engine.search import near
-from microvolve.engine.state import Game
+from microvolve.engine.state import Game, body_of, mind_of
 from microvolve.engine.steering import halt_distance
 from microvolve.engine.world import FINE, FIXED, NOBODY, Unit, World
 
@@ -30,9 +30,9 @@ def target_class(world: World, unit: Unit, target: Unit) -> int:
 def reach(game: Game, unit: Unit, target: Unit) -> int:
     """Weapon range, plus the distance that the unit would slide unless the target is going its way."""
     distance = weapon_against(game.world, unit, target).range
-    if not game.bodies[unit.id].moving:
+    if not body_of(unit).moving:
         return distance
-    if game.bodies[target.id].moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
+    if body_of(target).moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
         return distance
     return distance + halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
 
@@ -79,7 +79,7 @@ def reconsider(game: Game, unit: Unit, target: int) -> int:
     rank = _present_class(game, unit, target)
     if rank == THREAT:
         return target
-    attacker = game.minds[unit.id].attacker
+    attacker = mind_of(unit).attacker
     attacker_rank = _present_class(game, unit, attacker)
     if attacker_rank < rank:
         target, rank = attacker, attacker_rank

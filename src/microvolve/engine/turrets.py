@@ -4,7 +4,7 @@ from microvolve.compiler import compiled
 from microvolve.engine.arms import can_attack
 from microvolve.engine.attacks import try_to_fire
 from microvolve.engine.geometry import FULL_TURN, bearing, turn_between, turned
-from microvolve.engine.state import Game
+from microvolve.engine.state import Game, body_of, mind_of
 from microvolve.engine.targeting import BY_TURRET, acquire, within_reach
 from microvolve.engine.world import FIXED, NOBODY, Unit
 
@@ -12,10 +12,11 @@ TURRET_SCAN_FRAMES = 15
 
 
 @compiled
-def swivel(game: Game, unit: Unit, old_heading: int) -> None:
-    """Turn the turret, after the hull has turned from `old_heading`."""
-    mind, kind = game.minds[unit.id], game.world.types[unit.type]
-    heading = (mind.turret_heading + turn_between(old_heading, unit.heading)) % FULL_TURN
+def _swivel(game: Game, unit: Unit) -> None:
+    """Turn the turret, which the hull has carried round with it."""
+    mind, kind = mind_of(unit), game.world.types[unit.type]
+    heading = (mind.turret_heading + turn_between(mind.hull_heading, unit.heading)) % FULL_TURN
+    mind.hull_heading = unit.heading
     wanted = unit.heading if mind.turret_target == NOBODY else bearing(unit, game.world.units[mind.turret_target])
     mind.turret_heading = turned(turned(unit.heading, heading, kind.turret_arc), wanted, kind.turret_turn_rate)
 
@@ -29,7 +30,8 @@ def _can_pursue(game: Game, unit: Unit, target: int) -> bool:
 
 @compiled
 def run_turret(game: Game, unit: Unit) -> None:
-    world, mind = game.world, game.minds[unit.id]
+    world, mind = game.world, mind_of(unit)
+    _swivel(game, unit)
     if mind.self_chosen and not _can_pursue(game, unit, unit.target):
         unit.target = mind.attacker if _can_pursue(game, unit, mind.attacker) else acquire(game, unit, BY_TURRET)
     if unit.target != NOBODY:
@@ -41,5 +43,5 @@ def run_turret(game: Game, unit: Unit) -> None:
         mind.turret_scan_frame = world.frame + TURRET_SCAN_FRAMES
         mind.turret_target = acquire(game, unit, BY_TURRET)
         return
-    if mind.turret_target != NOBODY and unit.cooldown == 0 and not game.bodies[unit.id].moving:
+    if mind.turret_target != NOBODY and unit.cooldown == 0 and not body_of(unit).moving:
         try_to_fire(game, unit, world.units[mind.turret_target], mind.turret_heading)

@@ -5,11 +5,13 @@ Lengths are pixels with y downward, times are frames, and a circle has 256 headi
 
 from typing import Annotated
 
-from microvolve.compiler import LANES, Array, Grid, Int8, Int16, Record
+from microvolve.compiler import RUN, Array, Grid, Int8, Record
 from microvolve.limits import MAX_MAP_PX, MAX_SIDE_TYPES, MAX_SIDE_UNITS, MAX_STRIDES, MAX_STRIKES
 
 MAX_UNITS = 2 * MAX_SIDE_UNITS
 MAX_TYPES = 2 * MAX_SIDE_TYPES
+UNIT_BYTES = 832  # with room for the engine's own state; an odd number of cache lines
+TYPE_BYTES = 1024
 NOBODY = -1
 LONG_AGO = -1_000_000
 
@@ -32,12 +34,13 @@ NO_SPLASH, SPLASH_ENEMIES, SPLASH_ALL = range(3)
 
 # The sets of living units that can be searched. A side's set has the side's number.
 GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4
-# Only the simulator keeps these two: ground units with nowhere to go, and those that a route must avoid.
+# Only the simulator keeps these two: ground units that stand or are jammed, and those that a route must avoid.
 STANDING_UNITS, SOLID_UNITS = 5, 6
 FIRST_PREY = 7  # and then, for each side, its units that can be hit by no weapon, by ground, by air and by both
 SET_COUNT = FIRST_PREY + 2 * 4
-BAND_SHIFT = 3  # the search index sorts units into bands 8 px wide
-MAX_SCANNED = 2 * LANES
+MARGIN_PX = 256  # the search index reaches this far off the map, which is further than any route is tried
+ROUGH_PX = 64  # see `index.py`
+INDEXED_PX = MAX_MAP_PX + 2 * MARGIN_PX + ROUGH_PX
 WORD_BITS = 64
 MAX_WORDS = MAX_UNITS // WORD_BITS
 
@@ -77,7 +80,7 @@ class Weapon(Record):
     again: Animation
 
 
-class UnitType(Record):
+class UnitType(Record, size=TYPE_BYTES):
     """A kind of unit, with its side's upgrades applied."""
 
     bwapi_id: int  # of the stock unit that it is, or is based on
@@ -112,7 +115,7 @@ class UnitType(Record):
     air_weapon: Weapon
 
 
-class Unit(Record):
+class Unit(Record, size=UNIT_BYTES):
     id: int  # its index in `World.units`
     side: int
     type: int  # index in `World.types`
@@ -144,32 +147,23 @@ class Side(Record):
     start_y: int
 
 
-class Bands(Record):
-    """For each band along one axis, the units whose centres lie before it."""
+class Edge(Record):
+    """For each pixel along one axis, the units that have this edge of their box before it."""
 
-    before: Annotated[Array[int], MAX_WORDS * ((MAX_MAP_PX >> BAND_SHIFT) + 1)]  # `Index.words` for each band
-
-
-class Edges(Record):
-    """The units' boxes as narrow columns, to be compared many at a time. Right and bottom are negated."""
-
-    left: Annotated[Array[Int16], MAX_SCANNED]
-    top: Annotated[Array[Int16], MAX_SCANNED]
-    right: Annotated[Array[Int16], MAX_SCANNED]
-    bottom: Annotated[Array[Int16], MAX_SCANNED]
+    before: Annotated[Array[int], MAX_WORDS * INDEXED_PX]  # `Index.words` for each pixel
 
 
 class Index(Record):
     """Sets of units, one bit each. See `search.py`."""
 
     changes: int  # rises whenever a unit comes or goes
-    scanned: bool  # the fight is small enough for `edges`
     words: int
-    reach: int  # the furthest that any box extends from its centre
     sets: Annotated[Grid[int], (SET_COUNT, MAX_WORDS)]
-    edges: Edges
-    columns: Bands
-    rows: Bands
+    ramps: Annotated[Array[int], 2 * RUN * WORD_BITS]  # see `index.py`
+    left: Edge
+    top: Edge
+    right: Edge
+    bottom: Edge
 
 
 class World(Record):
@@ -178,8 +172,8 @@ class World(Record):
     width: int
     height: int
     sides: Annotated[Array[Side], 2]
+    types: Annotated[Array[UnitType], MAX_TYPES]
     units: Annotated[Array[Unit], MAX_UNITS]
     index: Index
-    types: Annotated[Array[UnitType], MAX_TYPES]
     # By [row, column] of 32 px cell: king's moves to the nearest unwalkable cell, at most FAR_FROM_WALLS.
     clearance: Annotated[Grid[Int8], (MAX_CELLS, MAX_CELLS)]

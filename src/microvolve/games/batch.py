@@ -35,7 +35,7 @@ class Pairing:
     def tickets(self) -> Any:
         tickets = records(Ticket, 2)
         for number, policy in enumerate((self.ours, self.theirs)):
-            tickets[number] = ticket_for(policy, self.arena.kinds)
+            tickets[number] = ticket_for(policy, self.arena.kinds, self.arena.assumptions)
         return tickets
 
     def batch(
@@ -92,7 +92,7 @@ class Batch:
         values: Any = self.values
         pairing = self.pairing
         with blame_own_code(pairing.ours.controller, pairing.theirs.controller):
-            play_games(table, pairing.arena.setup, pairing.tickets, values, self.seed, fixtures, outcomes, frames)
+            play_games(table, pairing.arena.playable, pairing.tickets, values, self.seed, fixtures, outcomes, frames)
         return outcomes  # type: ignore[no-any-return]
 
 

@@ -2,9 +2,9 @@
 
 from typing import Annotated
 
-from microvolve.compiler import Array, Grid, Record, compiled
+from microvolve.compiler import Array, Grid, Record, call_routine, compiled
 from microvolve.controllers.seat import Seat, Ticket, consult, take_seat
-from microvolve.engine.frame import DRAWN, RUNNING, standing, step
+from microvolve.engine.frame import DRAWN, RUNNING, standing
 from microvolve.engine.orders import post_commands
 from microvolve.engine.start import Setup, load, start
 from microvolve.engine.state import Game
@@ -106,7 +106,7 @@ def play_on(table: Table, tickets: Array[Ticket], values: Grid[float], frames: i
             player, squad = side ^ table.swapped, game.squads[side]
             consult(table.seats[player], tickets[player], game.world, squad, values[table.first_rows[player] :])
             post_commands(game, squad)
-        step(game)
+        call_routine(game.step_address, (game,))
 
 
 @compiled

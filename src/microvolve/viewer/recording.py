@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from microvolve.compiler import Array, compiled, plain
 from microvolve.engine.geometry import gap
 from microvolve.engine.squad import FIGHT
+from microvolve.engine.state import slots
 from microvolve.engine.world import FINE, NOBODY, Unit
 from microvolve.games.batch import Batch, Outcomes
 from microvolve.games.loop import Table
@@ -98,7 +99,7 @@ class _Sampler:
     def __init__(self, table: Table, units: NDArray[Any], samples: int) -> None:
         game, self._units = table.game, units
         self._game, self._bullets = game, plain(game.bullets)
-        self._minds = plain(game.minds)[: len(units)]
+        self._minds = slots(game)["mind"][: len(units)]
         self._state = {name: units[name] for name in _UNIT_FIELDS} | {name: self._minds[name] for name in _MIND_FIELDS}
         self._seen = units.copy()
         self._members = plain(game.squads[0].members)[: len(units)].copy()

@@ -68,7 +68,7 @@ class BatchedEnv:
         self.unit_features = (*self.state_features, *observing.RELATION_FEATURES)
 
         self._lesson = lesson = Lesson.new()
-        lesson.frames, lesson.auto_reset, lesson.setup = frames_per_step, auto_reset, arena.setup
+        lesson.frames, lesson.auto_reset, lesson.setup = frames_per_step, auto_reset, arena.playable
         layout = lesson.layout
         plain(layout.slots)[:] = slots
         layout.agents, layout.actions, layout.type_columns = len(self.agents), self.action_count, len(types)

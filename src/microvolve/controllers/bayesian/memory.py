@@ -44,6 +44,8 @@ class Plan(Record):
     stance_until: int
     enemy_x: int  # the enemies' centre
     enemy_y: int
+    changes: int  # the index's count when the next two were worked out
+    strength_ratio: float
     enemy_reach: int
     senses: Senses
     wayfinder: Wayfinder

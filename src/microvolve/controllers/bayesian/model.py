@@ -11,7 +11,7 @@ from microvolve.controllers.shared.senses import around, cell_centre, full_healt
 from microvolve.engine.arms import weapon_against
 from microvolve.engine.chance import draw_fraction
 from microvolve.engine.geometry import along, square
-from microvolve.engine.search import centred_in
+from microvolve.engine.search import near
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import CELL_PX, FINE, GROUND_UNITS, SMALL, Unit, UnitType, World
 from microvolve.limits import MAX_SPEED_PX
@@ -86,16 +86,16 @@ def _padded(count: int) -> int:
 def _lay_grid(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
     spacing, points = grid_reach(kind_of(world, unit))
     pace, count = 1 / max(top_speed(world, unit), 1e-3), 0
-    for dy in range(-points * spacing, points * spacing + 1, spacing):
-        for dx in range(-points * spacing, points * spacing + 1, spacing):
-            if 0 <= unit.x + dx < world.width and 0 <= unit.y + dy < world.height:
-                directions.dx[count], directions.dy[count] = dx, dy
-                senses.cell_x[count] = cell_centre((unit.x + dx) // CELL_PX)
-                senses.cell_y[count] = cell_centre((unit.y + dy) // CELL_PX)
-                count += 1
+    for row in range(-points, points + 1):
+        for column in range(-points, points + 1):
+            x, y = unit.x + column * spacing, unit.y + row * spacing
+            directions.dx[count], directions.dy[count] = x - unit.x, y - unit.y
+            senses.cell_x[count], senses.cell_y[count] = cell_centre(x // CELL_PX), cell_centre(y // CELL_PX)
+            count += (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
     directions.frame, directions.x, directions.y, directions.count = world.frame + 1, unit.x, unit.y, count
     for number in range(_padded(count)):
-        senses.distance[number] = math.sqrt(directions.dx[number] ** 2 + directions.dy[number] ** 2)
+        dx, dy = directions.dx[number], directions.dy[number]
+        senses.distance[number] = np.sqrt(dx * dx + dy * dy)
         senses.frames[number] = min(senses.distance[number] * pace, MAX_LOOK_AHEAD_FRAMES)
         senses.damage[number] = 0
         for row in range(BUILDINGS + 1):
@@ -109,9 +109,9 @@ def _sense_crowding(world: World, unit: Unit, directions: Directions, senses: Se
     spacing, points = grid_reach(kind_of(world, unit))
     touching = np.float32(width * width + height * height)
     reach = spacing * points + int(math.sqrt(touching)) + 1
-    for other in centred_in(world, GROUND_UNITS, square(unit.x, unit.y, reach + MAX_LOOK_AHEAD_FRAMES * MAX_SPEED_PX)):
+    for other in near(world, GROUND_UNITS, square(unit.x, unit.y, reach + MAX_LOOK_AHEAD_FRAMES * MAX_SPEED_PX)):
         apart = max(abs(other.x - unit.x), abs(other.y - unit.y))
-        if other.id == unit.id or apart > reach + MAX_LOOK_AHEAD_FRAMES * other.fine_speed // FINE:
+        if (other.id == unit.id) | (apart > reach + MAX_LOOK_AHEAD_FRAMES * other.fine_speed // FINE):
             continue
         kind = kind_of(world, other)
         row = BUILDINGS if kind.building else int(other.side != unit.side)
@@ -151,36 +151,40 @@ def _sense_damage(world: World, squad: Squad, unit: Unit, reach: int, directions
 
 
 @compiled
-def _agreement(x: float, y: float, directions: Directions, senses: Senses, number: int) -> float:
+def _agreement(x: Float32, y: Float32, directions: Directions, senses: Senses, number: int) -> Float32:
     """The cosine between a unit vector and a direction; 0 for staying."""
-    return float((x * directions.dx[number] + y * directions.dy[number]) / max(senses.distance[number], 1.0))
+    return (x * directions.dx[number] + y * directions.dy[number]) / max(senses.distance[number], np.float32(1))
 
 
 @compiled
-def _unit_vector(x: float, y: float) -> tuple[float, float]:
+def _unit_vector(x: float, y: float) -> tuple[Float32, Float32]:
     scale = 1 / max(math.sqrt(x * x + y * y), 1e-9)
-    return x * scale, y * scale
+    return np.float32(x * scale), np.float32(y * scale)
 
 
 @compiled
 def _weigh_direction(row: int, x: float, y: float, floor: float, directions: Directions, senses: Senses) -> None:
-    x, y = _unit_vector(x, y)
-    for number in range(directions.count):
-        directions.factors[row, number] = floor + (1 - floor) * max(_agreement(x, y, directions, senses, number), 0.0)
+    (across, down), least, rest = _unit_vector(x, y), np.float32(floor), np.float32(1 - floor)
+    for number in range(_padded(directions.count)):
+        agreement = _agreement(across, down, directions, senses, number)
+        directions.factors[row, number] = least + rest * max(agreement, np.float32(0))
 
 
 @compiled
-def _by_bulk(bulk: float, small: float, big: float) -> float:
-    return NONE_PROBABILITY if bulk == 0 else small if bulk == 1 else big
+def _by_bulk(bulk: Float32, small: Float32, big: Float32) -> Float32:
+    occupied = small if bulk == np.float32(1) else big
+    return np.float32(NONE_PROBABILITY) if bulk == np.float32(0) else occupied
 
 
 @compiled
 def _weigh_occupation(tables: Tables, directions: Directions, senses: Senses) -> None:
-    factors, building = directions.factors, tables.building
-    for number in range(directions.count):
-        factors[ALLIES, number] = _by_bulk(senses.crowding[0, number], tables.ally_small, tables.ally_big)
-        factors[ENEMIES, number] = _by_bulk(senses.crowding[1, number], tables.enemy_small, tables.enemy_big)
-        factors[STATIC, number] = building if senses.crowding[BUILDINGS, number] > 0 else FREE_GROUND
+    factors, building, free = directions.factors, np.float32(tables.building), np.float32(FREE_GROUND)
+    allies = np.float32(tables.ally_small), np.float32(tables.ally_big)
+    enemies = np.float32(tables.enemy_small), np.float32(tables.enemy_big)
+    for number in range(_padded(directions.count)):
+        factors[ALLIES, number] = _by_bulk(senses.crowding[0, number], *allies)
+        factors[ENEMIES, number] = _by_bulk(senses.crowding[1, number], *enemies)
+        factors[STATIC, number] = building if senses.crowding[BUILDINGS, number] > np.float32(0) else free
 
 
 @compiled
@@ -205,14 +209,15 @@ def _weigh_damage(full: int, tables: Tables, directions: Directions, senses: Sen
 
 @compiled
 def _normalise(directions: Directions) -> None:
-    total = 0.0
-    for number in range(directions.count):
+    for number in range(_padded(directions.count)):
         weight = np.float32(1)
         for row in range(len(FACTOR_NAMES)):
             weight *= directions.factors[row, number]
         directions.probability[number] = weight
-        total += float(weight)
+    total = 0.0
     for number in range(directions.count):
+        total += float(directions.probability[number])
+    for number in range(_padded(directions.count)):
         directions.probability[number] *= 1 / total
 
 
@@ -257,7 +262,7 @@ def choose_best(question: Question, directions: Directions, senses: Senses) -> i
     """Ties go to the best aligned and then the longest; with no direction to go in, to the shortest."""
     x, y = _unit_vector(question.objective_x, question.objective_y)
     aimless = question.holding or (x == 0 and y == 0)
-    highest = 0.0
+    highest = np.float32(0)
     for number in range(directions.count):
         highest = max(highest, directions.probability[number])
     best, best_merit = 0, -math.inf

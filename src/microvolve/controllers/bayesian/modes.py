@@ -44,15 +44,31 @@ def _strength(world: World, side: int) -> int:
 
 
 @compiled
+def _take_stock(world: World, squad: Squad, plan: Plan) -> None:
+    """What changes only when a unit comes or goes."""
+    plan.changes, plan.enemy_reach = world.index.changes, 0
+    plan.strength_ratio = _strength(world, squad.side) / max(_strength(world, squad.enemy_side), 1)
+    for enemy in enemies(world, squad):
+        plan.enemy_reach = max(plan.enemy_reach, longest_range(world, enemy) + enemy.right - enemy.left + 1)
+
+
+@compiled
+def _enemy_within(world: World, squad: Squad, x: int, y: int, radius: float) -> bool:
+    for enemy in enemies(world, squad):
+        if (enemy.x - x) ** 2 + (enemy.y - y) ** 2 <= radius**2:
+            return True
+    return False
+
+
+@compiled
 def _survey(world: World, squad: Squad, tables: Tables, plan: Plan) -> None:
     x, y = centre_of(world, squad.side)
     plan.enemy_x, plan.enemy_y = centre_of(world, squad.enemy_side)
-    plan.fighting, plan.enemy_reach = False, 0
-    for enemy in enemies(world, squad):
-        plan.fighting |= (enemy.x - x) ** 2 + (enemy.y - y) ** 2 <= tables.engage_radius**2
-        plan.enemy_reach = max(plan.enemy_reach, longest_range(world, enemy) + enemy.right - enemy.left + 1)
+    plan.fighting = _enemy_within(world, squad, x, y, tables.engage_radius)
+    if squad.fresh or plan.changes != world.index.changes:
+        _take_stock(world, squad, plan)
     if plan.fighting and world.frame >= plan.stance_until:
-        ratio = _strength(world, squad.side) / max(_strength(world, squad.enemy_side), 1)
+        ratio = plan.strength_ratio
         plan.stance = (
             RETREATING if ratio < tables.retreat_ratio else ADVANCING if ratio > tables.advance_ratio else STEADY
         )

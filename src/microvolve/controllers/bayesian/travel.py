@@ -20,7 +20,7 @@ from microvolve.controllers.shared.senses import around, distance, kind_of
 from microvolve.controllers.shared.wayfinding import waypoint
 from microvolve.engine.chance import draw
 from microvolve.engine.geometry import FULL_TURN, along, square
-from microvolve.engine.search import centred_in
+from microvolve.engine.search import near
 from microvolve.engine.squad import SCOUT, Squad
 from microvolve.engine.world import FINE, GROUND_UNITS, MOVE, NOBODY, Unit, World
 
@@ -64,7 +64,7 @@ def _touching(unit: Unit) -> float:
 def _slot_is_free(world: World, squad: Squad, unit: Unit) -> bool:
     """Allies that have stepped aside do not count, or two that stood on each other's slots would wait for ever."""
     member, touching = squad.members[unit.id], _touching(unit)
-    for other in centred_in(world, GROUND_UNITS, square(member.goal_x, member.goal_y, int(touching))):
+    for other in near(world, GROUND_UNITS, square(member.goal_x, member.goal_y, int(touching))):
         passing = other.id != unit.id and squad.members[other.id].reason != IN_POSITION
         if passing and math.hypot(other.x - member.goal_x, other.y - member.goal_y) <= touching:
             return unit.flyer
@@ -76,7 +76,7 @@ def _first_in_the_way(world: World, squad: Squad, unit: Unit, x: int, y: int, dx
     """The id of the ally in position whose slot the unit would soon walk into from (x, y), or NOBODY."""
     length, reach = max(math.hypot(dx, dy), 1.0), _grid_radius(world, unit) + _touching(unit)
     first, nearest = NOBODY, reach
-    for ally in centred_in(world, squad.side, square(x, y, int(reach) + DISPLACED_PX)):
+    for ally in near(world, squad.side, square(x, y, int(reach) + DISPLACED_PX)):
         member = squad.members[ally.id]
         ahead = ((member.goal_x - x) * dx + (member.goal_y - y) * dy) / length
         aside = abs((member.goal_x - x) * dy - (member.goal_y - y) * dx) / length

@@ -7,7 +7,7 @@ from microvolve.compiler import compiled, inlined
 from microvolve.engine.arms import hit_losses, weapon_against
 from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
 from microvolve.engine.index import prey
-from microvolve.engine.search import centred_in, members, near
+from microvolve.engine.search import members, near
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import CELL_PX, FINE, MAX_UNITS, NOBODY, Unit, UnitType, World
 from microvolve.limits import MAX_MAP_PX
@@ -31,7 +31,7 @@ def enemies(world: World, squad: Squad) -> Iterable[Unit]:
 
 @compiled
 def around(world: World, side: int, unit: Unit, radius: int) -> Iterable[Unit]:
-    """A side's units within `radius` of this one, edge to edge, and some that are a little further."""
+    """A side's units within `radius` of this one along each axis, edge to edge. Those in the corners are further."""
     return near(world, side, widened(box_of(unit), radius + 1))
 
 
@@ -108,14 +108,21 @@ def prey_of(world: World, squad: Squad, unit: Unit) -> int:
     return prey(squad.enemy_side, kind.ground_weapon.hits > 0, kind.air_weapon.hits > 0)
 
 
+@compiled
+def _rank(unit: Unit, enemy: Unit) -> int:
+    return squared_distance(unit, enemy) * MAX_UNITS + enemy.id
+
+
 @inlined
 def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
     """The id of the enemy with the closest centre that the unit has a weapon for, or NOBODY."""
-    member, radius, least = squad.members[unit.id], ANYWHERE, UNRANKED
+    member, group, least = squad.members[unit.id], prey_of(world, squad, unit), UNRANKED
     if world.sides[squad.enemy_side].living > FEW and member.nearest != NOBODY and world.units[member.nearest].alive:
-        radius = int(distance(unit, world.units[member.nearest]))
-    for enemy in centred_in(world, prey_of(world, squad, unit), square(unit.x, unit.y, radius)):
-        least = min(least, squared_distance(unit, enemy) * MAX_UNITS + enemy.id)
+        for enemy in near(world, group, square(unit.x, unit.y, int(distance(unit, world.units[member.nearest])))):
+            least = min(least, _rank(unit, enemy))
+    else:
+        for enemy in members(world, group):
+            least = min(least, _rank(unit, enemy))
     member.nearest = NOBODY if least == UNRANKED else least % MAX_UNITS
     return member.nearest
 

@@ -4,6 +4,8 @@ import math
 from collections.abc import Callable
 from typing import Any, Concatenate, ParamSpec, get_type_hints
 
+import numpy as np
+
 from microvolve.compiler import Routine, compiled, inlined
 from microvolve.controllers.shared.senses import UNRANKED, around, closest_enemy, health, prey_of
 from microvolve.engine.geometry import gap
@@ -13,6 +15,7 @@ from microvolve.engine.world import MAX_UNITS, NOBODY, Unit, World
 Context = ParamSpec("Context")
 
 NEVER = math.inf
+_LEAST_PRICE = np.array([-NEVER, NEVER])  # within the radius and beyond it: a look-up spares a branch
 
 
 def chooser(
@@ -29,8 +32,7 @@ def chooser(
     def choose(world: World, squad: Squad, unit: Unit, radius: int, context: Any) -> int:
         best, least = NOBODY, NEVER
         for enemy in around(world, prey_of(world, squad, unit), unit, radius):
-            price = priced(world, squad, unit, enemy, context)
-            price = price if gap(unit, enemy) <= radius else NEVER
+            price = max(priced(world, squad, unit, enemy, context), _LEAST_PRICE[int(gap(unit, enemy) > radius)])
             best, least = enemy.id if price < least else best, min(least, price)
         return best
 

@@ -7,7 +7,7 @@ from microvolve.compiler import Array, Record, compiled
 from microvolve.controllers.shared.senses import centre_of, enemies, friends, kind_of, longest_range
 from microvolve.controllers.tactician.numbers import Numbers
 from microvolve.engine.geometry import FULL_TURN, along, clamp, direction, length, square, turn_between
-from microvolve.engine.search import centred_in
+from microvolve.engine.search import near
 from microvolve.engine.squad import Squad
 from microvolve.engine.world import MAX_UNITS, NOBODY, Unit, World
 
@@ -33,7 +33,7 @@ class Arc(Record):
 def _outward(world: World, enemy: Unit) -> tuple[int, int]:
     """From the middle of its neighbours to the enemy. It is longest at the end of a line."""
     dx, dy, count = 0, 0, 0
-    for other in centred_in(world, enemy.side, square(enemy.x, enemy.y, NEIGHBOURHOOD_PX)):
+    for other in near(world, enemy.side, square(enemy.x, enemy.y, NEIGHBOURHOOD_PX)):
         dx, dy, count = dx + enemy.x - other.x, dy + enemy.y - other.y, count + 1
     return dx // count, dy // count
 

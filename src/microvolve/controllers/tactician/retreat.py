@@ -9,7 +9,7 @@ from microvolve.controllers.shared.senses import cell_centre
 from microvolve.controllers.tactician.numbers import Numbers
 from microvolve.engine.arms import can_attack
 from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, clamp, square
-from microvolve.engine.search import centred_in
+from microvolve.engine.search import near
 from microvolve.engine.world import CELL_PX, FINE, GUARD, Unit, World
 
 DIRECTIONS = 16
@@ -77,10 +77,10 @@ def retreat_point(world: World, ground: Ground, unit: Unit, numbers: Numbers) ->
         x, y = unit.x + int(numbers.probe * _ACROSS[number]), unit.y + int(numbers.probe * _DOWN[number])
         walls = numbers.wall_weight * _wall_danger(world, ground, unit, x, y, numbers.wall_reach)
         ground.danger[number] = walls - numbers.momentum * (ahead_x * _ACROSS[number] + ahead_y * _DOWN[number])
-    for enemy in centred_in(world, 1 - unit.side, square(unit.x, unit.y, ENEMY_RADIUS_PX + int(numbers.probe))):
+    for enemy in near(world, 1 - unit.side, square(unit.x, unit.y, ENEMY_RADIUS_PX + int(numbers.probe))):
         if can_attack(world, enemy, unit):
             _add_unit(ground, unit, enemy, numbers.probe, numbers.idle_weight if enemy.order == GUARD else 1.0)
-    for ally in centred_in(world, unit.side, square(unit.x, unit.y, ALLY_RADIUS_PX + int(numbers.probe))):
+    for ally in near(world, unit.side, square(unit.x, unit.y, ALLY_RADIUS_PX + int(numbers.probe))):
         if ally.id != unit.id and ally.flyer == unit.flyer:
             _add_unit(ground, unit, ally, numbers.probe, numbers.ally_weight)
     best = 0
