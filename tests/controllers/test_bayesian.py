@@ -8,7 +8,9 @@ import numpy as np
 import pytest
 
 import microvolve as mv
+from microvolve.controllers.bayesian.memory import KITING
 from microvolve.engine.geometry import along
+from microvolve.engine.world import MOVE
 from microvolve.games.fight import pair
 from microvolve.games.loop import Table
 
@@ -292,3 +294,16 @@ def test_the_line_steps_aside_and_re_forms():
     off_slot = np.linalg.norm(tracks(FORMATION)[:, :-1] - slots, axis=2).max(axis=1)
     assert off_slot[:20].max() <= 8 < 24 < off_slot.max()
     assert off_slot[-1] <= 8
+
+
+def test_a_kiter_heads_away_from_a_melee_attacker_that_is_still_far_off():
+    ours, theirs = {"type": "vulture", "at": [1000, 1000]}, {"type": "zealot", "at": [1175, 1000]}
+    fight = mv.Scenario({"ours": {"units": [ours]}, "theirs": {"units": [theirs]}})
+    batch, table = pair(fight, "bayesian", "attack-closest").batch(1, [0]), Table.new()
+    batch.play(table, 0)
+    vulture, zealot = table.game.world.units[:2]
+    member = table.game.squads[0].members[0]
+    while member.reason != KITING:
+        assert batch.play_on(table, 1)["frames"][0] < 200
+    assert zealot.left - vulture.right > 100
+    assert (member.command.order, member.command.x < vulture.x) == (MOVE, True)

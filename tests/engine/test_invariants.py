@@ -15,10 +15,12 @@ from benchmarks.fights import facing
 from microvolve.compiler import Array, Routine, compiled, plain
 from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, standing, step
 from microvolve.engine.geometry import Box, direction, length
-from microvolve.engine.obstacles import Line, crosses
+from microvolve.engine.index import small_fight
+from microvolve.engine.obstacles import FIRST_WALL, Line, crosses, is_clear, mark_solid
 from microvolve.engine.search import near
+from microvolve.engine.start import FIRST_RESHUFFLE_FRAME
 from microvolve.engine.state import SLEEPING
-from microvolve.engine.world import ALL_UNITS, World
+from microvolve.engine.world import ALL_UNITS, NOBODY, World
 from microvolve.games.fight import pair
 from microvolve.games.loop import WON
 from tests.engine.stage import Stage
@@ -101,6 +103,26 @@ def test_every_edition_of_the_engine_plays_the_same_games(scenario, monkeypatch)
     monkeypatch.setattr(Routine, "assuming", lambda routine, *conditions: routine)
     assert outcomes() == (special, step.address)
     assert address != step.address
+
+
+@pytest.mark.parametrize("assumptions", [(), (small_fight,)], ids=["general", "small"])
+def test_passing_a_wall_does_not_hide_the_unit_of_its_number(assumptions):
+    ours, theirs = {"type": "marine", "at": [600, 500]}, {"type": "marine", "at": [500, 500]}
+    stage = Stage(two_groups(ours, theirs, map={"walls": [[100, 100, 200, 200]]}, jitter=0))
+    mark_solid(stage.game, stage.units[1], NOBODY)
+    check, kind, line = is_clear.assuming(*assumptions), stage.world.types[1], Line(500, 500, 700, 500)
+    assert [check(stage.game, kind, line, passed) for passed in (FIRST_WALL, NOBODY, 0)] == [False, False, True]
+
+
+def test_a_reshuffle_never_makes_a_loaded_zergling_wait():
+    ours, theirs = {"type": "zergling", "count": 8, "at": [900, 1000]}, {"type": "ultralisk", "at": [1000, 1000]}
+    stage, reloading = Stage(two_groups(ours, theirs), passive=[8], players=("attack-closest", "guard")), 0
+    for number in range(10):
+        stage.begin(number).losses(8, FIRST_RESHUFFLE_FRAME)
+        for unit, mind in zip(stage.units[:8], stage.minds, strict=False):
+            assert mind.think_frame <= stage.frame + unit.cooldown
+            reloading += unit.cooldown > 0
+    assert reloading > 20
 
 
 def test_no_unit_is_left_off_a_roster():

@@ -60,10 +60,12 @@ class Routine(Generic[Arguments, Result]):
         """An edition of the routine in which these conditions are True. A user's own routine has only one."""
         if not (conditions and is_own(self.python)):
             return self
-        twin: Any = update_wrapper(FunctionType(self.python.__code__, self.python.__globals__), self.python)
-        # The name keeps its machine code and its cache files apart from the other editions'.
-        twin.__qualname__ += "".join(f"_{each.python.__name__}" for each in conditions)
-        return self._editions.setdefault(conditions, Routine(twin, assumed=conditions))
+        if conditions not in self._editions:
+            twin: Any = update_wrapper(FunctionType(self.python.__code__, self.python.__globals__), self.python)
+            # The name keeps its machine code and its cache files apart from the other editions'.
+            twin.__qualname__ += "".join(f"_{each.python.__name__}" for each in conditions)
+            self._editions.setdefault(conditions, Routine(twin, assumed=conditions))
+        return self._editions[conditions]
 
     @cached_property
     def argument_types(self) -> tuple[Any, ...]:

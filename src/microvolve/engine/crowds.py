@@ -187,7 +187,7 @@ def wait_for_room(game: Game, unit: Unit) -> None:
     turn(game, unit, step)
     if body.collisions >= PATIENCE_FRAMES:
         body.state = TURNING_BACK if draw(game.chance, 0, 1) else AVOIDING_MOVERS
-    elif still_there & settled & (not body.striding):
+    elif still_there & settled & (body.collisions > FEW_COLLISIONS) & (not body.striding):
         set_routine(game, unit, QUEUEING)
         body.wanted_x, body.wanted_y = x, y
 

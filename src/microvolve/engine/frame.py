@@ -31,9 +31,11 @@ def _reshuffle_order_cycles(game: Game) -> None:
     living = 0
     for turn in range(game.world.sides[1].end):
         unit = game.world.units[game.turns[turn]]
-        if not game.world.types[unit.type].eager or unit.cooldown:
-            mind_of(unit).think_frame = game.world.frame + living % RESHUFFLE_PHASES
-            enrol(game, URGENT, unit)
+        wait = living % RESHUFFLE_PHASES
+        if game.world.types[unit.type].eager:
+            wait = min(wait, unit.cooldown - 1)
+        mind_of(unit).think_frame = game.world.frame + wait
+        enrol(game, URGENT, unit)
         living += unit.alive
 
 

@@ -159,7 +159,7 @@ def first_along_axis(game: Game, kind: UnitType, line: Line) -> int:
 @inlined
 def is_clear(game: Game, kind: UnitType, line: Line, passed: int) -> bool:
     """Whether no wall or solid unit is on the line. `passed` is an obstacle known to be missed, or NOBODY."""
-    for other in overlapping(game.world, SOLID_UNITS, _swept(kind, line), passed):
+    for other in overlapping(game.world, SOLID_UNITS, _swept(kind, line), passed if passed < FIRST_WALL else NOBODY):
         if crosses(line, exclusion(kind, box_of(other))):
             return False
     return not wall_between(game.terrain, kind, line)

@@ -65,7 +65,7 @@ def _next_member(world: World, roll: Roll) -> tuple[int, Roll]:
 
 @compiled
 def members(world: World, group: int) -> Iterable[Unit]:
-    """The living units of a side, or GROUND_UNITS, AIR_UNITS or ALL_UNITS, by rising id."""
+    """The living units of a side or another of the index's sets, by rising id."""
     return walk(_next_member, _unit, world, Roll(0, world.index.sets[group, 0], group))
 
 

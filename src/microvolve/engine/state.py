@@ -18,7 +18,8 @@ MAX_CORNERS = 4 * MAX_WALLS
 RESTING, DELAYED, FOLLOWING, FACING, RETRYING = range(5)
 BLOCKED, WAITING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(5, 11)
 
-# Rosters. A unit is on one of the first four, which is its routine. Only in STEERING is its motion worked out afresh.
+# Rosters. A unit is on one of the first four, which is its routine. Only in STEERING is its motion worked out afresh,
+# and the SLEEPING are never called.
 SLEEPING, STEERING, CRUISING, QUEUEING = range(4)
 RELOADING, HEALING, ACTING, URGENT, AGENDA = range(4, 9)  # URGENT units act at the next chance
 AGENDA_FRAMES = 16  # a ring of rosters from AGENDA on, by the frame on which their units are to act
@@ -97,7 +98,7 @@ class Mind(Record):
     animation_frame: int  # when something next happens in its attack
     attacking: bool  # an attack animation is under way and not yet ready for the next
     locked: bool
-    turreted: bool  # its type's, kept here for the loop over all units
+    turreted: bool  # its type's, kept at hand
     started: bool  # the order has run at least once
     self_chosen: bool  # the unit picked its target, and may pick another
     provoked: bool

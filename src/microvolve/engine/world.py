@@ -1,4 +1,4 @@
-"""The public state of a fight: what a BWAPI bot can see, and all that a controller is given.
+"""The public state of a fight: what a BWAPI bot can see, which is all that a controller may read.
 
 Lengths are pixels with y downward, times are frames, and a circle has 256 headings, clockwise from up.
 """
@@ -34,7 +34,7 @@ NO_SPLASH, SPLASH_ENEMIES, SPLASH_ALL = range(3)
 
 # The sets of living units that can be searched. A side's set has the side's number.
 GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4
-# Only the simulator keeps these two: ground units that stand or are jammed, and those that a route must avoid.
+# For the simulator only: ground units that stand or are jammed, and those that a route must avoid.
 STANDING_UNITS, SOLID_UNITS = 5, 6
 FIRST_PREY = 7  # and then, for each side, its units that can be hit by no weapon, by ground, by air and by both
 SET_COUNT = FIRST_PREY + 2 * 4
@@ -156,7 +156,7 @@ class Edge(Record):
 class Index(Record):
     """Sets of units, one bit each. See `search.py`."""
 
-    changes: int  # rises whenever a unit comes or goes
+    changes: int  # rises whenever a unit comes or goes, and on every frame of a real game
     words: int
     sets: Annotated[Grid[int], (SET_COUNT, MAX_WORDS)]
     ramps: Annotated[Array[int], 2 * RUN * WORD_BITS]  # see `index.py`

@@ -23,6 +23,7 @@ from microvolve.controllers.shared.commands import attack, explain, move, point_
 from microvolve.controllers.shared.senses import (
     around,
     cell_centre,
+    enemies,
     in_range,
     kind_of,
     raw_damage,
@@ -39,12 +40,12 @@ HEURISTIC_FLIGHT_PX = 64
 
 
 @compiled
-def _hunters(world: World, squad: Squad, unit: Unit, plan: Plan) -> tuple[int, int, int, bool]:
+def _hunters(world: World, squad: Squad, unit: Unit) -> tuple[int, int, int, bool]:
     """Of the enemies targeting the unit: the sum of the vectors from them, the volleys of those
     about to fire, and whether any outranges it."""
     dx, dy, volleys, outranged = 0, 0, 0, False
     if squad.members[unit.id].hunters:
-        for enemy in around(world, squad.enemy_side, unit, 2 * plan.enemy_reach):
+        for enemy in enemies(world, squad):
             if enemy.target == unit.id:
                 dx, dy = dx + unit.x - enemy.x, dy + unit.y - enemy.y
                 if gap(enemy, unit) <= weapon_range(world, enemy, unit) + AIMING_MARGIN_PX:
@@ -66,11 +67,9 @@ def _coverers(world: World, squad: Squad, unit: Unit, plan: Plan) -> tuple[int, 
 
 
 @compiled
-def _hard_pressed(
-    world: World, squad: Squad, unit: Unit, target: Unit, tables: Tables, note: Notes, plan: Plan
-) -> bool:
+def _hard_pressed(world: World, squad: Squad, unit: Unit, target: Unit, tables: Tables, note: Notes) -> bool:
     stock = kind_of(world, unit).bwapi_id
-    _, _, volleys, outranged = _hunters(world, squad, unit, plan)
+    _, _, volleys, outranged = _hunters(world, squad, unit)
     if stock == DRAGOON:
         limit = tables.bare_dragoon_flee_loss if unit.shields < BARE_SHIELDS else tables.dragoon_flee_loss
         return note.recent_loss + volleys > limit
@@ -87,7 +86,7 @@ def _flee(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, p
     if not covered:
         return False
     if squad.members[unit.id].hunters:
-        dx, dy, _, _ = _hunters(world, squad, unit, plan)
+        dx, dy, _, _ = _hunters(world, squad, unit)
     if squad.variant == HEURISTIC:
         x, y = point_along(unit, dx, dy, HEURISTIC_FLIGHT_PX)
         move(world, squad, unit, x, y, FLEEING)
@@ -108,7 +107,7 @@ def _close_on(world: World, squad: Squad, unit: Unit, target: Unit) -> None:
 def _reposition(world: World, squad: Squad, unit: Unit, target: Unit, tables: Tables, note: Notes, plan: Plan) -> None:
     dx, dy, reason = 0, 0, REPOSITIONING
     if weapon_range(world, unit, target) > weapon_range(world, target, unit):
-        dx, dy, _, _ = _hunters(world, squad, unit, plan)
+        dx, dy, _, _ = _hunters(world, squad, unit)
         reason = KITING
     elif plan.stance == RETREATING:
         side = world.sides[squad.side]
@@ -148,7 +147,7 @@ def fight(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, p
     elif may_move(world, squad, unit, tables):
         if (
             not loaded
-            and _hard_pressed(world, squad, unit, target, tables, note, plan)
+            and _hard_pressed(world, squad, unit, target, tables, note)
             and _flee(world, squad, unit, tables, note, plan)
         ):
             return True
