@@ -87,7 +87,7 @@ def main():
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("--job", choices=jobs, default="search")
     parser.add_argument("--scenario", default="vultures-vs-zealots")
-    parser.add_argument("--games", type=int, default=30_000)
+    parser.add_argument("--games", type=int, default=36_000)
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
 
