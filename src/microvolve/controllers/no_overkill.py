@@ -5,10 +5,11 @@ from microvolve.controllers.definition import Controller, Nothing
 from microvolve.controllers.shared.commands import attack, commanded_target, mid_attack, since_command
 from microvolve.controllers.shared.senses import (
     closest_enemy,
+    frames_to_load,
     friends,
     in_range,
-    kind_of,
     longest_range,
+    main_weapon,
     raw_damage,
 )
 from microvolve.controllers.shared.targets import (
@@ -30,10 +31,10 @@ FIRING, CLOSING = range(len(REASONS))
 
 @compiled
 def _value_cost(world: World, squad: Squad, unit: Unit, enemy: Unit, unused: int) -> float:
-    left, kind = unpledged_health(squad, enemy), kind_of(world, enemy)
+    left = unpledged_health(squad, enemy)
     if left <= 0 or not in_range(world, unit, enemy):
         return NEVER
-    weapon = kind.ground_weapon if kind.ground_weapon.hits else kind.air_weapon
+    weapon = main_weapon(world, enemy)
     return -weapon.damage * weapon.hits / ((weapon.cooldown + 1) * left)
 
 
@@ -43,7 +44,7 @@ _best_value = chooser(_value_cost)
 @compiled
 def _choice_due(world: World, squad: Squad, unit: Unit) -> bool:
     """A unit chooses as the last command that can reach it before it is loaded goes out."""
-    if commanded_target(world, squad, unit) == NOBODY or unit.cooldown == world.latency + 1:
+    if commanded_target(world, squad, unit) == NOBODY or frames_to_load(world, unit) == 0:
         return True
     return unit.cooldown == 0 and (since_command(world, squad, unit) + 1) % COMMITMENT_FRAMES == 0
 
@@ -57,7 +58,7 @@ def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[
         if mid_attack(world, unit) or not _choice_due(world, squad, unit):
             continue
         withdraw_pledge(squad, unit)
-        loaded = unit.cooldown <= world.latency + 1
+        loaded = frames_to_load(world, unit) <= 0
         target = _best_value(world, squad, unit, longest_range(world, unit), 0) if loaded else NOBODY
         if target != NOBODY:
             pledge(squad, unit, world.units[target], raw_damage(world, unit, world.units[target]))

@@ -24,6 +24,7 @@ from microvolve.controllers.shared.senses import (
     around,
     cell_centre,
     enemies,
+    frames_to_load,
     in_range,
     kind_of,
     raw_damage,
@@ -69,12 +70,13 @@ def _coverers(world: World, squad: Squad, unit: Unit, plan: Plan) -> tuple[int, 
 @compiled
 def _hard_pressed(world: World, squad: Squad, unit: Unit, target: Unit, tables: Tables, note: Notes) -> bool:
     stock = kind_of(world, unit).bwapi_id
-    _, _, volleys, outranged = _hunters(world, squad, unit)
     if stock == DRAGOON:
         limit = tables.bare_dragoon_flee_loss if unit.shields < BARE_SHIELDS else tables.dragoon_flee_loss
+        _, _, volleys, _ = _hunters(world, squad, unit)
         return note.recent_loss + volleys > limit
     if stock == ZEALOT:
         attacked = note.recent_loss > 0 and unit.shields < tables.zealot_flee_shields
+        _, _, _, outranged = _hunters(world, squad, unit)
         return attacked and not outranged and not is_priority(world, unit, target)
     return note.recent_loss > tables.flee_loss
 
@@ -140,7 +142,7 @@ def fight(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, p
     target_id = select_target(world, squad, unit)
     if target_id == NOBODY:
         return False
-    target, loaded = world.units[target_id], unit.cooldown <= world.latency + 1
+    target, loaded = world.units[target_id], frames_to_load(world, unit) <= 0
     if loaded and in_range(world, unit, target):
         attack(world, squad, unit, target, FIRING)
         note.attack_until = world.frame + int(tables.attack_frames)

@@ -10,10 +10,10 @@ from microvolve.controllers.bayesian.tables import FREE_GROUND, NONE_PROBABILITY
 from microvolve.controllers.shared.senses import around, cell_centre, full_health, kind_of, raw_damage, top_speed
 from microvolve.engine.arms import weapon_against
 from microvolve.engine.chance import draw_fraction
-from microvolve.engine.geometry import along, square
+from microvolve.engine.geometry import Box, along, encloses, square
 from microvolve.engine.search import near
 from microvolve.engine.squad import Squad
-from microvolve.engine.world import CELL_PX, FINE, GROUND_UNITS, SMALL, Unit, UnitType, World
+from microvolve.engine.world import CELL_PX, FINE, GROUND_UNITS, MAX_UNITS, SMALL, Unit, UnitType, World
 from microvolve.limits import MAX_SPEED_PX
 
 FACTOR_NAMES = ("objective", "damage", "allies", "enemies", "terrain", "flock")
@@ -26,6 +26,15 @@ TIE = 1e-6
 
 # The rows of `Senses.crowding` after those of the two sides.
 BUILDINGS = 2
+
+# Each point's place in the grid, by how many points the grid has to each side.
+_ROWS, _COLUMNS = (
+    np.array(
+        [np.subtract(np.divmod(np.arange(MAX_DIRECTIONS), 2 * points + 1), points) for points in range(4)], np.float32
+    )
+    .transpose(1, 0, 2)
+    .copy()
+)
 
 
 class Question(Record):
@@ -48,6 +57,7 @@ class Directions(Record):
     y: int
     count: int
     chosen: int
+    highest: Float32  # of the probabilities
     dx: Annotated[Array[Float32], MAX_DIRECTIONS]
     dy: Annotated[Array[Float32], MAX_DIRECTIONS]
     probability: Annotated[Array[Float32], MAX_DIRECTIONS]
@@ -63,6 +73,7 @@ class Senses(Record):
     cell_y: Annotated[Array[Float32], MAX_DIRECTIONS]
     damage: Annotated[Array[Float32], MAX_DIRECTIONS]
     crowding: Annotated[Grid[Float32], (BUILDINGS + 1, MAX_DIRECTIONS)]  # 1 for a small unit, 2 for another
+    listed: Annotated[Array[int], MAX_UNITS]  # the units or directions that have passed a test
 
 
 @compiled
@@ -78,41 +89,77 @@ def grid_reach(kind: UnitType) -> tuple[int, int]:
 
 
 @compiled
+def grid_radius(kind: UnitType) -> int:
+    spacing, points = grid_reach(kind)
+    return spacing * points
+
+
+@compiled
+def squared_diagonal(kind: UnitType) -> int:
+    width, height = _extent(kind)
+    return width * width + height * height
+
+
+@compiled
 def _padded(count: int) -> int:
     return min((count + 3) // 4 * 4, MAX_DIRECTIONS)
 
 
 @compiled
+def _drop_points_off_the_map(world: World, unit: Unit, directions: Directions) -> None:
+    kept = 0
+    for number in range(directions.count):
+        dx, dy = directions.dx[number], directions.dy[number]
+        directions.dx[kept], directions.dy[kept] = dx, dy
+        kept += (0 <= unit.x + dx < world.width) & (0 <= unit.y + dy < world.height)
+    directions.count = kept
+
+
+@compiled
+def _cell_centre(px: Float32) -> Float32:
+    return np.floor(px / np.float32(CELL_PX)) * np.float32(CELL_PX) + np.float32(cell_centre(0))
+
+
+@compiled
 def _lay_grid(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
     spacing, points = grid_reach(kind_of(world, unit))
-    pace, count = 1 / max(top_speed(world, unit), 1e-3), 0
-    for row in range(-points, points + 1):
-        for column in range(-points, points + 1):
-            x, y = unit.x + column * spacing, unit.y + row * spacing
-            directions.dx[count], directions.dy[count] = x - unit.x, y - unit.y
-            senses.cell_x[count], senses.cell_y[count] = cell_centre(x // CELL_PX), cell_centre(y // CELL_PX)
-            count += (x >= 0) & (x < world.width) & (y >= 0) & (y < world.height)
-    directions.frame, directions.x, directions.y, directions.count = world.frame + 1, unit.x, unit.y, count
-    for number in range(_padded(count)):
+    directions.frame, directions.x, directions.y = world.frame + 1, unit.x, unit.y
+    directions.count = (2 * points + 1) ** 2
+    for number in range(_padded(directions.count)):
+        directions.dx[number] = _COLUMNS[points, number] * np.float32(spacing)
+        directions.dy[number] = _ROWS[points, number] * np.float32(spacing)
+    if not encloses(Box(0, 0, world.width - 1, world.height - 1), square(unit.x, unit.y, spacing * points)):
+        _drop_points_off_the_map(world, unit, directions)
+    x, y, pace = np.float32(unit.x), np.float32(unit.y), np.float32(1 / max(top_speed(world, unit), 1e-3))
+    for number in range(_padded(directions.count)):
         dx, dy = directions.dx[number], directions.dy[number]
+        senses.cell_x[number], senses.cell_y[number] = _cell_centre(x + dx), _cell_centre(y + dy)
         senses.distance[number] = np.sqrt(dx * dx + dy * dy)
-        senses.frames[number] = min(senses.distance[number] * pace, MAX_LOOK_AHEAD_FRAMES)
+        senses.frames[number] = min(senses.distance[number] * pace, np.float32(MAX_LOOK_AHEAD_FRAMES))
+    for number in range(MAX_DIRECTIONS):
         senses.damage[number] = 0
         for row in range(BUILDINGS + 1):
             senses.crowding[row, number] = 0
 
 
 @compiled
-def _sense_crowding(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
-    """Who will be at each point by the time that the unit could be, if they all keep their velocity."""
-    width, height = _extent(kind_of(world, unit))
-    spacing, points = grid_reach(kind_of(world, unit))
-    touching = np.float32(width * width + height * height)
-    reach = spacing * points + int(math.sqrt(touching)) + 1
+def _list_neighbours(world: World, unit: Unit, reach: int, senses: Senses) -> int:
+    """The other ground units that could come within reach in time. Return how many there are."""
+    count = 0
     for other in near(world, GROUND_UNITS, square(unit.x, unit.y, reach + MAX_LOOK_AHEAD_FRAMES * MAX_SPEED_PX)):
         apart = max(abs(other.x - unit.x), abs(other.y - unit.y))
-        if (other.id == unit.id) | (apart > reach + MAX_LOOK_AHEAD_FRAMES * other.fine_speed // FINE):
-            continue
+        senses.listed[count] = other.id
+        count += (other.id != unit.id) & (apart <= reach + MAX_LOOK_AHEAD_FRAMES * other.fine_speed // FINE)
+    return count
+
+
+@compiled
+def _sense_crowding(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
+    """Who will be at each point by the time that the unit could be, if they all keep their velocity."""
+    touching = np.float32(squared_diagonal(kind_of(world, unit)))
+    reach = grid_radius(kind_of(world, unit)) + int(math.sqrt(touching)) + 1
+    for place in range(_list_neighbours(world, unit, reach, senses)):
+        other = world.units[senses.listed[place]]
         kind = kind_of(world, other)
         row = BUILDINGS if kind.building else int(other.side != unit.side)
         fine_x, fine_y = along(other.course, other.fine_speed)
@@ -135,8 +182,7 @@ def threat_ring(world: World, enemy: Unit, unit: Unit) -> tuple[int, int]:
 
 @compiled
 def _sense_damage(world: World, squad: Squad, unit: Unit, reach: int, directions: Directions, senses: Senses) -> None:
-    spacing, points = grid_reach(kind_of(world, unit))
-    for enemy in around(world, squad.enemy_side, unit, reach + spacing * points + CELL_PX):
+    for enemy in around(world, squad.enemy_side, unit, reach + grid_radius(kind_of(world, unit)) + CELL_PX):
         ring = threat_ring(world, enemy, unit)
         inner, outer, volley = (
             np.float32(ring[0]),
@@ -189,8 +235,7 @@ def _weigh_occupation(tables: Tables, directions: Directions, senses: Senses) ->
 
 @compiled
 def _weigh_terrain(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
-    spacing, points = grid_reach(kind_of(world, unit))
-    if world.clearance[unit.y // CELL_PX, unit.x // CELL_PX] > spacing * points // CELL_PX + 1:
+    if world.clearance[unit.y // CELL_PX, unit.x // CELL_PX] > grid_radius(kind_of(world, unit)) // CELL_PX + 1:
         return
     for number in range(directions.count):
         if world.clearance[int(senses.cell_y[number]) // CELL_PX, int(senses.cell_x[number]) // CELL_PX] == 0:
@@ -199,12 +244,12 @@ def _weigh_terrain(world: World, unit: Unit, directions: Directions, senses: Sen
 
 @compiled
 def _weigh_damage(full: int, tables: Tables, directions: Directions, senses: Senses) -> None:
-    for number in range(directions.count):
+    low, medium, high = np.float32(tables.damage_low), np.float32(tables.damage_medium), np.float32(tables.damage_high)
+    for number in range(_padded(directions.count)):
         damage = senses.damage[number]
-        risky = (
-            tables.damage_low if damage <= full / 2 else tables.damage_medium if damage < full else tables.damage_high
-        )
-        directions.factors[DAMAGE, number] = NONE_PROBABILITY if damage == 0 else risky
+        grave = medium if damage < np.float32(full) else high
+        risky = low if damage <= np.float32(full / 2) else grave
+        directions.factors[DAMAGE, number] = np.float32(NONE_PROBABILITY) if damage == np.float32(0) else risky
 
 
 @compiled
@@ -214,11 +259,12 @@ def _normalise(directions: Directions) -> None:
         for row in range(len(FACTOR_NAMES)):
             weight *= directions.factors[row, number]
         directions.probability[number] = weight
-    total = 0.0
+    total = highest = np.float32(0)
     for number in range(directions.count):
-        total += float(directions.probability[number])
+        total, highest = total + directions.probability[number], max(highest, directions.probability[number])
+    directions.highest = highest * (np.float32(1) / total)
     for number in range(_padded(directions.count)):
-        directions.probability[number] *= 1 / total
+        directions.probability[number] *= np.float32(1) / total
 
 
 @compiled
@@ -262,16 +308,18 @@ def choose_best(question: Question, directions: Directions, senses: Senses) -> i
     """Ties go to the best aligned and then the longest; with no direction to go in, to the shortest."""
     x, y = _unit_vector(question.objective_x, question.objective_y)
     aimless = question.holding or (x == 0 and y == 0)
-    highest = np.float32(0)
+    good_enough, count = np.float32(directions.highest * (1 - TIE)), 0
     for number in range(directions.count):
-        highest = max(highest, directions.probability[number])
+        senses.listed[count] = number
+        count += directions.probability[number] >= good_enough
+    if count == 1:
+        return senses.listed[0]
     best, best_merit = 0, -math.inf
-    for number in range(directions.count):
-        if directions.probability[number] >= highest * (1 - TIE):
-            length = senses.distance[number]
-            merit = -length if aimless else _agreement(x, y, directions, senses, number) + length * TIE
-            if merit > best_merit:
-                best, best_merit = number, merit
+    for place in range(count):
+        number = senses.listed[place]
+        length = senses.distance[number]
+        merit = -length if aimless else _agreement(x, y, directions, senses, number) + length * TIE
+        best, best_merit = number if merit > best_merit else best, max(merit, best_merit)
     return best
 
 

@@ -47,6 +47,7 @@ def _strength(world: World, side: int) -> int:
 def _take_stock(world: World, squad: Squad, plan: Plan) -> None:
     """What changes only when a unit comes or goes."""
     plan.changes, plan.enemy_reach = world.index.changes, 0
+    withdraw_pledges_of_the_dead(world, squad)
     plan.strength_ratio = _strength(world, squad.side) / max(_strength(world, squad.enemy_side), 1)
     for enemy in enemies(world, squad):
         plan.enemy_reach = max(plan.enemy_reach, longest_range(world, enemy) + enemy.right - enemy.left + 1)
@@ -77,8 +78,8 @@ def _survey(world: World, squad: Squad, tables: Tables, plan: Plan) -> None:
 
 
 @compiled
-def _note_losses(world: World, unit: Unit, note: Notes) -> None:
-    slot, lost = world.frame % LOSS_FRAMES, max(note.last_health - health(unit), 0)
+def _note_losses(unit: Unit, note: Notes, slot: int) -> None:
+    lost = max(note.last_health - health(unit), 0)
     note.recent_loss += lost - note.hurt[slot]
     note.hurt[slot], note.last_health = lost, health(unit)
 
@@ -90,10 +91,10 @@ def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[N
     _survey(world, squad, parameters[world.sides[squad.side].first], plan)
     if plan.fighting:
         count_hunters(world, squad, squad.enemy_side)
-        withdraw_pledges_of_the_dead(world, squad)
+    slot = world.frame % LOSS_FRAMES
     for unit in friends(world, squad):
         tables, note, task = parameters[unit.id], notes[unit.id], squad.members[unit.id].task
-        _note_losses(world, unit, note)
+        _note_losses(unit, note, slot)
         if mid_attack(world, unit) or (
             plan.fighting and task != SCOUT and fight(world, squad, unit, tables, note, plan)
         ):

@@ -3,11 +3,14 @@
 from microvolve.compiler import compiled, inlined
 from microvolve.controllers.shared.senses import (
     ANYWHERE,
+    UNRANKED,
+    around,
     closest_enemy,
     expected_damage,
     in_range,
     kind_of,
     longest_range,
+    prey_of,
 )
 from microvolve.controllers.shared.stock import (
     ARCHON,
@@ -17,9 +20,9 @@ from microvolve.controllers.shared.stock import (
     SIEGE_TANK_SIEGED,
     ZEALOT,
 )
-from microvolve.controllers.shared.targets import NEVER, chooser, pledge, unpledged_health, withdraw_pledge
+from microvolve.controllers.shared.targets import pledge, unpledged_health, withdraw_pledge
 from microvolve.engine.squad import Squad
-from microvolve.engine.world import NOBODY, Unit, World
+from microvolve.engine.world import MAX_UNITS, NOBODY, Unit, World
 
 ORDINARY_COST = 1 << 20  # more than any health
 
@@ -34,13 +37,15 @@ def is_priority(world: World, unit: Unit, enemy: Unit) -> bool:
 
 
 @inlined
-def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, within_range: bool) -> float:
-    left = unpledged_health(squad, enemy)
-    cost = float(left if is_priority(world, unit, enemy) else left + ORDINARY_COST)
-    return cost if (left > 0) & (in_range(world, unit, enemy) == within_range) else NEVER
-
-
-_first = chooser(_cost)
+def _first(world: World, squad: Squad, unit: Unit, radius: int, within_range: bool) -> int:
+    """Ranks are whole numbers here, which is quicker than `chooser`, and every unit asks on every frame."""
+    least = UNRANKED
+    for enemy in around(world, prey_of(world, squad, unit), unit, radius):
+        left = unpledged_health(squad, enemy)
+        rank = (left if is_priority(world, unit, enemy) else left + ORDINARY_COST) * MAX_UNITS + enemy.id
+        if (left > 0) & (rank < least):
+            least = rank if in_range(world, unit, enemy) == within_range else least
+    return NOBODY if least == UNRANKED else least % MAX_UNITS
 
 
 @compiled

@@ -12,7 +12,7 @@ from microvolve.controllers.bayesian.memory import (
     Notes,
     Plan,
 )
-from microvolve.controllers.bayesian.model import MAX_LOOK_AHEAD_FRAMES, Question, grid_reach
+from microvolve.controllers.bayesian.model import MAX_LOOK_AHEAD_FRAMES, Question, grid_radius, squared_diagonal
 from microvolve.controllers.bayesian.steering import ask_towards, steer
 from microvolve.controllers.bayesian.tables import Tables
 from microvolve.controllers.shared.commands import explain, is_idle, last_order, move, since_command
@@ -49,21 +49,15 @@ def _sense_flock(world: World, squad: Squad, unit: Unit, radius: float, question
 
 
 @compiled
-def _grid_radius(world: World, unit: Unit) -> int:
-    spacing, points = grid_reach(kind_of(world, unit))
-    return spacing * points
-
-
-@compiled
-def _touching(unit: Unit) -> float:
+def _touching(world: World, unit: Unit) -> float:
     """The distance between centres within which the model counts a point as occupied."""
-    return math.hypot(unit.right - unit.left + 1, unit.bottom - unit.top + 1)
+    return math.sqrt(squared_diagonal(kind_of(world, unit)))
 
 
 @compiled
 def _slot_is_free(world: World, squad: Squad, unit: Unit) -> bool:
     """Allies that have stepped aside do not count, or two that stood on each other's slots would wait for ever."""
-    member, touching = squad.members[unit.id], _touching(unit)
+    member, touching = squad.members[unit.id], _touching(world, unit)
     for other in near(world, GROUND_UNITS, square(member.goal_x, member.goal_y, int(touching))):
         passing = other.id != unit.id and squad.members[other.id].reason != IN_POSITION
         if passing and math.hypot(other.x - member.goal_x, other.y - member.goal_y) <= touching:
@@ -74,14 +68,18 @@ def _slot_is_free(world: World, squad: Squad, unit: Unit) -> bool:
 @compiled
 def _first_in_the_way(world: World, squad: Squad, unit: Unit, x: int, y: int, dx: int, dy: int) -> int:
     """The id of the ally in position whose slot the unit would soon walk into from (x, y), or NOBODY."""
-    length, reach = max(math.hypot(dx, dy), 1.0), _grid_radius(world, unit) + _touching(unit)
+    length, reach = max(math.hypot(dx, dy), 1.0), grid_radius(kind_of(world, unit)) + _touching(world, unit)
     first, nearest = NOBODY, reach
     for ally in near(world, squad.side, square(x, y, int(reach) + DISPLACED_PX)):
         member = squad.members[ally.id]
         ahead = ((member.goal_x - x) * dx + (member.goal_y - y) * dy) / length
         aside = abs((member.goal_x - x) * dy - (member.goal_y - y) * dx) / length
         standing = member.reason == IN_POSITION and ally.id != unit.id and not (unit.flyer or ally.flyer)
-        if standing and ARRIVED_PX < ahead < nearest and aside <= (_touching(unit) + _touching(ally)) * HALF_WIDTH:
+        if (
+            standing
+            and ARRIVED_PX < ahead < nearest
+            and aside <= (_touching(world, unit) + _touching(world, ally)) * HALF_WIDTH
+        ):
             first, nearest = ally.id, ahead
     return first
 
@@ -122,7 +120,7 @@ def _make_way(world: World, squad: Squad, unit: Unit, tables: Tables, note: Note
     """Scout, move or flock towards the next waypoint. Return False to leave the way to the game."""
     member, question = squad.members[unit.id], note.question
     remaining, wary = math.hypot(member.goal_x - unit.x, member.goal_y - unit.y), member.task == SCOUT
-    if remaining <= _grid_radius(world, unit):
+    if remaining <= grid_radius(kind_of(world, unit)):
         return False  # the grid is too coarse to land on a slot
     x, y, found = waypoint(world, plan.wayfinder, unit, member.goal_x, member.goal_y, wary)
     if not found or _cross_formation(world, squad, unit, x - unit.x, y - unit.y):
@@ -151,7 +149,7 @@ def travel(world: World, squad: Squad, unit: Unit, tables: Tables, note: Notes, 
     note.in_position = remaining <= (DISPLACED_PX if note.in_position else ARRIVED_PX)
     if modelled and _stalled(world, squad, unit) and draw(squad.chance, 1, SIDESTEP_ODDS) == 1:
         # Two units that each want the other's place would otherwise face each other for ever.
-        dx, dy = along(draw(squad.chance, 0, FULL_TURN - 1), _grid_radius(world, unit))
+        dx, dy = along(draw(squad.chance, 0, FULL_TURN - 1), grid_radius(kind_of(world, unit)))
         move(world, squad, unit, unit.x + dx, unit.y + dy, IN_POSITION if note.in_position else MOVING)
     elif modelled and note.in_position:
         _keep_position(world, squad, unit, tables, note, plan)

@@ -4,12 +4,12 @@ import math
 from collections.abc import Iterable
 
 from microvolve.compiler import compiled, inlined
-from microvolve.engine.arms import hit_losses, weapon_against
+from microvolve.engine.arms import hit_losses, weapon_against, weapon_of
 from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
 from microvolve.engine.index import prey
 from microvolve.engine.search import members, near
 from microvolve.engine.squad import Squad
-from microvolve.engine.world import CELL_PX, FINE, MAX_UNITS, NOBODY, Unit, UnitType, World
+from microvolve.engine.world import CELL_PX, FINE, MAX_UNITS, NOBODY, Unit, UnitType, Weapon, World
 from microvolve.limits import MAX_MAP_PX
 
 ANYWHERE = 2 * MAX_MAP_PX
@@ -76,6 +76,18 @@ def in_range(world: World, unit: Unit, other: Unit) -> bool:
 @compiled
 def longest_range(world: World, unit: Unit) -> int:
     return max(kind_of(world, unit).ground_weapon.range, kind_of(world, unit).air_weapon.range)
+
+
+@compiled
+def frames_to_load(world: World, unit: Unit) -> int:
+    """How long until a command that is given then would find the unit loaded. At 0 or less, one would now."""
+    return unit.cooldown - world.latency - 1
+
+
+@compiled
+def main_weapon(world: World, unit: Unit) -> Weapon:
+    """Its ground weapon, unless it has none."""
+    return weapon_of(kind_of(world, unit), kind_of(world, unit).ground_weapon.hits == 0)
 
 
 @compiled

@@ -17,6 +17,7 @@ from microvolve.controllers.shared.senses import (
     count_hunters,
     enemies,
     expected_damage,
+    frames_to_load,
     friends,
     full_health,
     health,
@@ -138,7 +139,7 @@ def _about_to_fire(world: World, squad: Squad, unit: Unit, note: Notes) -> bool:
     target = commanded_target(world, squad, unit)
     if not note.chosen_frame or target == NOBODY or world.frame - note.chosen_frame > COMMITMENT_FRAMES:
         return False
-    return unit.cooldown <= world.latency + 1 and in_range(world, unit, world.units[target])
+    return frames_to_load(world, unit) <= 0 and in_range(world, unit, world.units[target])
 
 
 @compiled
@@ -196,7 +197,7 @@ def _fight(world: World, squad: Squad, unit: Unit, numbers: Numbers, note: Notes
         return
     nearest = world.units[nearest_id]
     early = numbers.ready + numbers.turn_allowance * _frames_to_aim(world, unit, nearest)
-    loaded = note.chosen_frame > 0 or unit.cooldown <= world.latency + 1 + early
+    loaded = note.chosen_frame > 0 or frames_to_load(world, unit) <= early
     reason = _evasion(world, unit, threats, loaded, numbers, plan)
     if reason != NOBODY:
         if note.chosen_frame:

@@ -3,7 +3,7 @@
 import math
 
 from microvolve.compiler import compiled
-from microvolve.controllers.shared.senses import expected_damage, kind_of, longest_range, raw_damage, weapon_range
+from microvolve.controllers.shared.senses import expected_damage, longest_range, main_weapon, raw_damage, weapon_range
 from microvolve.controllers.shared.targets import chooser, unpledged_health
 from microvolve.controllers.tactician.numbers import Numbers
 from microvolve.engine.arms import weapon_against
@@ -22,8 +22,7 @@ def _damage_rate(world: World, unit: Unit, other: Unit) -> float:
 @compiled
 def _cost(world: World, squad: Squad, unit: Unit, enemy: Unit, numbers: Numbers) -> float:
     left, apart = unpledged_health(squad, enemy), gap(unit, enemy)
-    kind = kind_of(world, enemy)
-    its_weapon = kind.ground_weapon if kind.ground_weapon.hits else kind.air_weapon
+    its_weapon = main_weapon(world, enemy)
     threat = (
         its_weapon.damage
         * its_weapon.hits
