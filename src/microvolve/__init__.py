@@ -4,6 +4,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from microvolve.bridges.bwapi.playing import PlayError as PlayError
     from microvolve.bridges.bwapi.playing import play as play
     from microvolve.bridges.learning.batched import BatchedEnv as BatchedEnv
     from microvolve.bridges.pilot import Pilot as Pilot
@@ -50,6 +51,7 @@ _HOMES = {
     "tournament": "games.tournament",
     "reproduce": "papers.reproduction",
     "play": "bridges.bwapi.playing",
+    "PlayError": "bridges.bwapi.playing",
     "Pilot": "bridges.pilot",
     "UnitState": "bridges.pilot",
     "direction_probabilities": "games.inspection",

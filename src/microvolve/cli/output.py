@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 
 UNWRAPPED_COLUMNS = 200
 LOG_SECONDS = 5.0  # between lines of progress, where there is no terminal to draw a bar on
-COMPILING = "Compiling. This is done once, and takes under a minute."
+COMPILING = "Compiling what this needs for the first time. That takes under a minute."
 
 
 def _console() -> Console:

@@ -204,7 +204,7 @@ def _import_dask() -> Any:
     try:
         import distributed
     except ImportError:
-        raise InputError('cluster: needs Dask; install it with: pip install "microvolve[cluster]"') from None
+        raise InputError("cluster: needs Dask, which comes with microvolve's `cluster` extra") from None
     return distributed
 
 
