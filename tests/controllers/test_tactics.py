@@ -130,3 +130,8 @@ def test_evolution_beats_its_start():
     run = mv.evolve("vultures-5v6", budget=2000, seed=3)
     assert run.result.win_rate > 0.85
     assert run.result.fitness > mv.fight("vultures-5v6", games=200, seed=run.result.seed).fitness
+
+
+def test_march_gives_no_order_to_a_unit_that_cannot_move():
+    ours, theirs = [("photon-cannon", 500, 500, {}), ("zealot", 500, 600, {})], [("probe", 1500, 500, {})]
+    assert [command.order == MOVE for command in first_commands("march", ours, theirs)] == [False, True]

@@ -116,7 +116,7 @@ def test_moving_after_a_shot(name, real, attack):
 @mobile_weapons
 def test_approach(name, real):
     stage, frames, distances = duel(name, real["target"], real["table"]["range"] + 300), [], []
-    for seed in range(10):
+    for seed in range(40):
         stage.begin(seed).attack(0, 1)
         frames.append(stage.until_shot(0))
         distances.append(edge_distance(*stage.units))

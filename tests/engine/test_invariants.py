@@ -13,14 +13,16 @@ from benchmarks import fidelity, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import facing
 from microvolve.compiler import Array, Routine, compiled, plain
+from microvolve.engine.agenda import turn_of
 from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, standing, step
 from microvolve.engine.geometry import Box, direction, length
 from microvolve.engine.index import small_fight
-from microvolve.engine.obstacles import FIRST_WALL, Line, crosses, is_clear, mark_solid
+from microvolve.engine.lines import Line, is_clear_ahead, mark_solid, wall_between
+from microvolve.engine.obstacles import FIRST_WALL
 from microvolve.engine.search import near
 from microvolve.engine.start import FIRST_RESHUFFLE_FRAME
-from microvolve.engine.state import SLEEPING
-from microvolve.engine.world import ALL_UNITS, NOBODY, World
+from microvolve.engine.state import FLYING, REPLANNING, SLEEPING, Terrain
+from microvolve.engine.world import ALL_UNITS, ATTACK, FINE, FIRST_HEEDFUL, MOVE, NOBODY, UnitType, World
 from microvolve.games.fight import pair
 from microvolve.games.loop import WON
 from tests.engine.stage import Stage
@@ -57,7 +59,9 @@ def test_direction_is_within_a_heading_of_the_true_one(dx, dy):
 def test_a_line_crosses_a_box_if_a_point_of_it_is_inside(x, y, to_x, to_y):
     xs, ys = np.linspace((x, y), (to_x, to_y), 50_001).T
     inside = (np.abs(xs) < 20 - 1e-9) & (np.abs(ys) < 10 - 1e-9)
-    assert crosses(Line(x, y, to_x, to_y), Box(-20, -10, 20, 10)) == (inside.any() and (x, y) != (to_x, to_y))
+    terrain, pixel_sized = Terrain.new(), UnitType.new()
+    terrain.wall_count, terrain.walls[0] = 1, (-19, -9, 19, 9)
+    assert wall_between(terrain, pixel_sized, Line(x, y, to_x, to_y)) == (inside.any() and (x, y) != (to_x, to_y))
 
 
 @compiled
@@ -110,8 +114,8 @@ def test_passing_a_wall_does_not_hide_the_unit_of_its_number(assumptions):
     ours, theirs = {"type": "marine", "at": [600, 500]}, {"type": "marine", "at": [500, 500]}
     stage = Stage(two_groups(ours, theirs, map={"walls": [[100, 100, 200, 200]]}, jitter=0))
     mark_solid(stage.game, stage.units[1], NOBODY)
-    check, kind, line = is_clear.assuming(*assumptions), stage.world.types[1], Line(500, 500, 700, 500)
-    assert [check(stage.game, kind, line, passed) for passed in (FIRST_WALL, NOBODY, 0)] == [False, False, True]
+    check, line = is_clear_ahead.assuming(*assumptions), Line(560, 500, 700, 500)
+    assert [check(stage.game, stage.units[1], line, passed) for passed in (FIRST_WALL, 1, 0)] == [False, False, True]
 
 
 def test_a_reshuffle_never_makes_a_loaded_zergling_wait():
@@ -125,6 +129,56 @@ def test_a_reshuffle_never_makes_a_loaded_zergling_wait():
     assert reloading > 20
 
 
+def holds(words, unit):
+    return bool(words[unit.id // 64] >> unit.id % 64 & 1)
+
+
+@pytest.mark.parametrize("count", [5, 100])
+def test_each_of_two_units_acts_first_in_half_of_all_games(count):
+    stage = Stage(facing("marine", count, "marine", count))
+    turns = np.array([[mind.turn for mind in stage.begin(number).minds] for number in range(400)])
+    firsts = (turns[:, :, None] < turns[:, None, :]).mean(axis=0)
+    assert np.abs(firsts[~np.eye(2 * count, dtype=bool)] - 0.5).max() < 0.1
+    assert [turn_of(stage.game, turn) for turn in turns[-1]] == list(range(2 * count))
+
+
+@pytest.mark.parametrize("name", ["zealot", "ultralisk"])
+def test_health_is_what_healing_on_every_frame_would_give(name):
+    ours, theirs = {"type": name, "at": [1000, 1000]}, {"type": "vulture", "count": 2, "at": [1100, 1000]}
+    stage = Stage(two_groups(ours, theirs), passive=[0], players=("guard", "attack-closest"))
+    unit, kind, tally = stage.units[0], stage.world.types[stage.units[0].type], stage.game.tallies[0]
+    hp, shields, taken, seen = kind.hp * FINE, kind.shields * FINE, 0, set()
+    while stage.frame < 700:
+        if stage.frame == 70:  # a pause in which to heal
+            stage.units[1].cooldown = stage.units[2].cooldown = 500
+        stage.step()
+        hp, shields = min(hp + 4 * kind.regenerates, kind.hp * FINE), min(shields + 7, kind.shields * FINE)
+        if tally.fine_damage_taken > taken:
+            loss, taken = tally.fine_damage_taken - taken, tally.fine_damage_taken
+            assert hp + shields - loss == stage.minds[0].fine_hp + stage.minds[0].fine_shields
+            hp, shields = stage.minds[0].fine_hp, stage.minds[0].fine_shields
+        if not unit.alive:
+            break
+        assert (unit.hp, unit.shields) == (-(-hp // FINE), -(-shields // FINE))
+        seen.add((unit.hp, unit.shields))
+    assert len(seen) > 10
+
+
+def test_a_controller_that_rests_plays_as_if_it_did_not():
+    def frames_and_health(rests):
+        stage = Stage(facing("vulture", 5, "zealot", 12), players=("attack-closest", "attack-closest"))
+        rested = 0
+        while standing(stage.game) == RUNNING:
+            for squad in stage.game.squads:
+                rested += squad.rest_until > stage.frame
+                squad.rest_until *= rests
+            stage.step()
+        assert rested > 20
+        return stage.frame, [(unit.x, unit.y, unit.hp) for unit in stage.units]
+
+    assert frames_and_health(True) == frames_and_health(False)
+
+
 def test_no_unit_is_left_off_a_roster():
     """A unit whose order, attack, weapon or legs need a frame must be called on it."""
     stage = Stage(mirrored_army(2003), players=("kite", "advance"))
@@ -136,7 +190,12 @@ def test_no_unit_is_left_off_a_roster():
                 assert unit.shot_frame == stage.frame or unit.cooldown == max(cooldown - 1, 0)
                 assert mind.think_frame == 0 or mind.think_frame >= stage.frame
                 assert not mind.attacking or mind.animation_frame > stage.frame
-                assert body.routine != SLEEPING or (unit.x, unit.y) == (body.goal_x, body.goal_y)
+                assert body.state != SLEEPING or (unit.x, unit.y) == (body.goal_x, body.goal_y)
+                assert (body.state == FLYING) == unit.flyer
+                heedless = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
+                assert holds(stage.world.index.sets[FIRST_HEEDFUL + unit.side], unit) != heedless
+            called = {state for state in range(REPLANNING + 1) if holds(stage.game.rosters[state], unit)}
+            assert called - {SLEEPING} == {min(body.state, REPLANNING)} - {SLEEPING}
     assert not all(unit.alive for unit in stage.units)
 
 
@@ -245,7 +304,8 @@ def test_an_army_finds_its_way_through_a_choke_and_round_a_wall(name):
     ground = {"walls": [[900, 0, 960, 1500], [900, 1600, 960, 2048], [1300, 500, 1360, 2048]]}
     ours, theirs = {"type": name, "count": 12, "at": [400, 600]}, {"type": "probe", "at": [1800, 1700]}
     stage = Stage(two_groups(ours, theirs, map=ground, max_frames=9000), passive=[12], players=("advance", "guard"))
-    stage.minds[12].fine_hp = 10**12
+    stage.world.types[stage.units[12].type].hp = 10**9
+    stage.minds[12].fine_hp = 10**9 * FINE
     stage.step(2200)
     assert all(unit.x > 1360 for unit in stage.units[:12])
 

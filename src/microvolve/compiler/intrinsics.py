@@ -13,7 +13,7 @@ from microvolve.compiler.records import Record, numba_type
 
 Kind = TypeVar("Kind", bound=Record)
 
-RUN = 8
+RUN = 4
 
 
 def _without_lowest_bit(typing_context: Any, bits: Any) -> Any:

@@ -1,4 +1,4 @@
-"""Two shortcuts in how the package's own routines become machine code. Together they save about a tenth."""
+"""Shortcuts in how the package's own routines become machine code. Together they save about a tenth."""
 
 import operator
 from typing import Any

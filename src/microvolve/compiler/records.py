@@ -25,6 +25,7 @@ Item = TypeVar("Item")
 
 WORD_BYTES = 8
 PADDING = "_padding"
+_LINE_BYTES, _LARGE_BYTES = 64, 1024
 _NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # Python names it from 3.13
 
 # For grids and columns. Every other whole number is a 64-bit `int`, which no valid input can overflow.
@@ -122,10 +123,14 @@ def numba_type(hint: Any) -> Any:
 
 
 def _laid_out(fields: list[tuple[str, np.dtype[Any]]]) -> np.dtype[Any]:
-    """Start every field but a flag on a word. NumPy's own `align` forgets the needs of nested records."""
+    """Start a large field on a cache line, and any other but a flag on a word.
+
+    NumPy's own `align` forgets the needs of nested records.
+    """
     offsets, end = [], 0
     for _, dtype in fields:
-        offsets.append(end if dtype == np.bool_ else -(-end // WORD_BYTES) * WORD_BYTES)
+        step = 1 if dtype == np.bool_ else _LINE_BYTES if dtype.itemsize > _LARGE_BYTES else WORD_BYTES
+        offsets.append(-(-end // step) * step)
         end = offsets[-1] + dtype.itemsize
     names, formats = zip(*fields, strict=True)
     size = -(-end // WORD_BYTES) * WORD_BYTES

@@ -5,7 +5,7 @@ They never give orders to a unit that cannot move.
 
 from typing import Annotated
 
-from microvolve.compiler import Array, Record, compiled
+from microvolve.compiler import Array, Record, compiled, inlined
 from microvolve.controllers.definition import Controller, Nothing, Parameter
 from microvolve.controllers.shared.commands import (
     attack,
@@ -36,7 +36,6 @@ from microvolve.engine.world import FIXED, GUARD, MOVE, NOBODY, Unit, World
 KITING_RANGE_PX = 96
 EDGE_PX, BOTTOM_EDGE_PX = 32, 96
 ARRIVED_PX = 16
-UNSETTLED = -1
 TIE_BREAK = 1 << 28  # more than any squared distance
 
 REASONS = (
@@ -54,12 +53,6 @@ Period = Annotated[float, Parameter(1, 32, 8, "frames", "Time between choices of
 
 class ClosestParameters(Record):
     period: Period
-
-
-class Roll(Record):
-    """Between beats there is nothing to do, if all units had targets and nobody has come or gone since."""
-
-    changes: int  # the index's count at that time, or UNSETTLED
 
 
 class WeakestParameters(Record):
@@ -90,10 +83,19 @@ def _choice_due(world: World, squad: Squad, unit: Unit, on_the_beat: bool) -> bo
 
 
 @compiled
-def _attack_closest(world: World, squad: Squad, unit: Unit) -> None:
+def _rest_until_the_beat(world: World, squad: Squad, period: float) -> None:
+    """For a squad whose units all have targets: there is nothing to do sooner, unless a unit comes or goes."""
+    squad.rest_until, squad.rest_changes = (world.frame // int(period) + 1) * int(period), world.index.changes
+
+
+@inlined
+def _attack_closest(world: World, squad: Squad, unit: Unit) -> bool:
+    """Return whether there is an enemy that the unit can attack."""
     enemy = closest_enemy(world, squad, unit)
-    if enemy != NOBODY:
+    under_way = (enemy == squad.members[unit.id].command.target) & (unit.order != GUARD)
+    if (enemy != NOBODY) & (not under_way):
         attack(world, squad, unit, world.units[enemy], ATTACKING)
+    return enemy != NOBODY
 
 
 @compiled
@@ -127,23 +129,23 @@ def advance(world: World, squad: Squad, parameters: Array[Nothing], notes: Array
 def march(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
     for unit in friends(world, squad):
         member = squad.members[unit.id]
-        if length(member.goal_x - unit.x, member.goal_y - unit.y) > ARRIVED_PX:
+        away = length(member.goal_x - unit.x, member.goal_y - unit.y) > ARRIVED_PX
+        if away and kind_of(world, unit).movement != FIXED:
             move(world, squad, unit, member.goal_x, member.goal_y, MARCHING)
 
 
 @compiled
 def attack_closest(
-    world: World, squad: Squad, parameters: Array[ClosestParameters], notes: Array[Nothing], plan: Roll
+    world: World, squad: Squad, parameters: Array[ClosestParameters], notes: Array[Nothing], plan: Nothing
 ) -> None:
-    on_the_beat = _on_the_beat(world, parameters[world.sides[squad.side].first].period)
-    if plan.changes == world.index.changes and not (on_the_beat or squad.fresh):
-        return
-    plan.changes = world.index.changes
+    period = parameters[world.sides[squad.side].first].period
+    on_the_beat, all_busy = _on_the_beat(world, period), True
     for unit in friends(world, squad):
-        if _choice_due(world, squad, unit, on_the_beat) and _takes_orders(world, unit):
-            _attack_closest(world, squad, unit)
-        if commanded_target(world, squad, unit) == NOBODY:
-            plan.changes = UNSETTLED
+        chooses = _choice_due(world, squad, unit, on_the_beat) and _takes_orders(world, unit)
+        if not (chooses and _attack_closest(world, squad, unit)):
+            all_busy &= commanded_target(world, squad, unit) != NOBODY
+    if all_busy:
+        _rest_until_the_beat(world, squad, period)
 
 
 @compiled

@@ -56,7 +56,7 @@ def admit(seat: Seat, ticket: Ticket, unit: Unit, sets: Grid[float]) -> None:
 
 @compiled
 def take_seat(seat: Seat, ticket: Ticket, world: World, squad: Squad, sets: Grid[float]) -> None:
-    squad.fresh, squad.variant = True, ticket.variant
+    squad.fresh, squad.variant, squad.rest_until = True, ticket.variant, 0
     for side in world.sides:
         for unit_id in range(side.first, side.end):
             admit(seat, ticket, world.units[unit_id], sets)
@@ -71,5 +71,8 @@ def consult(seat: Seat, ticket: Ticket, world: World, squad: Squad, sets: Grid[f
             number = ticket.set_for[unit.type, MAX_TYPES if enemy == NOBODY else world.units[enemy].type]
             if number != seat.sets[unit.id]:
                 _use_set(seat, ticket, unit, sets, number)
+    if world.frame < squad.rest_until and world.index.changes == squad.rest_changes:
+        return
+    squad.rest_until = 0
     call_routine(ticket.address, (world, squad, seat.parameters[:], seat.notes[:], seat.plan))
     squad.fresh = False

@@ -7,8 +7,8 @@ from microvolve.engine.chance import draw
 from microvolve.engine.damage import hit
 from microvolve.engine.geometry import angle_between, bearing, gap
 from microvolve.engine.orders import unlock
-from microvolve.engine.rosters import enrol, interrupt
-from microvolve.engine.state import RELOADING, Game, body_of, mind_of
+from microvolve.engine.rosters import enrol, set_state
+from microvolve.engine.state import CRUISING, FOLLOWING, RELOADING, Game, body_of, mind_of
 from microvolve.engine.world import MELEE, NOBODY, Unit
 
 COOLDOWN_EARLY, COOLDOWN_LATE = -1, 2
@@ -47,7 +47,8 @@ def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
     mind.attacking = mind.in_stance = True
     mind.air_attack, mind.strikes_made = target.flyer, 0
     body_of(unit).striding = False
-    interrupt(game, unit)
+    if body_of(unit).state == CRUISING:
+        set_state(game, unit, FOLLOWING)
     unit.cooldown = weapon.cooldown + draw(game.chance, COOLDOWN_EARLY, COOLDOWN_LATE)
     enrol(game, RELOADING, unit)
     unit.shot_frame = mind.animation_frame = game.world.frame

@@ -5,11 +5,11 @@ from microvolve.engine.arms import can_attack, is_armed
 from microvolve.engine.attacks import OUT_OF_RANGE, TURNING, try_to_fire
 from microvolve.engine.chance import draw
 from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap
+from microvolve.engine.index import set_heedful
 from microvolve.engine.obstacles import exclusion_of, inside
 from microvolve.engine.orders import begin_order, end_order
-from microvolve.engine.rosters import set_routine
 from microvolve.engine.squad import write_command
-from microvolve.engine.state import STEERING, Game, body_of, mind_of
+from microvolve.engine.state import Game, body_of, mind_of
 from microvolve.engine.steering import at_goal, face, set_goal, stop
 from microvolve.engine.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
 from microvolve.engine.world import (
@@ -43,6 +43,7 @@ def _engage(game: Game, unit: Unit, target: int, provoked: bool) -> None:
     mind = mind_of(unit)
     begin_order(game, unit, ATTACK, target, 0, 0)
     mind.self_chosen, mind.provoked = True, provoked
+    set_heedful(game.world, unit, True)
 
 
 @compiled
@@ -116,14 +117,12 @@ def _aim(game: Game, unit: Unit, target: Unit) -> int:
 def _chase(game: Game, unit: Unit, target: Unit) -> None:
     """Plan afresh, even if the target has not moved, unless the unit is already making for its side."""
     body = body_of(unit)
-    box = exclusion_of(game, unit, target.id)
+    box = exclusion_of(game, unit, target)
     alongside = contains(box, body.goal_x, body.goal_y) and not inside(box, body.goal_x, body.goal_y)
     if body.goal_unit == target.id and alongside:
         body.stuck = False
     else:
         set_goal(game, unit, target.x, target.y, target.id)
-        body.route_stale, body.goal_frame = True, game.world.frame
-        set_routine(game, unit, STEERING)
 
 
 @compiled

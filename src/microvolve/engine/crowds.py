@@ -18,16 +18,15 @@ from microvolve.engine.geometry import (
     box_moved,
     box_of,
     clamp,
-    direction,
     overlap,
     turned,
     widened,
 )
 from microvolve.engine.obstacles import exclusion_of, has_room, inside
-from microvolve.engine.rosters import set_routine
 from microvolve.engine.state import (
     AVOIDING_MOVERS,
     BLOCKED,
+    CRUISING,
     FOLLOWING,
     QUEUEING,
     REPLANNING,
@@ -40,7 +39,7 @@ from microvolve.engine.state import (
     body_of,
     mind_of,
 )
-from microvolve.engine.steering import aim_at, at_goal, next_step, shift, take_step, turn
+from microvolve.engine.steering import aim_at, at_goal, faces_waypoint, next_step, shift, take_step, turn, wanted_course
 from microvolve.engine.world import FINE, GLIDES, NOBODY, Unit
 
 FEW_COLLISIONS = 2
@@ -55,13 +54,13 @@ NO_SLIDE = -1
 
 
 @compiled
-def give_up(game: Game, unit: Unit, stuck: bool) -> None:
+def give_up(game: Game, unit: Unit, stuck: bool) -> int:
     body = body_of(unit)
     aim_at(body, unit.x, unit.y)
     body.goal_unit, body.goal_frame = NOBODY, game.world.frame
     body.stuck, body.passing, body.player_ordered = stuck, False, False
-    body.state = RESTING
     unit.fine_speed = 0
+    return RESTING
 
 
 @compiled
@@ -70,6 +69,7 @@ def mark_time(game: Game, unit: Unit) -> None:
     body = body_of(unit)
     if body.collisions > FEW_COLLISIONS and not mind_of(unit).locked:
         body.moving = body.striding = False
+        unit.fine_speed *= game.world.types[unit.type].movement == GLIDES
 
 
 @compiled
@@ -99,12 +99,12 @@ def _side_towards(unit: Unit, other: Unit) -> int:
 def _slide_course(game: Game, unit: Unit, blocker: Unit) -> int:
     """Along the blocker's face towards a free corner, by preference the one nearer the waypoint."""
     body = body_of(unit)
-    wanted = direction(body.waypoint_x - unit.x, body.waypoint_y - unit.y)
+    wanted = body.wanted
     side = _side_towards(unit, blocker)
     quarter = (wanted - side) % FULL_TURN // QUARTER_TURN
     if angle_between(unit.course, wanted) >= SLIDE_ANGLE or quarter == 1 or quarter == 2:
         return NO_SLIDE
-    box = exclusion_of(game, unit, blocker.id)
+    box = exclusion_of(game, unit, blocker)
     preferred = side + QUARTER_TURN if quarter == 0 else side - QUARTER_TURN
     for course in (preferred % FULL_TURN, (preferred + HALF_TURN) % FULL_TURN):
         x = box.left if side == RIGHT or course == LEFT else box.right
@@ -132,29 +132,30 @@ def _response_to_passer(game: Game, unit: Unit, blocker: Unit) -> int:
     if other.moving:
         if angle_between(blocker.course, _side_towards(unit, blocker)) <= QUARTER_TURN:
             return WAITING
-        if other.collisions <= FEW_COLLISIONS and not at_goal(blocker, other) and other.state != WAITING:
-            return WAITING if other.state == FOLLOWING else AVOIDING_MOVERS
+        if (
+            other.collisions <= FEW_COLLISIONS
+            and not at_goal(blocker, other)
+            and not WAITING <= other.state <= QUEUEING
+        ):
+            return WAITING if FOLLOWING <= other.state <= CRUISING else AVOIDING_MOVERS
     body.slide_course = _slide_course(game, unit, blocker)
     return TURNING_BACK if body.slide_course == NO_SLIDE else SLIDING
 
 
-@compiled
-def respond_to_blocker(game: Game, unit: Unit) -> None:
+@inlined
+def respond_to_blocker(game: Game, unit: Unit) -> int:
     world, body = game.world, body_of(unit)
     blocker = world.units[body.blocker]
     body.collisions += 1
     if not blocker.alive:
-        body.state = FOLLOWING
-        return
+        return FOLLOWING
     if body.goal_unit != NOBODY and overlap(widened(box_of(unit), 1), box_of(world.units[body.goal_unit])):
-        give_up(game, unit, False)
-        return
-    box = exclusion_of(game, unit, blocker.id)
+        return give_up(game, unit, False)
+    box = exclusion_of(game, unit, blocker)
     if inside(box, body.goal_x, body.goal_y):
         response = _response_to_occupant(game, unit, blocker, body.goal_x, body.goal_y)
         if response == REPLANNING and body.goal_unit == NOBODY:
-            give_up(game, unit, True)
-            return
+            return give_up(game, unit, True)
     elif inside(box, body.waypoint_x, body.waypoint_y):
         response = _response_to_occupant(game, unit, blocker, body.waypoint_x, body.waypoint_y)
     else:
@@ -165,42 +166,47 @@ def respond_to_blocker(game: Game, unit: Unit) -> None:
     elif response == TURNING_BACK:
         unit.fine_speed = 0
     elif response == SLIDING and world.types[unit.type].movement == GLIDES:
-        unit.fine_speed = max(body.blocked_speed // 2, min(body.blocked_speed, FINE))
-    body.state = response
+        unit.fine_speed = max(body.next_speed // 2, min(body.next_speed, FINE))
+    return QUEUEING if (response == WAITING) & faces_waypoint(unit) else response
 
 
-@compiled
-def wait_for_room(game: Game, unit: Unit) -> None:
+@inlined
+def _still_blocked(game: Game, unit: Unit) -> bool:
+    body = body_of(unit)
+    blocker = game.world.units[body.blocker]
+    return blocker.alive & overlap(box_moved(unit, body.next_x // FINE, body.next_y // FINE), box_of(blocker))
+
+
+@inlined
+def wait_for_room(game: Game, unit: Unit) -> int:
     body = body_of(unit)
     body.collisions += 1
-    unit.fine_speed = body.blocked_speed
-    step = next_step(game, unit)
-    x, y = step.fine_x // FINE, step.fine_y // FINE
-    still_there = game.world.units[body.blocker].alive and inside(exclusion_of(game, unit, body.blocker), x, y)
-    if not still_there and has_room(game, unit, x, y):
+    unit.fine_speed = body.next_speed
+    step = next_step(game, unit, body.wanted)
+    body.next_x, body.next_y = step.fine_x, step.fine_y
+    blocked = _still_blocked(game, unit)
+    if not blocked and has_room(game, unit, step.fine_x // FINE, step.fine_y // FINE):
         take_step(game, unit, step)
-        body.state = FOLLOWING
-        return
-    settled = (unit.course == step.wanted) & (unit.heading == step.wanted)
+        body.wanted = wanted_course(unit, body)
+        return FOLLOWING
+    settled = faces_waypoint(unit)
     mark_time(game, unit)
     unit.fine_speed = 0
     turn(game, unit, step)
     if body.collisions >= PATIENCE_FRAMES:
-        body.state = TURNING_BACK if draw(game.chance, 0, 1) else AVOIDING_MOVERS
-    elif still_there & settled & (body.collisions > FEW_COLLISIONS) & (not body.striding):
-        set_routine(game, unit, QUEUEING)
-        body.wanted_x, body.wanted_y = x, y
+        return TURNING_BACK if draw(game.chance, 0, 1) else AVOIDING_MOVERS
+    return QUEUEING if blocked & settled else WAITING
 
 
 @inlined
-def keep_queueing(game: Game, unit: Unit) -> bool:
-    """All that `wait_for_room` would do while nothing changes. Return False, with nothing done, once it has."""
+def keep_queueing(game: Game, unit: Unit) -> int:
+    """Count the frames on which `wait_for_room` would change nothing else, and leave the others to it."""
     body = body_of(unit)
-    blocker = game.world.units[body.blocker]
-    still_there = blocker.alive & overlap(box_moved(unit, body.wanted_x, body.wanted_y), box_of(blocker))
-    waits = still_there & (body.collisions + 1 < PATIENCE_FRAMES)
+    marks_time, gives_up = body.collisions == FEW_COLLISIONS, body.collisions + 1 >= PATIENCE_FRAMES
+    waits = _still_blocked(game, unit) & (not (marks_time | gives_up))
     body.collisions += waits
-    return waits
+    unit.fine_speed = 0
+    return QUEUEING if waits else WAITING
 
 
 @compiled
@@ -210,7 +216,7 @@ def is_jammed(body: Body) -> bool:
 
 
 @compiled
-def slide(game: Game, unit: Unit) -> None:
+def slide(game: Game, unit: Unit) -> int:
     """Edge along the blocker's face until a step towards the waypoint would clear it."""
     body, kind = body_of(unit), game.world.types[unit.type]
     body.collisions += 1
@@ -218,8 +224,8 @@ def slide(game: Game, unit: Unit) -> None:
     if kind.movement == GLIDES:
         unit.fine_speed = min(unit.fine_speed + kind.fine_acceleration, kind.fine_speed)
     speed = unit.fine_speed if kind.movement == GLIDES else kind.fine_speed
-    box = exclusion_of(game, unit, body.blocker)
-    ahead_x, ahead_y = along(direction(body.waypoint_x - unit.x, body.waypoint_y - unit.y), speed)
+    box = exclusion_of(game, unit, game.world.units[body.blocker])
+    ahead_x, ahead_y = along(body.wanted, speed)
     fine_x, fine_y, cleared = body.fine_x, body.fine_y, False
     while speed > 0 and not cleared:
         dx, dy = along(body.slide_course, min(speed, FINE))
@@ -227,8 +233,7 @@ def slide(game: Game, unit: Unit) -> None:
         cleared = not inside(box, (fine_x + ahead_x) // FINE, (fine_y + ahead_y) // FINE)
     if not has_room(game, unit, fine_x // FINE, fine_y // FINE):
         unit.fine_speed = 0
-        body.state = TURNING_BACK
-        return
+        return TURNING_BACK
     shift(game, unit, fine_x, fine_y)
-    if cleared or not game.world.units[body.blocker].alive:
-        body.state = FOLLOWING
+    body.wanted = wanted_course(unit, body)
+    return FOLLOWING if cleared or not game.world.units[body.blocker].alive else SLIDING

@@ -1,71 +1,72 @@
 """Most steps are straight on with nothing in the way, and need no steering.
 
 The game aims afresh on each frame, with a whole heading that falls now to one side of the line to the waypoint and now
-to the other. A cruising unit keeps to the line itself. Its steps round towards zero, so it never leaves the field.
+to the other. A cruising unit keeps to the line itself. Its place is measured back from the waypoint, so it ends there.
 """
 
 import numpy as np
 
-from microvolve.compiler import apart, inlined
-from microvolve.engine.crowds import forget_a_collision
+from microvolve.compiler import inlined
 from microvolve.engine.geometry import box_moved, contains
 from microvolve.engine.obstacles import unit_under, wall_under
-from microvolve.engine.rosters import on_roster, set_routine
-from microvolve.engine.state import CRUISING, STEERING, Game, Pace, body_of, mind_of
-from microvolve.engine.steering import Step, next_stride, roaming_area, shift
+from microvolve.engine.state import BLOCKED, CRUISING, FOLLOWING, Game, body_of, mind_of
+from microvolve.engine.steering import faces_waypoint, next_stride, roaming_area, shift
 from microvolve.engine.world import FINE, NOBODY, WALKS, Unit
 
+LAST_PIXEL = 3 * FINE // 2  # a unit this near may be on its waypoint already, which is for steering to find out
+FINAL_APPROACH_FRAMES = 2
+
 
 @inlined
-def begin_run(game: Game, unit: Unit, step: Step) -> None:
-    """After a step: cruise, if the unit would now go on at this course and pace."""
+def _plan_pace(game: Game, unit: Unit) -> None:
+    """This is done a frame ahead, when the processor has nothing that must wait for the result."""
     body, kind = body_of(unit), game.world.types[unit.type]
-    dx, dy = body.waypoint_x * FINE - body.fine_x, body.waypoint_y * FINE - body.fine_y
-    aligned = (unit.course == step.wanted) & (unit.heading == step.wanted)
-    walking = body.striding & (body.moving | (not mind_of(unit).attacking))
-    gliding = body.moving & body.passing & (unit.fine_speed == kind.fine_speed)
-    in_the_field = contains(roaming_area(game, unit), body.waypoint_x, body.waypoint_y)
-    if aligned & in_the_field & (walking if kind.movement == WALKS else gliding):
-        distance = np.sqrt(np.float32(max(dx * dx + dy * dy, 1)))
-        body.clear_run, body.run_x, body.run_y = int(distance), np.float32(dx) / distance, np.float32(dy) / distance
-        set_routine(game, unit, CRUISING)
+    body.next_stride = next_stride(body, kind)
+    body.next_speed = kind.fine_strides[body.next_stride]
+    left = max(body.run_left - body.next_speed, 0)
+    body.next_x = body.waypoint_x * FINE - int(body.run_x * left)
+    body.next_y = body.waypoint_y * FINE - int(body.run_y * left)
 
 
 @inlined
-def _plan_pace(game: Game, unit: Unit, pace: Pace) -> bool:
-    """Work out the next step of a straight run. Return False if the run is over."""
+def _keeps_pace(game: Game, unit: Unit) -> bool:
     body, kind = body_of(unit), game.world.types[unit.type]
-    pace.unit, pace.stride = unit.id, next_stride(body, kind)
-    pace.fine_speed = kind.fine_strides[pace.stride]
-    dx, dy = int(body.run_x * pace.fine_speed), int(body.run_y * pace.fine_speed)
-    pace.fine_x, pace.fine_y = body.fine_x + dx, body.fine_y + dy
-    # Steering takes the last step, once the game's measure of length, up to 8% short, puts the waypoint in reach.
-    return pace.fine_speed + pace.fine_speed // 8 < body.clear_run
+    if kind.movement == WALKS:
+        return body.striding and (body.moving or not mind_of(unit).attacking)
+    return body.moving and body.passing and unit.fine_speed == kind.fine_speed
 
 
 @inlined
-def _take_pace(game: Game, unit: Unit, pace: Pace) -> None:
+def begin_run(game: Game, unit: Unit) -> bool:
+    """After a step: return whether the unit would now go on at this course and pace, and if so ready it to cruise."""
     body = body_of(unit)
-    body.stride, body.moving, unit.fine_speed = pace.stride, True, pace.fine_speed
-    body.clear_run -= pace.fine_speed
-    forget_a_collision(body)
-    shift(game, unit, pace.fine_x, pace.fine_y)
+    if not faces_waypoint(unit) or not _keeps_pace(game, unit):
+        return False
+    if not contains(roaming_area(game, unit), body.waypoint_x, body.waypoint_y):
+        return False
+    dx, dy = np.float32(body.waypoint_x * FINE - body.fine_x), np.float32(body.waypoint_y * FINE - body.fine_y)
+    distance = max(np.sqrt(dx * dx + dy * dy), np.float32(1))
+    body.run_left, body.run_x, body.run_y = int(distance), float(dx / distance), float(dy / distance)
+    body.run_end = LAST_PIXEL if body.passing else FINAL_APPROACH_FRAMES * game.world.types[unit.type].fine_speed
+    body.moving, body.collisions = True, 0
+    _plan_pace(game, unit)
+    return True
 
 
-@apart
-def cruise(game: Game) -> None:
-    """Units whose straight run has ended, or is blocked, join those that steer."""
-    count = 0
-    for unit in on_roster(game, CRUISING):
-        if _plan_pace(game, unit, game.paces[count]):
-            count += 1
-        else:
-            set_routine(game, unit, STEERING)
-    for place in range(count):
-        pace = game.paces[place]
-        unit = game.world.units[pace.unit]
-        x, y = pace.fine_x // FINE, pace.fine_y // FINE
-        if unit_under(game, unit, x, y) == NOBODY and wall_under(game.terrain, box_moved(unit, x, y)) == NOBODY:
-            _take_pace(game, unit, pace)
-        else:
-            set_routine(game, unit, STEERING)
+@inlined
+def cruise(game: Game, unit: Unit) -> int:
+    body = body_of(unit)
+    if body.run_left <= body.run_end:
+        return FOLLOWING
+    x, y = body.next_x // FINE, body.next_y // FINE
+    blocker = unit_under(game, unit, x, y)
+    if blocker != NOBODY:
+        body.blocker = blocker
+        return BLOCKED
+    if wall_under(game.terrain, box_moved(unit, x, y)) != NOBODY:
+        return FOLLOWING
+    body.stride, unit.fine_speed = body.next_stride, body.next_speed
+    body.run_left -= body.next_speed
+    shift(game, unit, body.next_x, body.next_y)
+    _plan_pace(game, unit)
+    return CRUISING

@@ -3,19 +3,18 @@
 from microvolve.compiler import compiled
 from microvolve.engine.arms import can_attack, hit_losses, is_armed
 from microvolve.engine.geometry import Box, along, bearing
+from microvolve.engine.healing import regenerate, show_health
 from microvolve.engine.index import remove_from_index
 from microvolve.engine.orders import give_order
-from microvolve.engine.rosters import enrol, keep_if, set_routine
+from microvolve.engine.rosters import enrol, keep_if, set_state
 from microvolve.engine.search import members, near
 from microvolve.engine.squad import FIGHT
-from microvolve.engine.state import HEALING, RELOADING, SLEEPING, Game, Mind, body_of, mind_of
+from microvolve.engine.state import HEALING, RELOADING, SLEEPING, Game, body_of, mind_of
 from microvolve.engine.targeting import within_reach
-from microvolve.engine.world import ALL_UNITS, ATTACK, FINE, FIXED, GUARD, MOVE, NOBODY, Unit, Weapon
+from microvolve.engine.world import ALL_UNITS, FINE, FIRST_HEEDFUL, FIXED, GUARD, MOVE, NOBODY, Unit, Weapon
 
 EARSHOT_PX = 96
 FLIGHT_PX = 192
-SHIELD_REGENERATION = 7  # 256ths a frame
-HP_REGENERATION = 4
 
 
 @compiled
@@ -24,28 +23,10 @@ def earshot(x: int, y: int) -> Box:
 
 
 @compiled
-def show_health(unit: Unit, mind: Mind) -> None:
-    unit.hp, unit.shields = (mind.fine_hp + FINE - 1) // FINE, (mind.fine_shields + FINE - 1) // FINE
-
-
-@compiled
-def regenerate(game: Game, unit: Unit) -> None:
-    mind, kind = mind_of(unit), game.world.types[unit.type]
-    mind.fine_shields = min(mind.fine_shields + SHIELD_REGENERATION, kind.shields * FINE)
-    whole = mind.fine_shields == kind.shields * FINE
-    if kind.regenerates:
-        mind.fine_hp = min(mind.fine_hp + HP_REGENERATION, kind.hp * FINE)
-        whole &= mind.fine_hp == kind.hp * FINE
-    keep_if(game, HEALING, unit, not whole)
-    show_health(unit, mind)
-
-
-@compiled
 def _note_attacker(game: Game, unit: Unit, attacker: Unit) -> None:
     """Remember the attacker, unless the one already in mind is no further out of reach."""
     mind = mind_of(unit)
-    heedless = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
-    if heedless or mind.attacker == attacker.id:
+    if mind.attacker == attacker.id:
         return
     if mind.attacker != NOBODY:
         earlier = game.world.units[mind.attacker]
@@ -60,21 +41,20 @@ def _note_attacker(game: Game, unit: Unit, attacker: Unit) -> None:
 def _call_for_help(game: Game, victim: Unit, attacker: Unit) -> None:
     world = game.world
     kind = world.types[victim.type]
-    if can_attack(world, victim, attacker) and not kind.worker:
-        _note_attacker(game, victim, attacker)
-    elif victim.order == GUARD and kind.movement != FIXED:
+    fights_back = can_attack(world, victim, attacker) and not kind.worker
+    if not fights_back and victim.order == GUARD and kind.movement != FIXED:
         dx, dy = along(bearing(attacker, victim), FLIGHT_PX)
         give_order(game, victim, MOVE, NOBODY, victim.x + dx, victim.y + dy)
-    for friend in near(world, victim.side, earshot(victim.x, victim.y)):
+    for friend in near(world, FIRST_HEEDFUL + victim.side, earshot(victim.x, victim.y)):
         kind = world.types[friend.type]
-        if friend.id != victim.id and is_armed(kind) and not kind.worker:
+        if fights_back if friend.id == victim.id else is_armed(kind) and not kind.worker:
             _note_attacker(game, friend, attacker)
 
 
 @compiled
 def _kill(game: Game, victim: Unit) -> None:
     victim.hp = victim.shields = 0
-    set_routine(game, victim, SLEEPING)
+    set_state(game, victim, SLEEPING)
     for roster in (RELOADING, HEALING):
         keep_if(game, roster, victim, False)
     remove_from_index(game.world, victim)
@@ -100,15 +80,15 @@ def hit(game: Game, attacker: Unit, victim: Unit, weapon: Weapon, divisor: int) 
         return
     if attacker.alive and attacker.side != victim.side:
         _call_for_help(game, victim, attacker)
+    regenerate(game, victim)
     mind, kind = mind_of(victim), game.world.types[victim.type]
     hp, shields = hit_losses(weapon.damage * FINE // divisor, weapon.damage_type, kind, mind.fine_shields)
     hp = min(hp, mind.fine_hp)
     mind.fine_hp -= hp
     mind.fine_shields -= shields
-    if kind.shields or kind.regenerates:
-        enrol(game, HEALING, victim)
     victim.hurt_frame = game.world.frame
     game.tallies[victim.side].fine_damage_taken += hp + shields
-    show_health(victim, mind)
+    if show_health(game, victim):
+        enrol(game, HEALING, victim)
     if mind.fine_hp == 0:
         _kill(game, victim)

@@ -5,19 +5,18 @@ This is also how a crowd surrounds its target, since an outline that meets the t
 
 from typing import NamedTuple
 
-from microvolve.compiler import compiled, inlined
-from microvolve.engine.geometry import Box, clamp, contains, length, nearest_in
-from microvolve.engine.obstacles import Line, entry, exclusion_of, first_along_axis, inside, is_clear
-from microvolve.engine.state import MAX_ROUTE, Game, Route, route_of
+from microvolve.compiler import apart, compiled, inlined
+from microvolve.engine.geometry import Box, clamp, contains, nearest_in, rough_length
+from microvolve.engine.lines import EAST, NORTH, SOUTH, WEST, Line, entry, is_clear, is_clear_ahead, skirt
+from microvolve.engine.obstacles import exclusion, obstacle_box
+from microvolve.engine.state import MAX_ROUTE, Game, Route, body_of, route_of
 from microvolve.engine.steering import roaming_area
 from microvolve.engine.world import NOBODY, Unit
 
-NORTH, EAST, SOUTH, WEST = range(4)
 CLOCKWISE, ANTICLOCKWISE = 1, -1
 FULL_CIRCLE = 4  # quarter turns
-CLEAR_AHEAD_PX = 64
+STRAYING = 2  # an outline is given up once it leads this many times as far from the errand's end as it has been
 NO_WAY = 1 << 40
-WORTHWHILE_PX = 4  # with no way through, a unit still moves if that brings it this much nearer
 
 
 class Errand(NamedTuple):
@@ -28,6 +27,15 @@ class Errand(NamedTuple):
     right: int
     bottom: int
     sought: int
+
+
+class _Contact(NamedTuple):
+    """Where a line meets an obstacle's exclusion."""
+
+    obstacle: int
+    x: int
+    y: int
+    way: int  # in which it was going
 
 
 class _Way(NamedTuple):
@@ -43,7 +51,13 @@ def arrival_point(errand: Errand, x: int, y: int) -> tuple[int, int]:
 @compiled
 def distance_left(errand: Errand, x: int, y: int) -> int:
     to_x, to_y = arrival_point(errand, x, y)
-    return length(to_x - x, to_y - y)
+    return rough_length(to_x - x, to_y - y)
+
+
+@compiled
+def has_arrived(errand: Errand, x: int, y: int) -> bool:
+    to_x, to_y = arrival_point(errand, x, y)
+    return (to_x - x) | (to_y - y) == 0
 
 
 @compiled
@@ -53,93 +67,90 @@ def append_point(route: Route, x: int, y: int) -> None:
     route.count += 1
 
 
-@compiled
-def _first_contact(line: Line, box: Box) -> tuple[int, int, int]:
-    """Where the line meets the box's outline, and which way it was going into it."""
+@inlined
+def _first_contact(game: Game, unit: Unit, line: Line, obstacle: int) -> _Contact:
+    box = exclusion(game.world.types[unit.type], obstacle_box(game, obstacle))
     to_side, to_end = entry(line, box)
     dx, dy = line.to_x - line.from_x, line.to_y - line.from_y
     if (dy == 0) | ((dx != 0) & (to_side > to_end)):
         x = box.left if dx > 0 else box.right
-        return x, clamp(line.from_y + int(dy * (x - line.from_x) / dx), box.top, box.bottom), EAST if dx > 0 else WEST
+        y = clamp(line.from_y + int(dy * (x - line.from_x) / dx), box.top, box.bottom)
+        return _Contact(obstacle, x, y, EAST if dx > 0 else WEST)
     y = box.top if dy > 0 else box.bottom
-    return clamp(line.from_x + int(dx * (y - line.from_y) / dy), box.left, box.right), y, SOUTH if dy > 0 else NORTH
-
-
-@compiled
-def _edge_point(box: Box, x: int, y: int, side: int) -> tuple[int, int]:
-    """The point level with (x, y) on one side of the box."""
-    if side % 2:
-        return box.right if side == EAST else box.left, y
-    return x, box.top if side == NORTH else box.bottom
-
-
-@compiled
-def _way_on(errand: Errand, x: int, y: int) -> Line:
-    """As much of the line to the errand's end as must be clear for a detour to be over."""
-    to_x, to_y = arrival_point(errand, x, y)
-    span = max(abs(to_x - x), abs(to_y - y), CLEAR_AHEAD_PX)
-    return Line(x, y, x + (to_x - x) * CLEAR_AHEAD_PX // span, y + (to_y - y) * CLEAR_AHEAD_PX // span)
+    x = clamp(line.from_x + int(dx * (y - line.from_y) / dy), box.left, box.right)
+    return _Contact(obstacle, x, y, SOUTH if dy > 0 else NORTH)
 
 
 @inlined
-def _in_the_clear(game: Game, unit: Unit, errand: Errand, box: Box, obstacle: int, x: int, y: int) -> bool:
+def _room_to_roam(area: Box, x: int, y: int) -> int:
+    return min(x - area.left, y - area.top, area.right - x, area.bottom - y)
+
+
+@inlined
+def _in_the_clear(game: Game, unit: Unit, errand: Errand, obstacle: int, x: int, y: int) -> bool:
     """Whether a detour is over at this corner of an obstacle."""
-    to_x, to_y = arrival_point(errand, x, y)
-    if inside(box, clamp(to_x, x - 1, x + 1), clamp(to_y, y - 1, y + 1)):
-        return False
-    return is_clear(game, game.world.types[unit.type], _way_on(errand, x, y), obstacle)
+    box, (to_x, to_y) = obstacle_box(game, obstacle), arrival_point(errand, x, y)
+    heads_into_it = ((to_x - x) * (box.left - x) > 0) & ((to_y - y) * (box.top - y) > 0)
+    return not heads_into_it and is_clear_ahead(game, unit, Line(x, y, to_x, to_y), obstacle)
 
 
-@compiled
-def _trace(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int, hand: int, limit: int) -> _Way:
-    """Follow the outline from where the line meets the obstacle, and leave the corners passed in that hand's trail.
+@inlined
+def _trace(game: Game, unit: Unit, errand: Errand, contact: _Contact, hand: int, limit: int) -> _Way:
+    """Follow the outline from the contact, and leave the corners passed in that hand's trail.
 
     A way of `limit` or more counts as none. The trail is then cut at its point nearest to the errand's end.
     """
     trail, kind = game.trails[0 if hand == CLOCKWISE else 1], game.world.types[unit.type]
-    box, area = exclusion_of(game, unit, obstacle), roaming_area(game, unit)
-    x, y, way = _first_contact(line, box)
+    obstacle, x, y, way = contact
     trail.count = 0
     append_point(trail, x, y)
-    walked, inward_turns, way = 0, 0, (way - hand) % 4
+    walked, inward_turns, way, room = 0, 0, (way - hand) % 4, _room_to_roam(roaming_area(game, unit), x, y)
     nearest, nearest_count = distance_left(errand, x, y), 1
     while trail.count < MAX_ROUTE and inward_turns < FULL_CIRCLE:
-        to_x, to_y = _edge_point(box, x, y, way)
-        blocker = first_along_axis(game, kind, Line(x, y, to_x, to_y))
-        if blocker != NOBODY:
-            obstacle, box = blocker, exclusion_of(game, unit, blocker)
-            to_x, to_y = _edge_point(box, x, y, (way + 2) % 4)
-        walked += abs(to_x - x) + abs(to_y - y)
+        to_x, to_y, blocker = skirt(game, kind, x, y, obstacle_box(game, obstacle), way)
+        walked += abs(to_x - x + to_y - y)
         x, y, left = to_x, to_y, distance_left(errand, to_x, to_y)
-        if (walked + left >= limit) | (not contains(area, x, y)):
+        if (walked + left >= limit) | (left > STRAYING * nearest):
+            break
+        if walked > room and not contains(roaming_area(game, unit), x, y):
             break
         append_point(trail, x, y)
-        if left == 0 or (blocker == NOBODY and _in_the_clear(game, unit, errand, box, obstacle, x, y)):
-            return _Way(walked + left, False)
+        if left == 0:
+            return _Way(walked, False)
         nearest, nearest_count = min(nearest, left), trail.count if left < nearest else nearest_count
-        inward = -1 if blocker == NOBODY else 1
-        way, inward_turns = (way - hand * inward) % 4, inward_turns + inward
+        if blocker != NOBODY:
+            obstacle, way, inward_turns = blocker, (way - hand) % 4, inward_turns + 1
+        elif _in_the_clear(game, unit, errand, obstacle, x, y):
+            return _Way(walked + left, False)
+        else:
+            way, inward_turns = (way + hand) % 4, inward_turns - 1
     trail.count = nearest_count
     return _Way(NO_WAY + nearest, inward_turns == FULL_CIRCLE)
 
 
-@compiled
+@inlined
+def _take_trail(game: Game, unit: Unit, trail: Route) -> None:
+    """Make it the unit's route, going straight to the last of its first corners that are in plain sight."""
+    route, first = route_of(unit), 0
+    while first + 1 < trail.count:
+        point = trail.points[first + 1]
+        if not is_clear(game, unit, Line(unit.x, unit.y, point.x, point.y)):
+            break
+        first += 1
+    for number in range(MAX_ROUTE):
+        route.points[number].x, route.points[number].y = trail.points[number].x, trail.points[number].y
+    route.count, body_of(unit).route_next = trail.count, first
+
+
+@apart
 def plan_detour(game: Game, unit: Unit, errand: Errand, line: Line, obstacle: int) -> bool:
     """Give the unit a route round the obstacle on its line. Return False if none would bring it nearer."""
-    clockwise, enclosed = _trace(game, unit, errand, line, obstacle, CLOCKWISE, NO_WAY)
+    contact = _first_contact(game, unit, line, obstacle)
+    clockwise, enclosed = _trace(game, unit, errand, contact, CLOCKWISE, NO_WAY)
     anticlockwise = clockwise + 1
     if not enclosed:
-        anticlockwise = _trace(game, unit, errand, line, obstacle, ANTICLOCKWISE, clockwise + unit.id % 2).cost
-    if min(clockwise, anticlockwise) > NO_WAY + distance_left(errand, unit.x, unit.y) - WORTHWHILE_PX:
+        anticlockwise = _trace(game, unit, errand, contact, ANTICLOCKWISE, clockwise + unit.id % 2).cost
+    if min(clockwise, anticlockwise) >= NO_WAY + distance_left(errand, unit.x, unit.y):
         return False
-    trail, route = game.trails[1 if anticlockwise <= clockwise else 0], route_of(unit)
-    # Go straight to the last of the first corners that are in plain sight.
-    skipped = 0
-    while skipped + 1 < trail.count:
-        point = trail.points[skipped + 1]
-        if not is_clear(game, game.world.types[unit.type], Line(unit.x, unit.y, point.x, point.y), NOBODY):
-            break
-        skipped += 1
-    for number in range(skipped, trail.count):
-        append_point(route, trail.points[number].x, trail.points[number].y)
+    _take_trail(game, unit, game.trails[1 if anticlockwise <= clockwise else 0])
     return True

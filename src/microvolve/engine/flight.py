@@ -14,7 +14,16 @@ from microvolve.engine.geometry import (
 )
 from microvolve.engine.search import near
 from microvolve.engine.state import Game, body_of, mind_of
-from microvolve.engine.steering import CREEP_SPEED, Step, aim_at, at_goal, next_step, roaming_area, take_step
+from microvolve.engine.steering import (
+    CREEP_SPEED,
+    Step,
+    aim_at,
+    at_goal,
+    next_step,
+    roaming_area,
+    take_step,
+    wanted_course,
+)
 from microvolve.engine.world import AIR_UNITS, FINE, Unit
 
 DRIFT_CELL_PX = 48
@@ -48,7 +57,7 @@ def _drift(game: Game, unit: Unit, crowd: int) -> tuple[int, int]:
 @compiled
 def fly(game: Game, unit: Unit) -> None:
     body = body_of(unit)
-    fine_x, fine_y, speed, course, wanted = next_step(game, unit)
+    fine_x, fine_y, speed, course, wanted = next_step(game, unit, wanted_course(unit, body))
     if at_goal(unit, body):
         body.braking &= unit.fine_speed >= CREEP_SPEED
     crowd = 1 if mind_of(unit).locked else _flyers_in_cell(game, unit)

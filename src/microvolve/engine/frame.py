@@ -1,20 +1,19 @@
 """One frame of the game, and whether the game is over."""
 
 from microvolve.compiler import apart, compiled, inlined
+from microvolve.engine.agenda import book, call_actors, summon
 from microvolve.engine.attacks import animate_attack
 from microvolve.engine.behaviours import think
 from microvolve.engine.bullets import move_bullets
-from microvolve.engine.crowds import keep_queueing
-from microvolve.engine.cruising import cruise
-from microvolve.engine.damage import regenerate
 from microvolve.engine.flight import fly
 from microvolve.engine.geometry import length
-from microvolve.engine.motion import move_on_ground, note_standing
+from microvolve.engine.healing import heal
 from microvolve.engine.orders import deliver_commands
-from microvolve.engine.rosters import book, call_actors, enrol, keep_if, on_roster, set_routine
+from microvolve.engine.rosters import keep_if, on_roster
 from microvolve.engine.search import members
 from microvolve.engine.squad import FIGHT
-from microvolve.engine.state import ACTING, HEALING, QUEUEING, RELOADING, STEERING, URGENT, Game, mind_of
+from microvolve.engine.state import FLYING, RELOADING, Game, mind_of
+from microvolve.engine.traffic import move_on_ground, note_standing
 from microvolve.engine.turrets import run_turret
 
 RESHUFFLE_FRAMES = 150
@@ -29,45 +28,27 @@ FIRST_SIDE_WON, SECOND_SIDE_WON, DRAWN, TIMED_OUT, RUNNING = range(5)
 def _reshuffle_order_cycles(game: Game) -> None:
     game.reshuffle_frame += RESHUFFLE_FRAMES
     living = 0
-    for turn in range(game.world.sides[1].end):
-        unit = game.world.units[game.turns[turn]]
+    for place in range(game.world.sides[1].end):
+        unit = game.world.units[game.shuffled[place]]
         wait = living % RESHUFFLE_PHASES
         if game.world.types[unit.type].eager:
             wait = min(wait, unit.cooldown - 1)
         mind_of(unit).think_frame = game.world.frame + wait
-        enrol(game, URGENT, unit)
+        summon(game, unit)
         living += unit.alive
 
 
 @compiled
-def _recover(game: Game) -> None:
+def _reload(game: Game) -> None:
     for unit in on_roster(game, RELOADING):
         unit.cooldown = max(unit.cooldown - 1, 0)
         keep_if(game, RELOADING, unit, unit.cooldown > 0)
-    for unit in on_roster(game, HEALING):
-        regenerate(game, unit)
-
-
-@compiled
-def _queue(game: Game) -> None:
-    for unit in on_roster(game, QUEUEING):
-        set_routine(game, unit, QUEUEING if keep_queueing(game, unit) else STEERING)
-
-
-@compiled
-def _steer(game: Game) -> None:
-    for unit in on_roster(game, STEERING):
-        if unit.flyer:
-            fly(game, unit)
-        else:
-            move_on_ground(game, unit)
 
 
 @apart
 def _act(game: Game) -> None:
     frame = game.world.frame
-    call_actors(game)
-    for unit in on_roster(game, ACTING):
+    for unit in call_actors(game):
         mind = mind_of(unit)
         if not unit.alive:
             continue
@@ -97,10 +78,11 @@ def step(game: Game) -> None:
     deliver_commands(game)
     if game.world.frame == game.reshuffle_frame:
         _reshuffle_order_cycles(game)
-    _recover(game)
-    cruise(game)
-    _queue(game)
-    _steer(game)
+    _reload(game)
+    heal(game)
+    move_on_ground(game)
+    for unit in on_roster(game, FLYING):
+        fly(game, unit)
     _act(game)
     move_bullets(game)
     for side in range(2):

@@ -44,6 +44,12 @@ def length(dx: int, dy: int) -> int:
 
 
 @compiled
+def rough_length(dx: int, dy: int) -> int:
+    """Within 6% of `length`, and cheaper. It serves to compare routes."""
+    return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) // 4
+
+
+@compiled
 def direction(dx: int, dy: int) -> int:
     """Written without branches: which way a unit is going cannot be predicted."""
     slope = min(np.uint64(abs(dy) * FINE) // np.uint64(max(abs(dx), 1)), np.uint64(_STEEPEST))

@@ -1,7 +1,7 @@
 """Keeping the index that `search.py` reads, as units come, move, stand and die.
 
-Entering a unit marks every place beyond its edges, which would be slow at full scale. So units are entered
-on a rough map, with one place for 64 pixels, and `finish_index` then draws that out to one place a pixel.
+Entering a unit marks every place beyond its edges, which would be slow at full scale. So while units are being
+placed they are entered on a rough map, with one place for 64 pixels. `finish_index` then draws the exact one.
 """
 
 from microvolve.compiler import RUN, Condition, apart, compiled, flip_run, inlined
@@ -9,9 +9,11 @@ from microvolve.engine.geometry import Box, box_moved, box_of
 from microvolve.engine.world import (
     AIR_UNITS,
     ALL_UNITS,
+    FIRST_HEEDFUL,
     FIRST_PREY,
     GROUND_UNITS,
     MARGIN_PX,
+    NUDGE_PX,
     ROUGH_PX,
     SET_COUNT,
     STANDING_UNITS,
@@ -37,6 +39,13 @@ def word_count(world: World) -> int:
 @inlined
 def word_and_bit(number: int) -> tuple[int, int]:
     return 0 if small_fight() else number // WORD_BITS, 1 << number % WORD_BITS
+
+
+@inlined
+def bit_in(word: int, unit_id: int) -> int:
+    """The unit's part of one word of a set. NOBODY has none."""
+    its_word, bit = word_and_bit(unit_id)
+    return bit if (unit_id >= 0) & (its_word == word) else 0
 
 
 @inlined
@@ -67,17 +76,10 @@ def _edges(index: Index) -> tuple[Edge, Edge, Edge, Edge]:
 
 
 @inlined
-def _flip(world: World, edge: Edge, unit_id: int, from_px: int, end_px: int) -> None:
-    word, bit = word_and_bit(unit_id)
-    for px in range(from_px, end_px):
-        edge.before[place_of(world, px) + word] ^= bit
-
-
-@inlined
 def _slide(world: World, unit_id: int, first: Edge, first_px: int, last: Edge, last_px: int, moved: int) -> None:
-    """Move two opposite edges from where they were."""
+    """Bring two opposite edges up to date, which have just moved this far."""
     word, bit = word_and_bit(unit_id)
-    for offset in range(min(moved, 0) + 1, max(moved, 0) + 1):
+    for offset in range(1 - max(moved, 0), 1 - min(moved, 0)):
         first.before[place_of(world, first_px + offset) + word] ^= bit
         last.before[place_of(world, last_px + offset) + word] ^= bit
 
@@ -89,24 +91,33 @@ def _move_edges(world: World, unit: Unit, dx: int, dy: int) -> None:
 
 
 @inlined
-def _nudge_edge(world: World, edge: Edge, unit_id: int, old_px: int, moved: int) -> None:
-    """The same for a short step in a small fight, with no branch. The unit's ramp holds RUN of its bit, then RUN 0s."""
-    first = place_of(world, old_px + min(moved, 0) + 1)
-    flip_run(edge.before, first, world.index.ramps, (2 * unit_id + 1) * RUN - abs(moved))
+def _nudge_edge(world: World, edge: Edge, unit_id: int, px: int, moved: int, skipped: int) -> None:
+    first = place_of(world, px - max(moved, 0) + 1) + skipped
+    flip_run(edge.before, first, world.index.ramps, (2 * unit_id + 1) * NUDGE_PX - abs(moved) + skipped)
+
+
+@inlined
+def _nudge_edges(world: World, unit: Unit, dx: int, dy: int, skipped: int) -> None:
+    """RUN pixels of a short step in a small fight, with no branch. A unit's ramp is NUDGE_PX of its bit, then 0s."""
+    index = world.index
+    _nudge_edge(world, index.left, unit.id, unit.left, dx, skipped)
+    _nudge_edge(world, index.right, unit.id, unit.right, dx, skipped)
+    _nudge_edge(world, index.top, unit.id, unit.top, dy, skipped)
+    _nudge_edge(world, index.bottom, unit.id, unit.bottom, dy, skipped)
 
 
 @inlined
 def relocate(world: World, unit: Unit, x: int, y: int) -> None:
-    index, dx, dy, box = world.index, x - unit.x, y - unit.y, box_moved(unit, x, y)
-    if small_fight() and max(abs(dx), abs(dy)) <= RUN:
-        _nudge_edge(world, index.left, unit.id, unit.left, dx)
-        _nudge_edge(world, index.right, unit.id, unit.right, dx)
-        _nudge_edge(world, index.top, unit.id, unit.top, dy)
-        _nudge_edge(world, index.bottom, unit.id, unit.bottom, dy)
+    dx, dy = x - unit.x, y - unit.y
+    unit.left, unit.top, unit.right, unit.bottom = box_moved(unit, x, y)
+    unit.x, unit.y = x, y
+    reach = max(abs(dx), abs(dy))
+    if small_fight() and reach <= NUDGE_PX:
+        _nudge_edges(world, unit, dx, dy, 0)
+        if reach > RUN:
+            _nudge_edges(world, unit, dx, dy, RUN)
     else:
         _move_edges(world, unit, dx, dy)
-    unit.x, unit.y = x, y
-    unit.left, unit.top, unit.right, unit.bottom = box
 
 
 @compiled
@@ -125,28 +136,21 @@ def _toggle(world: World, unit: Unit) -> None:
 
 
 @compiled
-def set_member(world: World, group: int, unit_id: int, member: bool) -> None:
-    word, bit = word_and_bit(unit_id)
-    others = world.index.sets[group, word] & ~bit
-    world.index.sets[group, word] = others | bit if member else others
+def set_member(world: World, group: int, unit: Unit, member: bool) -> None:
+    word, bit = word_and_bit(unit.id)
+    world.index.sets[group, word] = world.index.sets[group, word] & ~bit | bit * member
 
 
 @compiled
-def copy_set(world: World, source: int, group: int) -> None:
-    for word in range(word_count(world)):
-        world.index.sets[group, word] = world.index.sets[source, word]
-
-
-@compiled
-def set_standing(world: World, unit: Unit, standing: bool) -> None:
-    set_member(world, STANDING_UNITS, unit.id, standing > unit.flyer)
+def set_heedful(world: World, unit: Unit, heedful: bool) -> None:
+    set_member(world, FIRST_HEEDFUL + unit.side, unit, heedful)
 
 
 @compiled
 def remove_from_index(world: World, unit: Unit) -> None:
     unit.alive = False
     _toggle(world, unit)
-    set_standing(world, unit, False)
+    set_heedful(world, unit, False)
     world.sides[unit.side].living -= 1
 
 
@@ -169,36 +173,53 @@ def add_to_index(world: World, unit: Unit) -> None:
     """Bring a unit to life where it stands, on the rough map."""
     unit.alive, box = True, on_rough_map(box_of(unit))
     _toggle(world, unit)
-    set_standing(world, unit, True)
+    set_member(world, STANDING_UNITS, unit, True)
     world.sides[unit.side].living += 1
+    word, bit = word_and_bit(unit.id)
     for number, edge in enumerate(_edges(world.index)):
-        _flip(world, edge, unit.id, box[number] + 1, _rough_end(world))
+        for px in range(box[number] + 1, _rough_end(world)):
+            edge.before[place_of(world, px) + word] |= bit
 
 
 @inlined
-def _draw_out(world: World, edge: Edge, words: int) -> None:
-    """Give each pixel the set of its rough place. Going backwards, that is never overwritten before it is read."""
-    for place in range(_rough_end(world) + MARGIN_PX - 1, -1, -1):
-        for word in range(words):
-            units = edge.before[place * words + word]
-            for offset in range(ROUGH_PX):
-                edge.before[(place * ROUGH_PX + offset) * words + word] = units
+def _mark_edges(world: World, edge: Edge, number: int) -> tuple[int, int]:
+    """Enter each unit on the pixel after its edge alone. Return the first and last such places."""
+    units, low, high = world.units[: world.sides[1].end], len(edge.before), 0
+    for unit in units:
+        if unit.alive:
+            place = place_of(world, box_of(unit)[number] + 1)
+            low, high = min(low, place), max(high, place)
+    for place in range(high + word_count(world)):
+        edge.before[place] = 0
+    for unit in units:
+        if unit.alive:
+            word, bit = word_and_bit(unit.id)
+            edge.before[place_of(world, box_of(unit)[number] + 1) + word] |= bit
+    return low, high
+
+
+@inlined
+def _carry_marks(world: World, edge: Edge, low: int, high: int, words: int) -> None:
+    end = place_of(world, max(world.width, world.height) + MARGIN_PX + 2)
+    for word in range(words):
+        units = 0
+        for step in range((high - low) // words + 1):
+            units |= edge.before[low + step * words + word]
+            edge.before[low + step * words + word] = units
+        for step in range((end - high) // words):
+            edge.before[high + step * words + word] = units
 
 
 @compiled
 def finish_index(world: World) -> None:
     """Make the index ready for searches, once all units are in."""
     index = world.index
-    for edge in _edges(index):
+    for number, edge in enumerate(_edges(index)):
+        low, high = _mark_edges(world, edge, number)
         if index.words == 1:
-            _draw_out(world, edge, 1)  # spelt out, so that it vectorises
+            _carry_marks(world, edge, low, high, 1)  # spelt out, so that it vectorises
         else:
-            _draw_out(world, edge, index.words)
-    for unit in world.units[: world.sides[1].end]:
-        if unit.alive:
-            for number, edge in enumerate(_edges(index)):
-                px = box_of(unit)[number]
-                _flip(world, edge, unit.id, px + 1, (px // ROUGH_PX + 1) * ROUGH_PX)
-        if unit.id < WORD_BITS:
-            for place in range(RUN):
-                index.ramps[2 * unit.id * RUN + place] = 1 << unit.id
+            _carry_marks(world, edge, low, high, index.words)
+    for unit_id in range(min(world.sides[1].end, WORD_BITS)):
+        for place in range(NUDGE_PX):
+            index.ramps[2 * unit_id * NUDGE_PX + place] = 1 << unit_id

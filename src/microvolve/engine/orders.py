@@ -1,10 +1,11 @@
 """Giving a unit an order, ending one, and the delay between a player's command and its order."""
 
 from microvolve.compiler import compiled
+from microvolve.engine.agenda import summon
 from microvolve.engine.arms import can_attack
-from microvolve.engine.rosters import enrol
+from microvolve.engine.index import set_heedful
 from microvolve.engine.squad import Command, Squad, write_command
-from microvolve.engine.state import URGENT, Game, body_of, mind_of
+from microvolve.engine.state import Game, body_of, mind_of
 from microvolve.engine.world import ATTACK, FIXED, GUARD, HOLD, LONG_AGO, MOVE, NOBODY, PATROL, STOP, Unit
 
 
@@ -16,8 +17,9 @@ def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int)
     mind.order_x, mind.order_y = x, y
     mind.started = mind.self_chosen = mind.provoked = mind.done_waiting = False
     mind.attacker = NOBODY
+    set_heedful(game.world, unit, (order != MOVE) & (order != ATTACK))
     mind.think_frame = 0
-    enrol(game, URGENT, unit)
+    summon(game, unit)
     mind.waiting.order = GUARD
     body_of(unit).goal_frame = LONG_AGO
     if game.world.types[unit.type].turret_turn_rate == 0:

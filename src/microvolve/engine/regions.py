@@ -33,11 +33,18 @@ def _offset(region: int, other: int) -> tuple[int, int]:
 
 
 @compiled
+def _adjoin(region: int, other: int) -> bool:
+    """A region adjoins itself too."""
+    columns, rows = _offset(region, other)
+    return (columns >= -1) & (columns <= 1) & (rows >= -1) & (rows <= 1)
+
+
+@compiled
 def _distance_from_centre(region: int, to_x: int, to_y: int) -> int:
     """The length of the shortest chain, which enters the last region from the centre of one beside it."""
     columns, rows = _offset(region, region_at(to_x, to_y))
     x, y = region_centre(region)
-    if max(abs(columns), abs(rows)) <= 1:
+    if _adjoin(region, region_at(to_x, to_y)):
         return length(to_x - x, to_y - y)
     across, down, shortest = clamp(columns, -1, 1), clamp(rows, -1, 1), FAR
     for dx, dy in ((columns - across, rows - down), (columns - across, rows), (columns, rows - down)):
@@ -51,7 +58,7 @@ def _following(region: int, x: int, y: int, to_x: int, to_y: int) -> int:
     """The next region on the shortest chain from (x, y), which is in this one. Ties go to the straighter."""
     last = region_at(to_x, to_y)
     columns, rows = _offset(region, last)
-    if max(abs(columns), abs(rows)) <= 1:
+    if _adjoin(region, last):
         return last
     across, down = clamp(columns, -1, 1), clamp(rows, -1, 1)
     if across == 0 or down == 0:
@@ -74,10 +81,14 @@ def _following(region: int, x: int, y: int, to_x: int, to_y: int) -> int:
 def follow_chain(body: Body, x: int, y: int) -> int:
     """Bring the unit's place on its chain up to date. Return the region to steer for, or NO_REGION near the end."""
     here = region_at(x, y)
+    last = region_at(body.goal_x, body.goal_y)
+    if _adjoin(here, last):
+        body.region, body.next_region, body.region_after = here, last, last
+        return NO_REGION
     if here != body.region:
         on_chain = here == body.next_region
         body.region = here
         body.next_region = body.region_after if on_chain else _following(here, x, y, body.goal_x, body.goal_y)
         x, y = region_centre(body.next_region)
         body.region_after = _following(body.next_region, x, y, body.goal_x, body.goal_y)
-    return NO_REGION if body.region_after == region_at(body.goal_x, body.goal_y) else body.region_after
+    return NO_REGION if body.region_after == last else body.region_after

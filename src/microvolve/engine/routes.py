@@ -4,18 +4,19 @@ The game's routes run in hops of 64 px along the axes and diagonals. A unit take
 waypoint, which is why it averages a little under its top speed.
 """
 
-from microvolve.compiler import compiled
-from microvolve.engine.detours import NO_WAY, Errand, append_point, arrival_point, distance_left, plan_detour
-from microvolve.engine.geometry import along, length, nearest_in
-from microvolve.engine.obstacles import (
-    Line,
-    exclusion_of,
-    first_obstacle,
-    is_clear,
-    mark_solid,
-    unit_under,
-    wall_between,
+from microvolve.compiler import compiled, inlined
+from microvolve.engine.detours import (
+    NO_WAY,
+    Errand,
+    append_point,
+    arrival_point,
+    distance_left,
+    has_arrived,
+    plan_detour,
 )
+from microvolve.engine.geometry import along, direction, length, nearest_in, rough_length
+from microvolve.engine.lines import Line, first_obstacle, is_clear, mark_solid, wall_between
+from microvolve.engine.obstacles import exclusion_of, unit_under, wall_count
 from microvolve.engine.regions import NO_REGION, follow_chain, region_at, region_centre
 from microvolve.engine.state import Game, body_of, route_of
 from microvolve.engine.steering import aim_at, at_goal, halt_distance, roaming_area
@@ -36,8 +37,8 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
     x, y, sought = body.goal_x, body.goal_y, body.goal_unit
     if sought != NOBODY:
         other = game.world.units[sought]
-        passed_by = length(other.x - unit.x, other.y - unit.y) > length(x - unit.x, y - unit.y) + NEAR_GOAL_PX
-        if other.flyer or passed_by or length(other.x - x, other.y - y) > CHASED_WITHIN_PX:
+        beyond_goal = rough_length(other.x - unit.x, other.y - unit.y) - rough_length(x - unit.x, y - unit.y)
+        if other.flyer or beyond_goal > NEAR_GOAL_PX or rough_length(other.x - x, other.y - y) > CHASED_WITHIN_PX:
             sought = NOBODY
     elif max(abs(x - unit.x), abs(y - unit.y)) <= CHASED_WITHIN_PX:
         sought = unit_under(game, unit, x, y)
@@ -46,11 +47,11 @@ def _errand(game: Game, unit: Unit, mover: int) -> Errand:
             sought = sought if at_goal(other, body_of(other)) else NOBODY
     if sought == NOBODY:
         return Errand(x, y, x, y, NOBODY)
-    left, top, right, bottom = exclusion_of(game, unit, sought)
+    left, top, right, bottom = exclusion_of(game, unit, game.world.units[sought])
     return Errand(left, top, right, bottom, sought)
 
 
-@compiled
+@inlined
 def _hop(game: Game, unit: Unit, errand: Errand) -> tuple[int, int]:
     """The errand's end if it is within a hop, or else the hop that leaves the shortest way in all."""
     body, area = body_of(unit), roaming_area(game, unit)
@@ -59,11 +60,11 @@ def _hop(game: Game, unit: Unit, errand: Errand) -> tuple[int, int]:
         return nearest_in(area, x, y)
     dx, dy = (errand.left + errand.right) // 2 - unit.x, (errand.top + errand.bottom) // 2 - unit.y
     across, down = HOP_PX if dx > 0 else -HOP_PX, HOP_PX if dy > 0 else -HOP_PX
-    shortest = NO_WAY
-    for hop_x, hop_y in ((across, 0), (0, down), (across, down)):
+    shortest, one_region = NO_WAY, body.region == body.next_region
+    for hop_x, hop_y, span in ((across, 0, HOP_PX), (0, down, HOP_PX), (across, down, length(HOP_PX, HOP_PX))):
         region = region_at(unit.x + hop_x, unit.y + hop_y)
-        on_chain = region == body.region or region == body.next_region or body.region == body.next_region
-        total = length(hop_x, hop_y) * (1 if on_chain else OFF_CHAIN_COST) + length(dx - hop_x, dy - hop_y)
+        on_chain = (region == body.region) | (region == body.next_region) | one_region
+        total = span * (1 if on_chain else OFF_CHAIN_COST) + length(dx - hop_x, dy - hop_y)
         if total < shortest:
             x, y, shortest = unit.x + hop_x, unit.y + hop_y, total
     return nearest_in(area, x, y)
@@ -114,7 +115,7 @@ def _line_to_check(game: Game, unit: Unit, errand: Errand, x: int, y: int) -> Li
     """The hop to (x, y); or the whole way to a sought unit, if others already stand just beyond that hop."""
     if errand.sought != NOBODY and 0 < distance_left(errand, x, y) <= CHASED_WITHIN_PX:
         to_x, to_y = arrival_point(errand, x, y)
-        if not is_clear(game, game.world.types[unit.type], Line(x, y, to_x, to_y), NOBODY):
+        if not is_clear(game, unit, Line(x, y, to_x, to_y)):
             x, y = arrival_point(errand, unit.x, unit.y)
     return Line(unit.x, unit.y, x, y)
 
@@ -140,7 +141,8 @@ def next_waypoint(game: Game, unit: Unit) -> bool:
         if point.x != unit.x or point.y != unit.y:
             body.waypoint_x = body.face_x = point.x
             body.waypoint_y = body.face_y = point.y
-            body.passing = length(body.goal_x - point.x, body.goal_y - point.y) >= NEAR_GOAL_PX
+            body.passing = rough_length(body.goal_x - point.x, body.goal_y - point.y) >= NEAR_GOAL_PX
+            body.wanted = direction(point.x - unit.x, point.y - unit.y)
             return True
     return False
 
@@ -150,13 +152,13 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
     """Plan the next hop or detour and set out on it. Return False if the unit can get no nearer."""
     body, route = body_of(unit), route_of(unit)
     route.count = body.route_next = 0
-    if game.terrain.wall_count and body.goal_unit == NOBODY:
+    if wall_count(game.terrain) and body.goal_unit == NOBODY:
         body.goal_x, body.goal_y = nearest_open_ground(game, unit, body.goal_x, body.goal_y)
     errand = _errand(game, unit, mover)
-    if distance_left(errand, unit.x, unit.y) == 0:
+    if has_arrived(errand, unit.x, unit.y):
         aim_at(body, unit.x, unit.y)
         return True
-    if game.terrain.wall_count:
+    if wall_count(game.terrain):
         x, y, errand = _hop_among_walls(game, unit, errand)
     else:
         x, y, errand = _hop_in_the_open(game, unit, errand)
@@ -168,7 +170,7 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
     elif not plan_detour(game, unit, errand, line, obstacle):
         return False
     end = route.points[route.count - 1]
-    if errand.sought != NOBODY and distance_left(errand, end.x, end.y) == 0:
+    if errand.sought != NOBODY and has_arrived(errand, end.x, end.y):
         _settle_goal(game, unit, errand, end.x, end.y)
     return next_waypoint(game, unit)
 
@@ -177,6 +179,6 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
 def plan_route(game: Game, unit: Unit, mover: int) -> bool:
     """Drop the unit's route and begin another."""
     body = body_of(unit)
-    body.route_stale, body.route_frame = False, game.world.frame
+    body.route_frame = game.world.frame
     body.region = body.next_region = NO_REGION
     return extend_route(game, unit, mover)

@@ -21,19 +21,18 @@ class Roll(NamedTuple):
     group: int
 
 
-class _Places(NamedTuple):
-    """Where the sets for an area's edges begin."""
-
-    west: int
+class _Query(NamedTuple):
+    west: int  # where the sets for an area's edges begin
     north: int
     east: int
     south: int
+    left_out_word: int
+    left_out_bit: int
 
 
 class _Search(NamedTuple):
     roll: Roll
-    places: _Places
-    left_out: int
+    query: _Query
 
 
 @compiled
@@ -70,32 +69,48 @@ def members(world: World, group: int) -> Iterable[Unit]:
 
 
 @inlined
-def _found_in(world: World, word: int, group: int, places: _Places, left_out: int) -> int:
-    index, (its_word, its_bit) = world.index, word_and_bit(left_out)
-    across = index.left.before[places.east + word] & ~index.right.before[places.west + word]
-    down = index.top.before[places.south + word] & ~index.bottom.before[places.north + word]
-    return across & down & index.sets[group, word] & ~(its_bit if its_word == word and left_out != NOBODY else 0)
+def _found_in(world: World, word: int, group: int, query: _Query) -> int:
+    index = world.index
+    across = index.left.before[query.east + word] & ~index.right.before[query.west + word]
+    down = index.top.before[query.south + word] & ~index.bottom.before[query.north + word]
+    return across & down & index.sets[group, word] & ~(query.left_out_bit if word == query.left_out_word else 0)
 
 
 @inlined
 def _next_found(world: World, search: _Search) -> tuple[int, _Search]:
-    (word, bits, group), places, left_out = search
+    (word, bits, group), query = search
     while bits == 0:
         word += 1
         if word >= word_count(world):
             return NOBODY, search
-        bits = _found_in(world, word, group, places, left_out)
+        bits = _found_in(world, word, group, query)
     unit_id, roll = _take(word, bits, group)
-    return unit_id, _Search(roll, places, left_out)
+    return unit_id, _Search(roll, query)
 
 
 @inlined
-def overlapping(world: World, group: int, area: Box, left_out: int) -> Iterable[Unit]:
-    """Like `near`, without the unit of this id, for an area that is within MARGIN_PX of the map."""
+def _begin_search(world: World, group: int, area: Box, left_out_word: int, left_out_bit: int) -> _Search:
     west, north = place_of(world, area.left), place_of(world, area.top)
-    places = _Places(west, north, place_of(world, area.right + 1), place_of(world, area.bottom + 1))
-    bits = _found_in(world, 0, group, places, left_out)
-    return walk(_next_found, _unit, world, _Search(Roll(0, bits, group), places, left_out))
+    east, south = place_of(world, area.right + 1), place_of(world, area.bottom + 1)
+    query = _Query(west, north, east, south, left_out_word, left_out_bit)
+    return _Search(Roll(0, _found_in(world, 0, group, query), group), query)
+
+
+@inlined
+def overlapping(world: World, group: int, area: Box) -> Iterable[Unit]:
+    """Like `near`, for an area that is within MARGIN_PX of the map."""
+    return walk(_next_found, _unit, world, _begin_search(world, group, area, 0, 0))
+
+
+@inlined
+def others_overlapping(world: World, group: int, area: Box, unit_id: int) -> Iterable[Unit]:
+    return walk(_next_found, _unit, world, _begin_search(world, group, area, *word_and_bit(unit_id)))
+
+
+@inlined
+def first_other(world: World, group: int, area: Box, unit_id: int) -> int:
+    """The id of the first of `others_overlapping`, or NOBODY."""
+    return _next_found(world, _begin_search(world, group, area, *word_and_bit(unit_id)))[0]
 
 
 @inlined
@@ -104,4 +119,4 @@ def near(world: World, group: int, area: Box) -> Iterable[Unit]:
     indexed = Box(-MARGIN_PX, -MARGIN_PX, world.width + MARGIN_PX, world.height + MARGIN_PX)
     left, top = nearest_in(indexed, area.left, area.top)
     right, bottom = nearest_in(indexed, area.right, area.bottom)
-    return overlapping(world, group, Box(left, top, right, bottom), NOBODY)
+    return overlapping(world, group, Box(left, top, right, bottom))

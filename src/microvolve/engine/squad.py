@@ -41,6 +41,8 @@ class Squad(Record):
     variant: int  # which of the players that share the controller's function this is
     chance: Stream
     commanded_count: int
+    rest_until: int  # the controller needs no call before this frame,
+    rest_changes: int  # so long as the index's count of changes is still this
     members: Annotated[Array[Member], MAX_UNITS]  # by unit id
     commanded: Annotated[Array[int], MAX_UNITS]  # ids of the units given a command on this frame
 

@@ -3,27 +3,27 @@
 from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Int8, Record, compiled, wipe
+from microvolve.engine.agenda import draw_order, summon, turn_of
 from microvolve.engine.behaviours import ORDER_CYCLE_FRAMES
 from microvolve.engine.chance import draw, seed_stream
-from microvolve.engine.damage import show_health
 from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, box_of, nearest_in, overlap, put
-from microvolve.engine.index import add_to_index, clear_index, finish_index, on_rough_map
-from microvolve.engine.obstacles import Line, on_open_ground, wall_between, wall_under
-from microvolve.engine.rosters import clear_rosters, enrol, set_routine
+from microvolve.engine.index import add_to_index, clear_index, finish_index, on_rough_map, set_heedful
+from microvolve.engine.lines import Line, wall_between
+from microvolve.engine.obstacles import on_open_ground, wall_under
+from microvolve.engine.rosters import clear_rosters, enrol, set_state
 from microvolve.engine.search import overlapping
 from microvolve.engine.squad import FIGHT, enlist, write_command
 from microvolve.engine.state import (
+    FLYING,
     HEALING,
     RELOADING,
     SLEEPING,
-    STEERING,
-    URGENT,
     Game,
     Terrain,
     body_of,
     mind_of,
 )
-from microvolve.engine.steering import aim_at, roaming_area
+from microvolve.engine.steering import aim_at, roaming_area, survey_area
 from microvolve.engine.walls import forget_sight_lines
 from microvolve.engine.world import (
     CELL_PX,
@@ -98,6 +98,7 @@ def load(game: Game, setup: Setup) -> None:
     game.max_frames, game.terrain, game.step_address = setup.max_frames, setup.terrain, setup.step_address
     for number in range(setup.type_count):
         world.types[number] = setup.types[number]
+        survey_area(game, number)
         forget_sight_lines(game, number)
     for row in range((setup.height + CELL_PX - 1) // CELL_PX):
         for column in range((setup.width + CELL_PX - 1) // CELL_PX):
@@ -110,7 +111,7 @@ def _is_free(game: Game, unit: Unit, x: int, y: int) -> bool:
     if not on_open_ground(game, unit, x, y):
         return False
     box = box_at(game.world.types[unit.type], x, y)
-    for other in overlapping(game.world, GROUND_UNITS, on_rough_map(box), NOBODY):
+    for other in overlapping(game.world, GROUND_UNITS, on_rough_map(box)):
         if overlap(box, box_of(other)):
             return False
     return True
@@ -175,24 +176,25 @@ def _muster(game: Game, setup: Setup, vary: bool) -> None:
 
 
 @compiled
-def _wake(game: Game, unit: Unit, turn: int) -> None:
+def _wake(game: Game, unit: Unit) -> None:
     """Give a placed unit the state of one that has been standing guard for some time."""
     wipe(body_of(unit))
     wipe(mind_of(unit))
     body, mind, kind = body_of(unit), mind_of(unit), game.world.types[unit.type]
     unit.order, unit.target, unit.fine_speed = GUARD, NOBODY, 0
     unit.shot_frame = unit.hurt_frame = mind.bereft_frame = body.goal_frame = LONG_AGO
-    mind.turn = turn
-    set_routine(game, unit, STEERING if unit.flyer else SLEEPING)
-    for roster in (RELOADING, HEALING, URGENT):
+    mind.turn = turn_of(game, unit.id)
+    set_state(game, unit, FLYING if unit.flyer else SLEEPING)
+    for roster in (RELOADING, HEALING):
         enrol(game, roster, unit)
+    summon(game, unit)
     body.fine_x, body.fine_y, body.face_x, body.face_y = unit.x * FINE, unit.y * FINE, unit.x, unit.y
     aim_at(body, unit.x, unit.y)
     body.goal_unit = body.blocker = mind.attacker = mind.turret_target = NOBODY
     body.drift_course = draw(game.chance, 0, FULL_TURN - 1)
     mind.fine_hp, mind.fine_shields = unit.hp * FINE, unit.shields * FINE
-    show_health(unit, mind)
     mind.started = True
+    set_heedful(game.world, unit, True)
     mind.turreted, mind.turret_heading, mind.hull_heading = kind.turret_turn_rate > 0, unit.heading, unit.heading
     mind.think_frame = draw(game.chance, 1, ORDER_CYCLE_FRAMES)
     mind.scan_frame = mind.turret_scan_frame = mind.think_frame + ORDER_CYCLE_FRAMES * draw(game.chance, 0, 1)
@@ -230,17 +232,18 @@ def find_room(game: Game, setup: Setup) -> int:
 def _deploy(game: Game, setup: Setup, vary: bool) -> bool:
     _muster(game, setup, vary)
     clear_rosters(game)
+    draw_order(game)
     jitter = setup.jitter if vary else 0
-    for turn in range(game.world.sides[1].end):
-        other = draw(game.chance, 0, turn)
-        game.turns[turn] = game.turns[other]
-        game.turns[other] = turn
-    for turn in range(game.world.sides[1].end):
-        unit = game.world.units[game.turns[turn]]
+    for unit_id in range(game.world.sides[1].end):
+        place = draw(game.chance, 0, unit_id)
+        game.shuffled[unit_id] = game.shuffled[place]
+        game.shuffled[place] = unit_id
+    for place in range(game.world.sides[1].end):
+        unit = game.world.units[game.shuffled[place]]
         x, y = unit.x + draw(game.chance, -jitter, jitter), unit.y + draw(game.chance, -jitter, jitter)
         if not _settle(game, unit, x, y, GAME_NUDGE_RINGS):
             return False
-        _wake(game, unit, turn)
+        _wake(game, unit)
     return True
 
 
@@ -249,7 +252,7 @@ def start(game: Game, setup: Setup, seed: int, game_number: int) -> None:
     """Begin a loaded game. The order in which units act and their timers are drawn, so no side leads."""
     world = game.world
     seed_stream(game.chance, seed, game_number, ENGINE_STREAM)
-    world.frame = game.bullet_count = game.delivery_slot = 0
+    world.frame = game.healing_frame = game.bullet_count = game.delivery_slot = 0
     game.reshuffle_frame = FIRST_RESHUFFLE_FRAME
     for slot in range(world.latency + 1):
         game.delivery_counts[slot] = 0

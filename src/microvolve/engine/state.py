@@ -14,14 +14,13 @@ MAX_BULLETS = 8 * MAX_UNITS
 MAX_ROUTE = 9
 MAX_CORNERS = 4 * MAX_WALLS
 
-# What a unit's legs are doing. From BLOCKED on, it has run into something.
-RESTING, DELAYED, FOLLOWING, FACING, RETRYING = range(5)
-BLOCKED, WAITING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(5, 11)
+# What a unit's legs are doing. From BLOCKED on, it has run into something. The last three are ways of planning afresh.
+FLYING, SLEEPING, RESTING, RETRYING, DELAYED, FACING, FOLLOWING, CRUISING = range(8)
+BLOCKED, WAITING, QUEUEING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(8, 15)
 
-# Rosters. A unit is on one of the first four, which is its routine. Only in STEERING is its motion worked out afresh,
-# and the SLEEPING are never called.
-SLEEPING, STEERING, CRUISING, QUEUEING = range(4)
-RELOADING, HEALING, ACTING, URGENT, AGENDA = range(4, 9)  # URGENT units act at the next chance
+# Each of those states has the roster of its number, except that the last three share one. These are the other rosters.
+RELOADING, HEALING = REPLANNING + 1, REPLANNING + 2
+ACTING, URGENT, AGENDA = range(HEALING + 1, HEALING + 4)  # see `agenda.py`
 AGENDA_FRAMES = 16  # a ring of rosters from AGENDA on, by the frame on which their units are to act
 ROSTER_COUNT = AGENDA + AGENDA_FRAMES
 
@@ -49,27 +48,31 @@ class Body(Record):
     """A unit's motion."""
 
     state: int
-    routine: int
     moving: bool
     braking: bool  # sliding to a halt, and deaf to routes until it has
     striding: bool  # the walking animation runs; a walker that is `moving` without it is frozen
     passing: bool  # the waypoint is not the last, so there is no need to slow for it
     stuck: bool  # the goal is as near as the unit could get to where it was sent
-    route_stale: bool
     player_ordered: bool
     fine_x: int
     fine_y: int
     goal_x: int
     goal_y: int
-    goal_unit: int
     waypoint_x: int
     waypoint_y: int
+    next_x: int  # the step that it is cruising or waiting to take, in 256ths
+    next_y: int
+    next_stride: int
+    next_speed: int
+    run_x: float  # a cruising unit's direction, as a unit vector
+    run_y: float
+    run_left: int  # how far it is from its waypoint, in 256ths
+    run_end: int  # and how far when it must steer again
     face_x: int  # what it turns to when it has nowhere to go
     face_y: int
     stride: int
-    clear_run: int  # how much further it can go straight on with no need to steer, in 256ths of a pixel
-    run_x: float  # its direction on that run, as a unit vector
-    run_y: float
+    wanted: int  # the direction of the waypoint, while it has a route
+    goal_unit: int
     goal_frame: int  # when the goal last changed
     route_frame: int
     delay: int
@@ -78,9 +81,6 @@ class Body(Record):
     jam_x: int
     jam_y: int
     blocker: int
-    blocked_speed: int
-    wanted_x: int  # where it is queueing to go
-    wanted_y: int
     slide_course: int
     drift_course: int  # flyers only
     drift_frames: int
@@ -111,6 +111,7 @@ class Mind(Record):
     attacker: int  # who last hit it, or a friend near it
     fine_hp: int
     fine_shields: int
+    healed_frame: int  # as of which those two hold
     strikes_made: int
     bereft_frame: int  # when its target last died
     retarget_frame: int  # when it next had one
@@ -182,31 +183,24 @@ class Tally(Record):
     arrival_frame: int
 
 
-class Pace(Record):
-    """A step that a cruising unit is about to take."""
-
-    unit: int
-    stride: int
-    fine_speed: int
-    fine_x: int
-    fine_y: int
-
-
 class Game(Record):
     chance: Stream
     step_address: int  # see `Setup`
     max_frames: int
+    turn_mask: int  # see `agenda.py`
+    turns_backwards: bool
     reshuffle_frame: int
+    healing_frame: int  # when some unit next gains a whole point
     bullet_count: int
     delivery_slot: int  # the one due on the next frame
     tallies: Annotated[Array[Tally], 2]
     delivery_counts: Annotated[Array[int], MAX_LATENCY + 1]
     terrain: Terrain
+    areas: Annotated[Array[Rectangle], MAX_TYPES]  # see `roaming_area`
     trails: Annotated[Array[Route], 2]  # work space: the ways round an obstacle to each hand
-    turns: Annotated[Array[int], MAX_UNITS]  # the units' ids, in the order that they act
+    shuffled: Annotated[Array[int], MAX_UNITS]  # the units' ids, in the order in which places and phases are dealt
     rosters: Annotated[Grid[int], (ROSTER_COUNT, MAX_WORDS)]
     world: World
-    paces: Annotated[Array[Pace], MAX_UNITS]  # work space
     squads: Annotated[Array[Squad], 2]
     bullets: Annotated[Array[Bullet], MAX_BULLETS]
     deliveries: Annotated[Grid[Delivery], (MAX_LATENCY + 1, MAX_UNITS)]  # a ring, by the frame they are due

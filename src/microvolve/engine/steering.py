@@ -15,8 +15,9 @@ from microvolve.engine.geometry import (
     turned,
 )
 from microvolve.engine.index import relocate
-from microvolve.engine.rosters import interrupt, set_routine
-from microvolve.engine.state import SLEEPING, STEERING, Body, Game, body_of, mind_of
+from microvolve.engine.obstacles import as_box
+from microvolve.engine.rosters import set_state, wake_if
+from microvolve.engine.state import BLOCKED, REPLANNING, RESTING, TURNING_BACK, Body, Game, body_of, mind_of
 from microvolve.engine.world import FINE, GLIDES, NOBODY, WALKS, Unit, UnitType
 
 CREEP_SPEED = 192  # a glider that has arrived stops dead below this, in 256ths of a pixel
@@ -39,12 +40,18 @@ def at_goal(unit: Unit, body: Body) -> bool:
 
 
 @compiled
+def survey_area(game: Game, type_number: int) -> None:
+    """Work out a type's `roaming_area`. Flyers may cross the border."""
+    kind, area = game.world.types[type_number], game.areas[type_number]
+    ground = Box(0, 0, game.world.width - 1, game.world.height - 1) if kind.flyer else as_box(game.terrain.field)
+    area.left, area.top = ground.left + kind.left, ground.top + kind.up
+    area.right, area.bottom = ground.right - kind.right, ground.bottom - kind.down
+
+
+@compiled
 def roaming_area(game: Game, unit: Unit) -> Box:
-    """Where the unit's centre may be, walls aside. Flyers may cross the border."""
-    kind, field = game.world.types[unit.type], game.terrain.field
-    if unit.flyer:
-        return Box(kind.left, kind.up, game.world.width - 1 - kind.right, game.world.height - 1 - kind.down)
-    return Box(field.left + kind.left, field.top + kind.up, field.right - kind.right, field.bottom - kind.down)
+    """Where the unit's centre may be, walls aside."""
+    return as_box(game.areas[unit.type])
 
 
 @compiled
@@ -74,23 +81,33 @@ def aim_at(body: Body, x: int, y: int) -> None:
 @compiled
 def face(game: Game, unit: Unit, x: int, y: int) -> None:
     body = body_of(unit)
-    if (body.routine == SLEEPING) & ((x != body.face_x) | (y != body.face_y)):
-        set_routine(game, unit, STEERING)
+    wake_if(game, unit, (x != body.face_x) | (y != body.face_y))
     body.face_x, body.face_y = x, y
+
+
+@inlined
+def _drop_route(game: Game, unit: Unit) -> None:
+    """Have a ground unit plan afresh on the next frame."""
+    body = body_of(unit)
+    state, obstructed = body.state, body.state >= BLOCKED
+    planning = state if state >= REPLANNING else TURNING_BACK if obstructed else REPLANNING
+    body.blocker = body.blocker if obstructed else NOBODY
+    set_state(game, unit, RESTING if (state <= RESTING) | at_goal(unit, body) else planning)
 
 
 @compiled
 def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
+    """The goal that a unit has already changes nothing, except that a chaser plans afresh."""
     body = body_of(unit)
-    if x == body.goal_x and y == body.goal_y and (goal_unit == NOBODY or goal_unit == body.goal_unit):
+    moved = (x != body.goal_x) | (y != body.goal_y)
+    if goal_unit == NOBODY and not moved:
         return
-    x, y = nearest_in(roaming_area(game, unit), x, y)
-    aim_at(body, x, y)
-    body.goal_unit = goal_unit
-    body.goal_frame = game.world.frame
-    body.route_stale = True
-    body.braking = body.stuck = False
-    set_routine(game, unit, STEERING)
+    if moved | (goal_unit != body.goal_unit):
+        body.braking = body.stuck = False
+    aim_at(body, *nearest_in(roaming_area(game, unit), x, y))
+    body.goal_unit, body.goal_frame = goal_unit, game.world.frame
+    if not unit.flyer:
+        _drop_route(game, unit)
 
 
 @compiled
@@ -102,7 +119,7 @@ def stop(game: Game, unit: Unit) -> None:
         return
     body.passing = False
     body.goal_unit = NOBODY
-    interrupt(game, unit)
+    set_state(game, unit, min(body.state, RESTING))
     aim_at(body, unit.x, unit.y)
     if body.moving and kind.movement == GLIDES:
         dx, dy = along(unit.course, halt_distance(kind, unit.fine_speed))
@@ -122,6 +139,11 @@ def wanted_course(unit: Unit, body: Body) -> int:
 
 
 @inlined
+def faces_waypoint(unit: Unit) -> bool:
+    return (unit.course == body_of(unit).wanted) & (unit.heading == body_of(unit).wanted)
+
+
+@inlined
 def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine_remaining: int) -> int:
     speed = unit.fine_speed
     if at_goal(unit, body) and speed < CREEP_SPEED:
@@ -133,9 +155,9 @@ def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine
 
 
 @inlined
-def next_step(game: Game, unit: Unit) -> Step:
+def next_step(game: Game, unit: Unit, wanted: int) -> Step:
+    """`wanted` is the `wanted_course`, which a unit that has a route keeps in its body."""
     body, kind = body_of(unit), game.world.types[unit.type]
-    wanted = wanted_course(unit, body)
     remaining = length(body.waypoint_x * FINE - body.fine_x, body.waypoint_y * FINE - body.fine_y)
     if kind.movement == GLIDES:
         course = turned(unit.course, wanted, (kind.turn_rate + 1) // 2)

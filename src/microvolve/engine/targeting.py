@@ -7,7 +7,7 @@ from microvolve.engine.geometry import EIGHTH_TURN, angle_between, box_of, gap, 
 from microvolve.engine.search import near
 from microvolve.engine.state import Game, body_of, mind_of
 from microvolve.engine.steering import halt_distance
-from microvolve.engine.world import FINE, FIXED, NOBODY, Unit, World
+from microvolve.engine.world import FINE, FIXED, GLIDES, NOBODY, Unit, World
 
 # Classes of target, best first.
 THREAT, DISTANT_THREAT, HARMLESS, UNARMED, INERT, NO_TARGET = range(6)
@@ -30,7 +30,7 @@ def target_class(world: World, unit: Unit, target: Unit) -> int:
 def reach(game: Game, unit: Unit, target: Unit) -> int:
     """Weapon range, plus the distance that the unit would slide unless the target is going its way."""
     distance = weapon_against(game.world, unit, target).range
-    if not body_of(unit).moving:
+    if game.world.types[unit.type].movement != GLIDES or not body_of(unit).moving:
         return distance
     if body_of(target).moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
         return distance

@@ -2,13 +2,8 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.geometry import length, widened
-from microvolve.engine.obstacles import (
-    FIRST_WALL,
-    Line,
-    exclusion_of,
-    on_open_ground,
-    wall_between,
-)
+from microvolve.engine.lines import Line, wall_between
+from microvolve.engine.obstacles import FIRST_WALL, exclusion, obstacle_box, on_open_ground, wall_count
 from microvolve.engine.state import Game
 from microvolve.engine.world import NOBODY, Unit
 
@@ -19,7 +14,7 @@ UNKNOWN, CLEAR, BARRED = range(3)
 
 @compiled
 def forget_sight_lines(game: Game, unit_type: int) -> None:
-    for pair in range((4 * game.terrain.wall_count) ** 2):
+    for pair in range((4 * wall_count(game.terrain)) ** 2):
         game.sight_lines[unit_type, pair] = UNKNOWN
 
 
@@ -29,8 +24,8 @@ def nearest_open_ground(game: Game, unit: Unit, x: int, y: int) -> tuple[int, in
     if on_open_ground(game, unit, x, y):
         return x, y
     best_x, best_y = unit.x, unit.y
-    for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
-        box = exclusion_of(game, unit, wall)
+    for wall in range(FIRST_WALL, FIRST_WALL + wall_count(game.terrain)):
+        box = exclusion(game.world.types[unit.type], obstacle_box(game, wall))
         for other_x, other_y in ((box.left, y), (box.right, y), (x, box.top), (x, box.bottom)):
             nearer = length(other_x - x, other_y - y) < length(best_x - x, best_y - y)
             if nearer and on_open_ground(game, unit, other_x, other_y):
@@ -41,10 +36,10 @@ def nearest_open_ground(game: Game, unit: Unit, x: int, y: int) -> tuple[int, in
 @compiled
 def _list_corners(game: Game, unit: Unit) -> int:
     count = 0
-    for wall in range(FIRST_WALL, FIRST_WALL + game.terrain.wall_count):
+    for wall in range(FIRST_WALL, FIRST_WALL + wall_count(game.terrain)):
         for which in range(4):
             for margin in (CORNER_MARGIN_PX, 0):
-                box = widened(exclusion_of(game, unit, wall), margin)
+                box = widened(exclusion(game.world.types[unit.type], obstacle_box(game, wall)), margin)
                 x, y = box.left if which % 2 else box.right, box.top if which < 2 else box.bottom
                 if on_open_ground(game, unit, x, y):
                     corner = game.corners[count]

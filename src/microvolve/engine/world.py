@@ -10,7 +10,7 @@ from microvolve.limits import MAX_MAP_PX, MAX_SIDE_TYPES, MAX_SIDE_UNITS, MAX_ST
 
 MAX_UNITS = 2 * MAX_SIDE_UNITS
 MAX_TYPES = 2 * MAX_SIDE_TYPES
-UNIT_BYTES = 832  # with room for the engine's own state; an odd number of cache lines
+UNIT_BYTES = 960  # with room for the engine's own state; an odd number of cache lines
 TYPE_BYTES = 1024
 NOBODY = -1
 LONG_AGO = -1_000_000
@@ -34,12 +34,13 @@ NO_SPLASH, SPLASH_ENEMIES, SPLASH_ALL = range(3)
 
 # The sets of living units that can be searched. A side's set has the side's number.
 GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4
-# For the simulator only: ground units that stand or are jammed, and those that a route must avoid.
+# For the simulator only: units that stand or are jammed, and the ground units that a route must avoid.
 STANDING_UNITS, SOLID_UNITS = 5, 6
-FIRST_PREY = 7  # and then, for each side, its units that can be hit by no weapon, by ground, by air and by both
+FIRST_HEEDFUL = 7  # and for each side, its units whose orders let them turn on an attacker
+FIRST_PREY = 9  # and then, for each side, its units that can be hit by no weapon, by ground, by air and by both
 SET_COUNT = FIRST_PREY + 2 * 4
 MARGIN_PX = 256  # the search index reaches this far off the map, which is further than any route is tried
-ROUGH_PX = 64  # see `index.py`
+ROUGH_PX, NUDGE_PX = 64, 2 * RUN  # see `index.py`
 INDEXED_PX = MAX_MAP_PX + 2 * MARGIN_PX + ROUGH_PX
 WORD_BITS = 64
 MAX_WORDS = MAX_UNITS // WORD_BITS
@@ -159,7 +160,7 @@ class Index(Record):
     changes: int  # rises whenever a unit comes or goes, and on every frame of a real game
     words: int
     sets: Annotated[Grid[int], (SET_COUNT, MAX_WORDS)]
-    ramps: Annotated[Array[int], 2 * RUN * WORD_BITS]  # see `index.py`
+    ramps: Annotated[Array[int], 2 * NUDGE_PX * WORD_BITS]  # see `index.py`
     left: Edge
     top: Edge
     right: Edge

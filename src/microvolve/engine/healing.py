@@ -1,0 +1,41 @@
+"""Shields and Zerg units regain a little on every frame. That is added up only when it shows, or when they are hit."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.rosters import keep_if, on_roster
+from microvolve.engine.state import HEALING, Game, mind_of
+from microvolve.engine.world import FINE, Unit
+
+SHIELD_REGENERATION = 7  # 256ths a frame
+HP_REGENERATION = 4
+NEVER = 1 << 40
+
+
+@compiled
+def regenerate(game: Game, unit: Unit) -> None:
+    """Bring a unit's exact health up to date."""
+    mind, kind = mind_of(unit), game.world.types[unit.type]
+    frames, mind.healed_frame = game.world.frame - mind.healed_frame, game.world.frame
+    mind.fine_shields = min(mind.fine_shields + SHIELD_REGENERATION * frames, kind.shields * FINE)
+    mind.fine_hp = min(mind.fine_hp + HP_REGENERATION * frames * kind.regenerates, kind.hp * FINE)
+
+
+@compiled
+def show_health(game: Game, unit: Unit) -> bool:
+    """Round a unit's health up for all to see. Return whether that will rise, and see that it is shown when it does."""
+    mind, kind, wait = mind_of(unit), game.world.types[unit.type], NEVER
+    unit.hp, unit.shields = (mind.fine_hp + FINE - 1) // FINE, (mind.fine_shields + FINE - 1) // FINE
+    if unit.shields < kind.shields:
+        wait = -mind.fine_shields % FINE // SHIELD_REGENERATION + 1
+    if kind.regenerates and unit.hp < kind.hp:
+        wait = min(wait, -mind.fine_hp % FINE // HP_REGENERATION + 1)
+    game.healing_frame = min(game.healing_frame, game.world.frame + wait)
+    return wait < NEVER
+
+
+@compiled
+def heal(game: Game) -> None:
+    if game.world.frame >= game.healing_frame:
+        game.healing_frame = NEVER
+        for unit in on_roster(game, HEALING):
+            regenerate(game, unit)
+            keep_if(game, HEALING, unit, show_health(game, unit))
