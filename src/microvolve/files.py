@@ -2,17 +2,19 @@
 
 import json
 import os
+import re
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from microvolve.errors import InputError, brief
-from microvolve.limits import MAX_FILE_BYTES
-from microvolve.names import choose, match, one_line, unknown
+from microvolve.limits import MAX_FILE_BYTES, MAX_NESTING
+from microvolve.names import choose, fold, match, one_line, unknown
 
 # Pydantic's words, and ours.
 _WORDING = {
@@ -27,6 +29,8 @@ _WORDING = {
     "greater than or equal to": "at least",
     "less than or equal to": "at most",
 }
+_KEY_PART = r"""[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+'"""
+_OVERLONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{MAX_NESTING}}}")
 
 
 class Document(BaseModel):
@@ -69,7 +73,8 @@ class Versioned(Document):
     @classmethod
     def check(cls, table: object, source: str) -> Self:
         """The version comes first, since a newer format explains every other fault."""
-        version = table.get("version") if isinstance(table, dict) else None
+        entries = table.items() if isinstance(table, dict) else ()
+        version = next((value for key, value in entries if fold(str(key)) == "version"), None)
         if isinstance(version, int) and version > cls.FORMAT:
             raise InputError(f"{source}: version: this file has format {brief(version)}, and needs a newer microvolve")
         return super().check(table, source)
@@ -124,11 +129,11 @@ def looks_like_a_file(text: str, folder: Path = Path()) -> bool:
 
 
 def read_toml(path: Path) -> Any:
-    return _read(path, tomllib.loads, "TOML", MAX_FILE_BYTES)
+    return _read(path, _parse_toml, "TOML", MAX_FILE_BYTES, MAX_NESTING)
 
 
-def read_json(path: Path, max_bytes: int = MAX_FILE_BYTES) -> Any:
-    return _read(path, lambda text: json.loads(text, object_pairs_hook=_without_repeats), "JSON", max_bytes)
+def read_json(path: Path, max_bytes: int = MAX_FILE_BYTES, max_nesting: int = MAX_NESTING) -> Any:
+    return _read(path, partial(json.loads, object_pairs_hook=_without_repeats), "JSON", max_bytes, max_nesting)
 
 
 def json_text(document: object) -> str:
@@ -157,19 +162,37 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             draft.unlink(missing_ok=True)
 
 
-def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int) -> Any:
+def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int, max_nesting: int) -> Any:
     with file_errors(f"{path}: cannot be read"), path.open("rb") as file:
         content = file.read(max_bytes + 1)
     if len(content) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
     try:
-        return parse(content.decode("utf-8-sig"))
+        document = parse(content.decode("utf-8-sig"))
+        _check_nesting(document, max_nesting)
+        return document
     except UnicodeDecodeError:
         raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply") from None
     except ValueError as error:
         raise InputError(f"{path}: is not valid {language}: {error}") from None
+
+
+def _parse_toml(text: str) -> Any:
+    """The parser's time and memory grow with the square of a dotted key's length, so that is checked first."""
+    if _OVERLONG_KEY.search(text):
+        raise RecursionError
+    return tomllib.loads(text)
+
+
+def _check_nesting(value: object, levels: int) -> None:
+    """The parsers accept more depth than the code that prints or stores a document can follow."""
+    if isinstance(value, dict | list):
+        if not levels:
+            raise RecursionError
+        for inner in value.values() if isinstance(value, dict) else value:
+            _check_nesting(inner, levels - 1)
 
 
 def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:

@@ -11,6 +11,9 @@ FILES = {
     "hex.toml": SIDES + f"count = 0x{'f' * 5000}\n",
     "army.toml": SIDES + "count = 1_000_000_000\n",
     "nested.toml": "name = " + "[" * 5000,
+    "dotted.toml": "a." * 2000 + "a = 1\n=",
+    "quoted.toml": "[" + """"a.\\"" . 'b' . """ * 1000 + "a]\n=",
+    "newer.toml": "Version = 2\n" + SIDES,
     "large.toml": "#" * 1_000_001,
     "player.toml": SIDES + '[theirs]\nplayer = "advanse"',
     "nul.toml": SIDES + '[theirs]\nplayer = "a\\u0000.json"',
@@ -20,6 +23,7 @@ FILES = {
     "empty.json": "",
     "twice.json": '{"version": 1, "version": 1}',
     "nested.json": "[" * 5000,
+    "notes.json": '{"version": 1, "controller": "hold", "origin": {"a": ' + "[" * 500 + "]" * 500 + "}}",
     "range.json": '{"version": 1, "controller": "ecsl", "parameters": {"pause": 1e999}}',
 }
 FIGHT, EVOLVE = ("fight", "marines-5v5"), ("evolve", "marines-5v5", "--controller", "kite")
@@ -30,6 +34,10 @@ REFUSALS = [
     (("fight", "hex.toml"), "hex.toml: theirs.units[0].count: must be a whole number from 1 to 512"),
     (("evolve", "army.toml"), "army.toml: theirs.units[0].count: must be a whole number from 1 to 512"),
     (("fight", "nested.toml"), "nested.toml: is nested too deeply"),
+    (("fight", "dotted.toml"), "dotted.toml: is nested too deeply"),  # before the parser meets the bad last line
+    (("fight", "quoted.toml"), "quoted.toml: is nested too deeply"),
+    (("show", "notes.json"), "notes.json: is nested too deeply"),
+    (("fight", "newer.toml"), "newer.toml: version: this file has format 2"),
     (("fight", "large.toml"), "large.toml: is larger than the limit of 1,000,000 bytes"),
     (("fight", "latin.toml"), "latin.toml: is not UTF-8 text"),
     (("fight", "player.toml"), "player.toml: theirs.player: unknown player 'advanse'; did you mean 'advance'?"),
