@@ -11,7 +11,7 @@ from microvolve.controllers.policy import Policy
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError, check_whole_number
 from microvolve.files import as_text
-from microvolve.limits import MAX_BUDGET, MAX_SEED
+from microvolve.limits import MAX_BUDGET, MAX_SEED, MIN_BUDGET
 from microvolve.names import choose, names_own_code
 from microvolve.scenario.loading import ScenarioLike
 from microvolve.search.checkpoint import (
@@ -23,7 +23,8 @@ from microvolve.search.checkpoint import (
     load_checkpoint,
 )
 from microvolve.search.evaluator import Evaluator
-from microvolve.search.evolution import DEFAULT_BUDGETS, MIN_BUDGET, Evolution, Status, Watcher, describe
+from microvolve.search.evolution import DEFAULT_BUDGETS, Evolution, Status, Watcher, describe
+from microvolve.search.optimizer import OPTIMIZER_NAMES
 from microvolve.search.run import Run
 
 Value = TypeVar("Value")
@@ -61,7 +62,7 @@ def evolve(
         earlier = resumed.settings.model_dump() if resumed else {}
         if resumed and folder:
             _check_rules(resumed.settings, folder)
-        optimizer = choose("optimizer", _given(optimizer, earlier.get("optimizer", DEFAULT_OPTIMIZER)), DEFAULT_BUDGETS)
+        optimizer = choose("optimizer", _given(optimizer, earlier.get("optimizer", DEFAULT_OPTIMIZER)), OPTIMIZER_NAMES)
         budget = _given(budget, earlier.get("budget", DEFAULT_BUDGETS[optimizer]))
         seed = _given(seed, earlier.get("seed", 0))
         check_whole_number("budget", budget, MIN_BUDGET, MAX_BUDGET)

@@ -11,6 +11,7 @@ import pytest
 
 import microvolve as mv
 from microvolve.engine import RULES_VERSION
+from microvolve.limits import MAX_NESTING
 from microvolve.search.checkpoint import claim, load_checkpoint
 from tests.fixtures import FOLDER
 
@@ -160,6 +161,22 @@ def test_another_run_cannot_take_the_folder(finished, scenario, options, message
         mv.evolve(scenario, **{"resume": True, **options}, out=finished, progress=refuse_work)
 
 
+def test_stopping_a_finished_run_that_was_resumed_leaves_its_champion(finished, scenario, tmp_path):
+    folder = shutil.copytree(finished, tmp_path / "again")
+    mv.Policy("kite", {"k": 1}).save(folder / "policy.json")  # stands for a champion that was not the last leader
+    before = contents(folder)
+    with pytest.raises(KeyboardInterrupt):
+        mv.evolve(scenario, out=folder, resume=True, progress=stop_at("choosing"))
+    assert contents(folder) == before
+
+
+def test_a_start_with_the_deepest_notes_allowed_can_be_resumed(scenario, tmp_path):
+    notes = json.loads("[" * (MAX_NESTING - 2) + "]" * (MAX_NESTING - 2))
+    mv.Policy("kite", origin={"notes": notes}).save(tmp_path / "deep.json")
+    run = mv.evolve(scenario, opponents=tmp_path / "deep.json", **QUICK, out=tmp_path / "run")
+    assert mv.evolve(scenario, out=run.out, resume=True, report=False).policy == run.policy
+
+
 def test_an_edited_scenario_cannot_be_resumed(finished, scenario):
     scenario.write_text(SCENARIO.replace("250", "251"))
     with pytest.raises(mv.InputError, match="a different setting for scenarios"):
@@ -175,6 +192,16 @@ def test_an_edited_scenario_cannot_be_resumed(finished, scenario):
         (lambda text: text.replace('"digest": "', '"digest": "0'), r"generations\[0\]: the optimiser no longer"),
         (lambda text: text.replace('"fitness": [', '"fitness": [NaN, '), r"generations\[0\].fitness\[0\]: must be"),
         (lambda text: text.replace('"seed": 3', '"seed": -3'), "settings.seed: must be"),
+        (lambda text: text.replace('"fitness": [', '"fitness": [1e308, '), r"generations\[0\].fitness\[0\]: must be"),
+        (lambda text: text.replace('"games": ', '"games": -'), r"generations\[0\].games: must be at least 1"),
+        (lambda text: text.replace('"budget": 300', '"budget": 3'), "settings.budget: must be at least 100"),
+        (lambda text: text.replace('"forest"', '"woods"'), "settings.optimizer: unknown optimizer"),
+        (lambda text: text.replace('"own"', '"all"'), "settings.by_type: unknown by_type"),
+        (lambda text: text.replace('"survival"', '"luck"'), "settings.fitness: unknown fitness"),
+        (
+            lambda text: text.replace('"opponents": []', '"opponents": ["bot.py:rush"]'),
+            r"settings.opponents\[0\]: must be a policy or 'self', not 'bot.py:rush'",
+        ),
         (lambda text: text.replace('"kite"', "[]", 1), "controller: must be a string"),
     ],
 )

@@ -8,16 +8,29 @@ from pathlib import Path
 from typing import Annotated, Any
 
 from filelock import FileLock, Timeout
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from microvolve.controllers.players import POLICY_FILE as POLICY_FILE
-from microvolve.errors import InputError
-from microvolve.files import Document, Versioned, file_errors, read_json, write_atomically
-from microvolve.limits import MAX_BUDGET, MAX_SEED
+from microvolve.errors import InputError, brief
+from microvolve.files import Document, Versioned, file_errors, one_of, read_json, write_atomically
+from microvolve.limits import MAX_BUDGET, MAX_NESTING, MAX_SEED, MIN_BUDGET
+from microvolve.scenario.schema import FITNESS_NAMES
+from microvolve.search.evaluator import SELF
+from microvolve.search.optimizer import OPTIMIZER_NAMES
+from microvolve.search.space import BY_TYPE_CHOICES
 
 CHECKPOINT_FORMAT = 1
 MAX_CHECKPOINT_BYTES = 500_000_000
+MAX_CHECKPOINT_NESTING = MAX_NESTING + 3  # it holds policies this far down
+MAX_FITNESS = 10**12  # beyond any game's, and far from overflowing an optimiser's sums
 CHECKPOINT_FILE, REPORT_FILE, LOCK_FILE = "checkpoint.json", "report.html", ".lock"
+
+
+def _policy_or_self(opponent: object) -> object:
+    """Other text would be read as a player's name, and that can be code to run."""
+    if not (isinstance(opponent, dict) or opponent == SELF):
+        raise ValueError(f"must be a policy or {SELF!r}, not {brief(opponent)}")
+    return opponent
 
 
 class Settings(Document):
@@ -26,20 +39,20 @@ class Settings(Document):
     rules_version: int
     scenarios: list[dict[str, Any]]
     controller: dict[str, Any]  # the starting policy
-    opponents: list[dict[str, Any] | str]  # those asked for: policies, or "self"
+    opponents: list[Annotated[dict[str, Any] | str, BeforeValidator(_policy_or_self)]]  # those asked for
     own_opponents: list[dict[str, Any]]  # if none were, each scenario's own
-    optimizer: str
-    budget: Annotated[int, Field(ge=1, le=MAX_BUDGET)]
+    optimizer: Annotated[str, one_of("optimizer", *OPTIMIZER_NAMES)]
+    budget: Annotated[int, Field(ge=MIN_BUDGET, le=MAX_BUDGET)]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
-    by_type: str
-    fitness: str
+    by_type: Annotated[str, one_of("by_type", *BY_TYPE_CHOICES)]
+    fitness: Annotated[str, one_of("fitness", *FITNESS_NAMES)]
     opponent_names: list[str] = Field(default=[])  # as they were typed; these only label the results
 
 
 class Generation(Document):
-    games: int  # played so far
+    games: Annotated[int, Field(ge=1, le=MAX_BUDGET)]  # played so far
     digest: str  # of the points that were asked, to prove that a resumed run asks the same
-    fitness: Annotated[list[float], Field(min_length=1)]
+    fitness: Annotated[list[Annotated[float, Field(ge=-MAX_FITNESS, le=MAX_FITNESS)]], Field(min_length=1)]
 
 
 class Checkpoint(Versioned):
@@ -56,7 +69,7 @@ def load_checkpoint(folder: Path) -> Checkpoint | None:
     path = folder / CHECKPOINT_FILE
     if not os.path.exists(path):  # noqa: PTH110 (never raises)
         return None
-    return Checkpoint.check(read_json(path, MAX_CHECKPOINT_BYTES), str(path))
+    return Checkpoint.check(read_json(path, MAX_CHECKPOINT_BYTES, MAX_CHECKPOINT_NESTING), str(path))
 
 
 def check_vacant(folder: Path, resume: bool) -> None:

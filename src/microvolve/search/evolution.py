@@ -32,7 +32,6 @@ from microvolve.search.run import Run, Snapshot
 from microvolve.search.space import Floats
 
 DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": 3100}  # by optimiser
-MIN_BUDGET = 100
 SAVE_SECONDS = 1.0
 PLAYOFF_SHARE, TEST_SHARE = 10, 20  # the budget over these, on top of it
 FEWEST_TEST_GAMES, MOST_TEST_GAMES = 200, 1000
@@ -80,10 +79,13 @@ class Evolution:
         self._generations: list[Generation] = []
         self._history: list[Snapshot] = []
         self._leaders = [evaluator.space.start]
+        self._saved_generations: int | None = None
 
     def run(self, resumed: Checkpoint | None = None) -> Run:
-        for generation in resumed.generations if resumed else []:
-            self._repeat(generation)
+        if resumed:
+            for generation in resumed.generations:
+                self._repeat(generation)
+            self._saved_generations = len(self._generations)
         try:
             self._search()
         finally:
@@ -166,11 +168,12 @@ class Evolution:
         return self._evaluator.space.policy(point, f"evolved {self._evaluator.start.controller.name}", origin)
 
     def _save(self) -> None:
-        if self._out:
-            Checkpoint(version=CHECKPOINT_FORMAT, settings=self._settings, generations=self._generations).save(
-                self._out
-            )
+        """Only if there is something new, so that a finished run's champion is not replaced by its last leader."""
+        if self._out and self._saved_generations != len(self._generations):
+            checkpoint = Checkpoint(version=CHECKPOINT_FORMAT, settings=self._settings, generations=self._generations)
+            checkpoint.save(self._out)
             self._policy(self._leaders[-1]).save(self._out / POLICY_FILE)
+            self._saved_generations = len(self._generations)
 
     def _stage(self, name: str, total: int) -> Callable[[int], None]:
         done = 0

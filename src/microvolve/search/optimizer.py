@@ -8,6 +8,8 @@ from numpy.typing import NDArray
 
 from microvolve.search.space import Floats
 
+OPTIMIZER_NAMES = ("forest", "cma", "chc")
+
 
 def best_first(fitness: Floats) -> NDArray[np.intp]:
     """The places, by falling fitness. Ties keep their order."""
