@@ -46,6 +46,23 @@ def test_points_that_do_not_share_games_have_their_own_luck_but_the_same_ends():
     assert apart[:, ::2].min() > apart[:, 1::2].max()
 
 
+@pytest.mark.parametrize("shared", [True, False])
+def test_many_games_are_played_in_parts_with_the_same_scores(monkeypatch, shared):
+    with mv.Evaluator([RAID, MIXED], "kite", ["advance", "self"], by_type="none") as evaluator:
+        evaluator.rivals = points = evaluator.space.to_shares(VECTORS)
+        whole, sizes, play = evaluator.scores(points, 1, 3, 23, shared=shared), [], evaluator.runner.play
+        monkeypatch.setattr("microvolve.search.evaluator.GAMES_AT_ONCE", 16, raising=False)
+        evaluator.runner.play = lambda batches, progress: sizes.append(sum(map(len, batches))) or play(batches)
+        assert np.array_equal(evaluator.scores(points, 1, 3, 23, shared=shared), whole)
+    assert sizes == [15, 15, 15, 15, 9]
+
+
+@pytest.mark.parametrize("vectors", [np.empty((0, 4)), VECTORS])
+def test_a_policy_is_made_from_exactly_one_vector(vectors):
+    with mv.Evaluator(RAID, "kite") as evaluator, pytest.raises(mv.InputError, match="vector: must be one row"):
+        evaluator.policy(vectors)
+
+
 def test_scenarios_with_different_fitness_share_one_scale():
     with mv.Evaluator([RAID, RAID | {"fitness": "destruction"}], "kite") as evaluator:
         assert evaluator.fitness == "health"

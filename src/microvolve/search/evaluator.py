@@ -7,7 +7,7 @@ from contextlib import ExitStack
 from typing import Any, Self, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 from microvolve.controllers.players import Player, load_player, player_for
 from microvolve.controllers.policy import Policy
@@ -28,6 +28,7 @@ SELF = "self"
 HALL_OF_FAME = 12
 # Game numbers this far apart have the same end and rival, and no search counts so high.
 APART = 2 * math.lcm(*range(1, HALL_OF_FAME + 1)) * MAX_BUDGET
+GAMES_AT_ONCE = 250_000  # a game's outcome takes twenty times the memory of its score
 COMMON_FITNESS = "health"  # for scenarios whose own scores are on different scales
 
 
@@ -103,7 +104,10 @@ class Evaluator:
         return self.scores(shares, int(seed), 0, games).mean(axis=1)  # type: ignore[no-any-return]
 
     def policy(self, vector: ArrayLike) -> Policy:
-        return self.space.policy(self._checked_shares(vector)[0])
+        shares = self._checked_shares(vector)
+        if len(shares) != 1:
+            raise InputError(f"vector: must be one row of numbers, not {len(shares)}")
+        return self.space.policy(shares[0])
 
     def scores(
         self, shares: Floats, seed: int, first: int, games: int, progress: Progress | None = None, shared: bool = True
@@ -112,8 +116,26 @@ class Evaluator:
 
         If they are not `shared`, the points still meet the same opponents from the same ends, each with its own luck.
         """
+        scores, step = np.empty((len(shares), games)), max(GAMES_AT_ONCE // max(len(shares), 1), 1)
+        for start in range(0, games, step):
+            slots = first + np.arange(start, min(start + step, games))
+            scores[:, start : start + step] = self._play(shares, seed, slots, progress, shared)
+        return scores
+
+    def close(self) -> None:
+        self._resources.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *failure: object) -> None:
+        self.close()
+
+    def _play(
+        self, shares: Floats, seed: int, slots: NDArray[np.int_], progress: Progress | None, shared: bool
+    ) -> Floats:
         offsets = np.arange(len(shares))[:, None] * (0 if shared else APART)
-        values, slots = self.space.values(shares), np.arange(first, first + games)
+        values = self.space.values(shares)
         numbers, turns = np.divmod(slots, len(self.pairings))
         playing = np.unique(turns).tolist()
         batches = [
@@ -126,20 +148,11 @@ class Evaluator:
             )
             for turn in playing
         ]
-        scores = np.empty((len(shares), games))
+        scores = np.empty((len(shares), len(slots)))
         for turn, outcomes in zip(playing, self.runner.play(batches, progress), strict=True):
             max_frames = self.pairings[turn].arena.setup.max_frames
             scores[:, turns == turn] = score(self.fitness, outcomes, max_frames).reshape(scores[:, turns == turn].shape)
         return scores
-
-    def close(self) -> None:
-        self._resources.close()
-
-    def __enter__(self) -> Self:
-        return self
-
-    def __exit__(self, *failure: object) -> None:
-        self.close()
 
     def _space(self) -> Space:
         own, enemy = [], []
