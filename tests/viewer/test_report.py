@@ -1,6 +1,7 @@
 import html
 import re
 import shlex
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -11,7 +12,7 @@ from microvolve.games.runners import ThreadRunner
 from microvolve.viewer import report
 from microvolve.viewer.sensitivity import Sweep, sweep_all
 from microvolve.viewer.trials import BASELINES, unseen_fights
-from tests.fixtures.scenarios import duel, group, side
+from tests.fixtures.scenarios import DUEL_TOML, duel, group, side
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
@@ -44,11 +45,24 @@ def test_the_same_run_gives_the_same_bytes_in_any_folder_on_any_threads(run, tmp
     assert (tmp_path / "report.html").read_bytes() == (run.out / "report.html").read_bytes()
 
 
-def test_the_command_and_its_files_repeat_the_run(run, microvolve, tmp_path):
+@pytest.fixture
+def run_against_a_file(tmp_path_factory, monkeypatch):
+    """Its scenario is in a folder, and names a policy that lies beside it."""
+    monkeypatch.chdir(tmp_path_factory.mktemp("project"))
+    Path("fights").mkdir()
+    Path("fights/duel.toml").write_text("max_frames = 300" + DUEL_TOML + '[theirs]\nplayer = "foe.json"')
+    mv.Policy("kite", {"k": 2}).save("fights/foe.json")
+    return mv.evolve("fights/duel.toml", "kite", budget=100, out=Path("run").absolute())
+
+
+@pytest.mark.parametrize("which", ["run", "run_against_a_file"])
+def test_the_command_and_its_files_repeat_the_run(request, which, microvolve, tmp_path):
+    run = request.getfixturevalue(which)
     page = (run.out / "report.html").read_text(encoding="utf-8")
     for name, text in re.findall(
         r'<details class="file"><summary><code>(.*?)</code>.*?<pre>(.*?)</pre>', page, re.DOTALL
     ):
+        (tmp_path / html.unescape(name)).parent.mkdir(exist_ok=True)
         (tmp_path / html.unescape(name)).write_text(html.unescape(text), encoding="utf-8")
     command = html.unescape(re.sub("</?span>", "", re.search('<pre id="command">(.*?)</pre>', page)[1]))
     done = microvolve(*shlex.split(command)[1:], "--no-report", "--out", "again")

@@ -69,12 +69,18 @@ def test_the_same_game_is_the_same_bytes_with_no_absolute_path(tmp_path):
     [
         ("evolved /home/a b/mine.py:rush", "evolved mine.py:rush"),
         ("/bots/mine.py:rush@C:\\runs\\policy.json", "mine.py:rush@policy.json"),
+        ("/home/me@work/mine.py:rush@/home/me@work/policy.json", "mine.py:rush@policy.json"),
         ("runs/ambush/policy.json", "runs/ambush/policy.json"),
         ("hit / run", "hit / run"),
     ],
 )
 def test_only_absolute_folders_are_dropped_from_names(name, shown):
     assert short_name(name) == shown
+
+
+def test_a_file_name_that_is_not_utf_8_is_escaped(tmp_path):
+    mv.replay(ROUT, mv.Policy("hold", name="caf\udce9.json"), "hold").save(tmp_path / "x.html")
+    assert r"caf\udce9.json" in (tmp_path / "x.html").read_text(encoding="utf-8")
 
 
 def test_a_notebook_gets_the_page_in_a_frame(replay):

@@ -5,7 +5,7 @@ import re
 from microvolve.scenario.specs import UnitSpec
 
 # As in "/runs/policy.json", "evolved /bots/mine.py:NAME" and "mine.py:NAME@C:\runs\policy.json".
-_ABSOLUTE_FOLDER = re.compile(r"(?<![^\s@])([A-Za-z]:)?[\\/](?=\S)([^@]*[\\/])?")
+_ABSOLUTE_FOLDER = re.compile(r"(?<![^\s@])([A-Za-z]:)?[\\/](?=\S)(((?!\.py:).)*[\\/])?", re.IGNORECASE)
 
 
 def short_name(name: str) -> str:

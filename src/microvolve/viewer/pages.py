@@ -41,7 +41,8 @@ _FIGURE_STYLE = {
 
 def render(template: str, **context: Any) -> str:
     """Fill in a template. One that extends `base.html` needs a `title`."""
-    return _environment().get_template(template).render(context)
+    page = _environment().get_template(template).render(context)
+    return page.encode(errors="backslashreplace").decode()  # a file's name can hold bytes that are not UTF-8
 
 
 @contextmanager

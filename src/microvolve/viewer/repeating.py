@@ -23,20 +23,23 @@ class Recipe:
     def __init__(self, evaluator: Evaluator, settings: Settings) -> None:
         self.files: dict[str, str] = {}
         self.needs_code = False
-        scenarios = [self._scenario(each) for each in evaluator.scenarios]
+        own_opponents = {} if evaluator.opponents else {each.arena.scenario: each.theirs for each in evaluator.pairings}
+        scenarios = [self._scenario(each, own_opponents.get(each)) for each in evaluator.scenarios]
         options: list[tuple[str, object]] = [("controller", self._player(evaluator.start, "start.json"))]
         for each in evaluator.opponents:
             options.append(("opponent", self._player(each, "opponent.json") if isinstance(each, Policy) else each))
         options += settings.model_dump(include={"optimizer", "budget", "seed", "by_type", "fitness"}).items()
         self.command = _command_line(scenarios, options)
 
-    def _scenario(self, scenario: Scenario) -> str:
+    def _scenario(self, scenario: Scenario, own_opponent: Policy | None) -> str:
         table, source = scenario.to_dict(), scenario.source
         if source in built_in_scenarios():
             own_fitness = {"fitness": None}  # the command sets it
             if load_scenario(source).to_dict() | own_fitness == table | own_fitness:
                 return source
         name = short_name(source) if source.lower().endswith(".toml") else f"{Path(source).stem}.toml"
+        if own_opponent and (player := self._player(own_opponent, "opponent.json")) in self.files:
+            table["theirs"]["player"], name = player, Path(name).name  # side by side, as the path is relative to it
         return self._keep(name, "".join(f"{key} = {_toml(value)}\n" for key, value in table.items()))
 
     def _player(self, policy: Policy, fallback: str) -> str:
@@ -47,7 +50,7 @@ class Recipe:
             return controller
         if policy.name.startswith(GENOME_PREFIX):
             return policy.name
-        name = short_name(policy.name).rpartition("@")[2] if policy.name.lower().endswith(".json") else fallback
+        name = short_name(policy.name) if policy.name.lower().endswith(".json") else fallback
         file = self._keep(name, json_text(policy.to_dict() | {"controller": controller}))
         return file if built_in else f"{controller}@{file}"
 
