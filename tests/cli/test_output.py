@@ -2,8 +2,10 @@ import json
 import os
 import re
 import shlex
+import shutil
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -154,3 +156,12 @@ def test_a_narrow_terminal_loses_no_text(capsys, monkeypatch):
 def test_names_need_not_fit_the_terminals_encoding(microvolve, tmp_path):
     (tmp_path / "odd.json").write_text('{"version": 1, "controller": "hold", "origin": {"by": "\\u4e16"}}')
     assert r"\u4e16" in microvolve("show", "odd.json", env=os.environ | {"PYTHONIOENCODING": "ascii"}).stdout
+
+
+def test_the_command_to_test_a_champion_works_from_a_folder_with_an_at_sign(command, tmp_path):
+    (tmp_path / "me@work").mkdir()
+    shutil.copy(Path(__file__).parents[2] / "examples" / "my_bot.py", tmp_path / "me@work")
+    (tmp_path / "short.toml").write_text(SHORT)
+    player = "me@work/my_bot.py:skirmish"
+    printed = command("evolve", "short.toml", "--controller", player, "--budget", 100, "--no-report").stdout
+    assert command(*shlex.split(printed.partition("Test it: microvolve")[2]), "--games", 1).returncode == 0

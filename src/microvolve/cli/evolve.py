@@ -12,7 +12,7 @@ from typer import Argument, Exit, Option
 
 import microvolve as mv
 from microvolve.cli.options import Cluster, Json, Threads
-from microvolve.names import MAX_NAME_LENGTH, names_own_code, printable
+from microvolve.names import MAX_NAME_LENGTH, printable
 
 if TYPE_CHECKING:
     from microvolve.search.evolution import Status
@@ -98,7 +98,8 @@ def command(
         output.print_table("Win rate", [(result.title, result.summary()[0][1]) for result in run.results])
     output.print_table("Parameters", run.parameter_rows())
     output.print_line(f"Saved {policy}" + (f" and {out / REPORT_FILE}" if report else ""))
-    player = f"{controller.split('@')[0]}@{policy}" if controller and names_own_code(controller) else str(policy)
+    evolved = run.policy.controller
+    player = f"{evolved.name}@{policy}" if evolved.source else str(policy)
     output.print_line(f"Test it: {shlex.join(['microvolve', 'fight', scenarios[0], '--ours', player])}")
 
 

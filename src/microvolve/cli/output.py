@@ -1,6 +1,5 @@
 """Tables on standard output and progress on standard error. Users' text is never read as markup."""
 
-import json
 import sys
 import time
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from microvolve.files import json_text
 from microvolve.names import printable
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ def _console() -> Console:
 
 
 def print_json(document: object) -> None:
-    print(json.dumps(document, indent=2, allow_nan=False))
+    print(json_text(document), end="")
 
 
 def print_line(text: str, style: str = "") -> None:
