@@ -120,3 +120,7 @@ def test_the_command_prints_and_saves_what_python_returns(microvolve, tmp_path):
     assert (tmp_path / "new/t.csv").read_text().startswith("rank,player,opponent")
     for row in expected.ranking_rows() + expected.matrix_rows():
         assert " ".join(row).split() in lines
+
+
+def test_names_that_read_alike_keep_both_players():
+    assert mv.tournament("marines-5v5", {1: "hold", "1": "guard"}, games=2).players == ("1", "1 (2)")

@@ -212,10 +212,12 @@ def _named(players: Sequence[Player] | Mapping[str, Player]) -> dict[str, Policy
     if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
         raise InputError(f"players: give from {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {len(players)}")
     if isinstance(players, Mapping):
-        return {str(name): load_player(player) for name, player in players.items()}
+        labelled = [(str(label), load_player(player)) for label, player in players.items()]
+    else:
+        labelled = [(policy.name, policy) for policy in map(load_player, players)]
     named: dict[str, Policy] = {}
-    for policy in map(load_player, players):
-        names = (policy.name if number == 1 else f"{policy.name} ({number})" for number in count(1))
+    for label, policy in labelled:
+        names = (label if number == 1 else f"{label} ({number})" for number in count(1))
         named[next(name for name in names if name not in named)] = policy
     return named
 
