@@ -170,5 +170,5 @@ def test_what_is_no_address_is_bad_input(cluster):
 
 def test_the_missing_extra_is_named(shared, monkeypatch):
     monkeypatch.setitem(sys.modules, "distributed", None)
-    with pytest.raises(mv.InputError, match=r"microvolve\[cluster\]"):
+    with pytest.raises(mv.InputError, match="`cluster` extra"):
         clusters.ClusterRunner(shared.address)

@@ -61,7 +61,7 @@ def _strike(game: Game, unit: Unit, first: int, count: int) -> None:
     """Land blows or loose bullets. A swing lands even if its target has since left range."""
     mind, kind = mind_of(unit), game.world.types[unit.type]
     target_id, heading = unit.target, unit.heading
-    if kind.turret_turn_rate:
+    if mind.turreted:
         target_id, heading = mind.turret_target, mind.turret_heading
     if target_id == NOBODY or game.world.units[target_id].flyer != mind.air_attack:
         return
@@ -80,7 +80,7 @@ def animate_attack(game: Game, unit: Unit) -> None:
     animation = weapon.again if mind.repeating else weapon.first
     elapsed = game.world.frame - unit.shot_frame
     if elapsed == animation.lock_from:
-        mind.locked = kind.turret_turn_rate == 0  # a turret's animation does not hold the hull
+        mind.locked = not mind.turreted  # a turret's animation does not hold the hull
     if mind.strikes_made < animation.strike_count and elapsed == animation.strikes[mind.strikes_made]:
         count = weapon.hits if animation.strike_count == 1 else 1
         _strike(game, unit, mind.strikes_made, count)

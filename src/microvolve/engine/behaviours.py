@@ -1,6 +1,6 @@
 """What each order does when it runs: every ninth frame, and sooner when it is waiting to fire."""
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.arms import can_attack, is_armed
 from microvolve.engine.attacks import OUT_OF_RANGE, TURNING, try_to_fire
 from microvolve.engine.chance import draw
@@ -184,9 +184,9 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
     if unit.target != NOBODY:
         target = world.units[unit.target]
         kind = world.types[unit.type]
-        if kind.turret_turn_rate and kind.turret_arc == HALF_TURN:
+        if mind.turreted and kind.turret_arc == HALF_TURN:
             return
-        if kind.turret_turn_rate or _aim(game, unit, target) != OUT_OF_RANGE:
+        if mind.turreted or _aim(game, unit, target) != OUT_OF_RANGE:
             face(game, unit, target.x, target.y)
             return
     if _scan_due(game, unit):
@@ -194,6 +194,12 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
         unit.target = acquire(game, unit, ANY)
         if unit.target != NOBODY:
             mind.think_frame = 0
+
+
+@inlined
+def think_sooner_if_eager(game: Game, unit: Unit) -> None:
+    if game.world.types[unit.type].eager:
+        mind_of(unit).think_frame = min(mind_of(unit).think_frame, game.world.frame + unit.cooldown)
 
 
 @compiled
@@ -218,5 +224,4 @@ def think(game: Game, unit: Unit) -> None:
     else:
         _halt(game, unit)
         end_order(game, unit)
-    if game.world.types[unit.type].eager:
-        mind.think_frame = min(mind.think_frame, game.world.frame + unit.cooldown)
+    think_sooner_if_eager(game, unit)

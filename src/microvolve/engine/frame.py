@@ -3,7 +3,7 @@
 from microvolve.compiler import apart, compiled, inlined
 from microvolve.engine.agenda import book, call_actors, summon
 from microvolve.engine.attacks import animate_attack
-from microvolve.engine.behaviours import think
+from microvolve.engine.behaviours import think, think_sooner_if_eager
 from microvolve.engine.bullets import move_bullets
 from microvolve.engine.flight import fly
 from microvolve.engine.geometry import length
@@ -30,10 +30,8 @@ def _reshuffle_order_cycles(game: Game) -> None:
     living = 0
     for place in range(game.world.sides[1].end):
         unit = game.world.units[game.shuffled[place]]
-        wait = living % RESHUFFLE_PHASES
-        if game.world.types[unit.type].eager:
-            wait = min(wait, unit.cooldown - 1)
-        mind_of(unit).think_frame = game.world.frame + wait
+        mind_of(unit).think_frame = game.world.frame + living % RESHUFFLE_PHASES
+        think_sooner_if_eager(game, unit)
         summon(game, unit)
         living += unit.alive
 
@@ -76,9 +74,9 @@ def _note_arrival(game: Game, side: int) -> None:
 def step(game: Game) -> None:
     game.world.frame += 1
     deliver_commands(game)
+    _reload(game)
     if game.world.frame == game.reshuffle_frame:
         _reshuffle_order_cycles(game)
-    _reload(game)
     heal(game)
     move_on_ground(game)
     for unit in on_roster(game, FLYING):

@@ -22,7 +22,7 @@ def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int)
     summon(game, unit)
     mind.waiting.order = GUARD
     body_of(unit).goal_frame = LONG_AGO
-    if game.world.types[unit.type].turret_turn_rate == 0:
+    if not mind.turreted:
         mind.attacking = mind.locked = mind.in_stance = False
     elif order != MOVE:
         mind.turret_target = target

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Int8, Record, compiled, wipe
 from microvolve.engine.agenda import draw_order, summon, turn_of
-from microvolve.engine.behaviours import ORDER_CYCLE_FRAMES
+from microvolve.engine.behaviours import ORDER_CYCLE_FRAMES, think_sooner_if_eager
 from microvolve.engine.chance import draw, seed_stream
 from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, box_of, nearest_in, overlap, put
 from microvolve.engine.index import add_to_index, clear_index, finish_index, on_rough_map, set_heedful
@@ -198,8 +198,7 @@ def _wake(game: Game, unit: Unit) -> None:
     mind.turreted, mind.turret_heading, mind.hull_heading = kind.turret_turn_rate > 0, unit.heading, unit.heading
     mind.think_frame = draw(game.chance, 1, ORDER_CYCLE_FRAMES)
     mind.scan_frame = mind.turret_scan_frame = mind.think_frame + ORDER_CYCLE_FRAMES * draw(game.chance, 0, 1)
-    if kind.eager:
-        mind.think_frame = 0
+    think_sooner_if_eager(game, unit)
     write_command(mind.waiting, GUARD, NOBODY, 0, 0)
 
 

@@ -202,7 +202,7 @@ def _animate_legs(game: Game, unit: Unit, step: Step) -> None:
     if walks and angle_between(unit.heading, step.wanted) >= EIGHTH_TURN:
         body.moving = False
     if not body.moving:
-        busy = mind.attacking and kind.turret_turn_rate == 0
+        busy = mind.attacking and not mind.turreted
         body.moving = not (walks and busy)
         if not busy and not body.striding:
             body.striding, body.stride, mind.in_stance = True, 0, False
