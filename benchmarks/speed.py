@@ -105,8 +105,9 @@ def run(command, folder, **environment):
 
 def commands(options):
     print(f"{'wall s':>7}{'CPU s':>8}{'MB':>6}")
-    compile_players = ["tournament", "marines-5v5", *CONTROLLER_NAMES, "--games", "2"]
-    subprocess.run([sys.executable, "-m", "microvolve", *compile_players], capture_output=True, check=True)
+    for scenario in ("marines-5v5", "dragoons-36v36", EXAMPLES / "choke.toml"):  # one for each edition of the engine
+        compile_players = ["tournament", scenario, *CONTROLLER_NAMES, "--games", "2"]
+        subprocess.run([sys.executable, "-m", "microvolve", *compile_players], capture_output=True, check=True)
     with tempfile.TemporaryDirectory() as folder:
         run("fight vultures-vs-zealots --games 1", folder, MICROVOLVE_CACHE=str(Path(folder, "cache")))
         for command in (
