@@ -14,6 +14,7 @@ from benchmarks.armies import mirrored_army
 from benchmarks.fights import facing
 from microvolve.compiler import Array, Routine, compiled, plain
 from microvolve.engine.agenda import turn_of
+from microvolve.engine.crowds import FEW_COLLISIONS
 from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, standing, step
 from microvolve.engine.geometry import Box, direction, length
 from microvolve.engine.index import small_fight
@@ -21,7 +22,7 @@ from microvolve.engine.lines import Line, is_clear_ahead, mark_solid, wall_betwe
 from microvolve.engine.obstacles import FIRST_WALL
 from microvolve.engine.search import near
 from microvolve.engine.start import FIRST_RESHUFFLE_FRAME
-from microvolve.engine.state import FLYING, REPLANNING, SLEEPING, Terrain
+from microvolve.engine.state import FLYING, QUEUEING, REPLANNING, SLEEPING, Terrain
 from microvolve.engine.world import ALL_UNITS, ATTACK, FINE, FIRST_HEEDFUL, MOVE, NOBODY, UnitType, World
 from microvolve.games.fight import pair
 from microvolve.games.loop import WON
@@ -197,6 +198,39 @@ def test_no_unit_is_left_off_a_roster():
             called = {state for state in range(REPLANNING + 1) if holds(stage.game.rosters[state], unit)}
             assert called - {SLEEPING} == {min(body.state, REPLANNING)} - {SLEEPING}
     assert not all(unit.alive for unit in stage.units)
+
+
+def crossing_crowds(seed, **keys):
+    """Two mixed groups, with a place among the other for each unit to go to."""
+    random, names = np.random.default_rng(seed), ["marine", "zergling", "zealot", "dragoon", "vulture", "ultralisk"]
+    rows = [
+        [str(random.choice(names)), side, 500 + side * 350 + place % 4 * 45, 500 + place // 4 * 45, 0]
+        for side in (0, 1)
+        for place in range(28)
+    ]
+    return Stage(rows, **keys), [random.integers(-40, 40, 2) + np.array([1100 - row[1] * 700, 600]) for row in rows]
+
+
+@pytest.mark.parametrize("first_seed", [0, 100, 220])
+def test_every_move_through_a_crowd_comes_to_an_end(first_seed):
+    for seed in range(first_seed, first_seed + 20):
+        stage, goals = crossing_crowds(seed, passive=range(56))
+        for number, goal in enumerate(goals):
+            stage.move(number, *goal)
+        stage.step(6000)
+        assert [unit.id for unit in stage.units if unit.order == MOVE] == []
+
+
+def test_a_unit_that_has_queued_for_long_has_stopped_its_legs():
+    stage, queued = crossing_crowds(0, players=("attack-closest", "attack-closest"))[0], 0
+    for _ in range(300):
+        before = [(int(body.state), int(body.collisions)) for body in stage.bodies]
+        stage.step()
+        for body, mind, (state, collisions) in zip(stage.bodies, stage.minds, before, strict=True):
+            if state == body.state == QUEUEING and FEW_COLLISIONS < collisions < body.collisions and not mind.locked:
+                queued += 1
+                assert not body.moving
+    assert queued > 20
 
 
 def test_idle_sides_time_out_at_exactly_the_limit():

@@ -92,7 +92,7 @@ def _rest_until_the_beat(world: World, squad: Squad, period: float) -> None:
 def _attack_closest(world: World, squad: Squad, unit: Unit) -> bool:
     """Return whether there is an enemy that the unit can attack."""
     enemy = closest_enemy(world, squad, unit)
-    under_way = (enemy == squad.members[unit.id].command.target) & (unit.order != GUARD)
+    under_way = (enemy == squad.members[unit.id].command.target) & (unit.order != GUARD)  # `attack` is slower to see it
     if (enemy != NOBODY) & (not under_way):
         attack(world, squad, unit, world.units[enemy], ATTACKING)
     return enemy != NOBODY

@@ -45,11 +45,13 @@ from microvolve.engine.world import FINE, GLIDES, NOBODY, Unit
 FEW_COLLISIONS = 2
 PATIENCE_FRAMES = 25
 JAMMED_COLLISIONS = 30
-FRESH_ROUTE_FRAMES = 7  # a route this young is not given up
+FRESH_ROUTE_FRAMES = 7  # a unit that runs into another does not give up a route this young at once
 JAM_FRAMES = 6  # and this much older, for each earlier one that left the unit within JAM_PX
 JAM_PX = 8
 MAX_JAMS = 4
+MAX_FUTILE_PLANS, HAUNT_PX = 48, 128
 SLIDE_ANGLE = 80
+MAX_SLIDES = 5  # to one waypoint; a unit could otherwise go up and down one face for ever
 NO_SLIDE = -1
 
 
@@ -84,6 +86,15 @@ def note_jam(unit: Unit, body: Body) -> None:
         body.jams = min(body.jams + 1, MAX_JAMS)
     else:
         body.jams, body.jam_x, body.jam_y = 0, unit.x, unit.y
+
+
+@inlined
+def is_hopeless(unit: Unit, body: Body) -> bool:
+    """Count a plan. Units that keep getting in each other's way would otherwise go to and fro for ever."""
+    if (body.futile_plans == 0) | (max(abs(unit.x - body.haunt_x), abs(unit.y - body.haunt_y)) > HAUNT_PX):
+        body.futile_plans, body.haunt_x, body.haunt_y = 0, unit.x, unit.y
+    body.futile_plans += 1
+    return body.futile_plans > MAX_FUTILE_PLANS
 
 
 @compiled
@@ -138,7 +149,8 @@ def _response_to_passer(game: Game, unit: Unit, blocker: Unit) -> int:
             and not WAITING <= other.state <= QUEUEING
         ):
             return WAITING if FOLLOWING <= other.state <= CRUISING else AVOIDING_MOVERS
-    body.slide_course = _slide_course(game, unit, blocker)
+    body.slide_course = _slide_course(game, unit, blocker) if body.slides < MAX_SLIDES else NO_SLIDE
+    body.slides += body.slide_course != NO_SLIDE
     return TURNING_BACK if body.slide_course == NO_SLIDE else SLIDING
 
 
@@ -202,7 +214,9 @@ def wait_for_room(game: Game, unit: Unit) -> int:
 def keep_queueing(game: Game, unit: Unit) -> int:
     """Count the frames on which `wait_for_room` would change nothing else, and leave the others to it."""
     body = body_of(unit)
-    marks_time, gives_up = body.collisions == FEW_COLLISIONS, body.collisions + 1 >= PATIENCE_FRAMES
+    legs_going = body.moving | body.striding
+    marks_time = (body.collisions == FEW_COLLISIONS) | ((body.collisions > FEW_COLLISIONS) & legs_going)
+    gives_up = body.collisions + 1 >= PATIENCE_FRAMES
     waits = _still_blocked(game, unit) & (not (marks_time | gives_up))
     body.collisions += waits
     unit.fine_speed = 0

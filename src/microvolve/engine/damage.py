@@ -1,4 +1,4 @@
-"""A hit and what follows from it: the call for help, flight, death and healing."""
+"""A hit and what follows from it: the call for help, flight and death."""
 
 from microvolve.compiler import compiled
 from microvolve.engine.arms import can_attack, hit_losses, is_armed

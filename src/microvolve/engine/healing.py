@@ -7,7 +7,7 @@ from microvolve.engine.world import FINE, Unit
 
 SHIELD_REGENERATION = 7  # 256ths a frame
 HP_REGENERATION = 4
-NEVER = 1 << 40
+FOR_EVER = 1 << 40
 
 
 @compiled
@@ -22,20 +22,20 @@ def regenerate(game: Game, unit: Unit) -> None:
 @compiled
 def show_health(game: Game, unit: Unit) -> bool:
     """Round a unit's health up for all to see. Return whether that will rise, and see that it is shown when it does."""
-    mind, kind, wait = mind_of(unit), game.world.types[unit.type], NEVER
+    mind, kind, wait = mind_of(unit), game.world.types[unit.type], FOR_EVER
     unit.hp, unit.shields = (mind.fine_hp + FINE - 1) // FINE, (mind.fine_shields + FINE - 1) // FINE
     if unit.shields < kind.shields:
         wait = -mind.fine_shields % FINE // SHIELD_REGENERATION + 1
     if kind.regenerates and unit.hp < kind.hp:
         wait = min(wait, -mind.fine_hp % FINE // HP_REGENERATION + 1)
     game.healing_frame = min(game.healing_frame, game.world.frame + wait)
-    return wait < NEVER
+    return wait < FOR_EVER
 
 
 @compiled
 def heal(game: Game) -> None:
     if game.world.frame >= game.healing_frame:
-        game.healing_frame = NEVER
+        game.healing_frame = FOR_EVER
         for unit in on_roster(game, HEALING):
             regenerate(game, unit)
             keep_if(game, HEALING, unit, show_health(game, unit))

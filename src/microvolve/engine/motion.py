@@ -5,6 +5,7 @@ from microvolve.engine.chance import draw
 from microvolve.engine.crowds import (
     forget_a_collision,
     give_up,
+    is_hopeless,
     mark_time,
     note_jam,
 )
@@ -46,6 +47,7 @@ from microvolve.engine.world import FINE, GLIDES, NOBODY, WALKS, Unit
 
 MAX_START_DELAY = 2
 RETRY_FRAMES = 10
+RETRY_COLLISIONS = 10  # what having no way counts as
 
 
 @inlined
@@ -53,7 +55,7 @@ def _after_planning(game: Game, unit: Unit, planned: bool, state: int) -> int:
     body = body_of(unit)
     if planned:
         return RESTING if at_goal(unit, body) else state
-    body.delay = body.collisions = RETRY_FRAMES
+    body.delay, body.collisions = RETRY_FRAMES, RETRY_COLLISIONS
     mark_time(game, unit)
     return RETRYING
 
@@ -123,6 +125,8 @@ def follow(game: Game, unit: Unit) -> int:
     body = body_of(unit)
     pick_stride(unit, body, game.world.types[unit.type])
     if _reached_waypoint(game, unit, body) and not next_waypoint(game, unit):
+        if is_hopeless(unit, body):
+            return give_up(game, unit, True)
         state = _after_planning(game, unit, extend_route(game, unit, NOBODY), FOLLOWING)
         if state != FOLLOWING:
             return state
@@ -182,6 +186,8 @@ def retry(game: Game, unit: Unit) -> int:
 def replan(game: Game, unit: Unit) -> int:
     body = body_of(unit)
     state = body.state
+    if is_hopeless(unit, body):
+        return give_up(game, unit, True)
     note_jam(unit, body)
     planned = plan_route(game, unit, ALL_MOVERS if state == AVOIDING_MOVERS else body.blocker)
     if state == AVOIDING_MOVERS and not planned:

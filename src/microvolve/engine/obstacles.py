@@ -14,19 +14,19 @@ FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then w
 
 
 @Condition
-def open_ground() -> bool:
+def no_walls() -> bool:
     """The map has no walls."""
     return False
 
 
 @inlined
 def wall_count(terrain: Terrain) -> int:
-    return 0 if open_ground() else terrain.wall_count
+    return 0 if no_walls() else terrain.wall_count
 
 
 @inlined
 def is_wall(obstacle: int) -> bool:
-    return not open_ground() and obstacle >= FIRST_WALL
+    return not no_walls() and obstacle >= FIRST_WALL
 
 
 @compiled

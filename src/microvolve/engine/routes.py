@@ -142,7 +142,7 @@ def next_waypoint(game: Game, unit: Unit) -> bool:
             body.waypoint_x = body.face_x = point.x
             body.waypoint_y = body.face_y = point.y
             body.passing = rough_length(body.goal_x - point.x, body.goal_y - point.y) >= NEAR_GOAL_PX
-            body.wanted = direction(point.x - unit.x, point.y - unit.y)
+            body.wanted, body.slides = direction(point.x - unit.x, point.y - unit.y), 0
             return True
     return False
 

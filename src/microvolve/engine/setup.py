@@ -12,7 +12,7 @@ from microvolve.compiler import Assumptions, plain
 from microvolve.engine import world
 from microvolve.engine.frame import step
 from microvolve.engine.index import small_fight
-from microvolve.engine.obstacles import open_ground
+from microvolve.engine.obstacles import no_walls
 from microvolve.engine.start import Setup, find_room
 from microvolve.engine.state import Game, Rectangle
 from microvolve.engine.world import CELL_PX, FAR_FROM_WALLS, FINE, NOBODY, Animation, UnitType, Weapon
@@ -40,7 +40,7 @@ class Arena:
     @cached_property
     def playable(self) -> Setup:
         """The set-up, with the engine compiled for it."""
-        ground = () if self.setup.terrain.wall_count else (open_ground,)
+        ground = () if self.setup.terrain.wall_count else (no_walls,)
         self.setup.step_address = step.assuming(*self.assumptions, *ground).address
         return self.setup
 

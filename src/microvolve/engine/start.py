@@ -41,7 +41,7 @@ from microvolve.engine.world import (
 
 # The recordings' units stood for 64 frames before frame 0, and the game first reshuffles on its 160th.
 FIRST_RESHUFFLE_FRAME = 96
-NUDGE_PX = 4
+NUDGE_STEP_PX = 4
 NUDGE_RINGS = 512  # how far the search for room goes when a scenario is loaded
 GAME_NUDGE_RINGS = 48  # and in each game
 ENGINE_STREAM = 2  # each side's controller has the stream of the side's number
@@ -124,8 +124,8 @@ def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
     x, y = nearest_in(roaming_area(game, unit), x, y)
     put(game.world, unit, x, y)
     walled_in = wall_under(game.terrain, box_at(kind, x, y)) != NOBODY
-    nudge = max(NUDGE_PX, min(kind.left + kind.right, kind.up + kind.down) // 4)
-    for ring in range(rings * NUDGE_PX // nudge):
+    nudge = max(NUDGE_STEP_PX, min(kind.left + kind.right, kind.up + kind.down) // 4)
+    for ring in range(rings * NUDGE_STEP_PX // nudge):
         for place in range(max(8 * ring, 1)):
             # Out from the middle of each of the ring's four sides in turn.
             offset = (place // 4 + 1) // 2 * (1 if place // 4 % 2 else -1)

@@ -18,7 +18,8 @@ MAX_CORNERS = 4 * MAX_WALLS
 FLYING, SLEEPING, RESTING, RETRYING, DELAYED, FACING, FOLLOWING, CRUISING = range(8)
 BLOCKED, WAITING, QUEUEING, SLIDING, REPLANNING, AVOIDING_MOVERS, TURNING_BACK = range(8, 15)
 
-# Each of those states has the roster of its number, except that the last three share one. These are the other rosters.
+# Each of those states has the roster of its number, except that the last three share one, and that nothing reads or
+# tidies that of the sleeping. These are the other rosters.
 RELOADING, HEALING = REPLANNING + 1, REPLANNING + 2
 ACTING, URGENT, AGENDA = range(HEALING + 1, HEALING + 4)  # see `agenda.py`
 AGENDA_FRAMES = 16  # a ring of rosters from AGENDA on, by the frame on which their units are to act
@@ -77,6 +78,10 @@ class Body(Record):
     route_frame: int
     delay: int
     collisions: int
+    slides: int  # how many it has begun on the way to this waypoint
+    futile_plans: int  # made for this goal without getting away from the following place
+    haunt_x: int
+    haunt_y: int
     jams: int  # how many times running it has planned afresh at about one place
     jam_x: int
     jam_y: int

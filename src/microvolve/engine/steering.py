@@ -87,7 +87,7 @@ def face(game: Game, unit: Unit, x: int, y: int) -> None:
 
 @inlined
 def _drop_route(game: Game, unit: Unit) -> None:
-    """Have a ground unit plan afresh on the next frame."""
+    """Have a ground unit plan afresh. Orders run after movement, so it does that on the next frame."""
     body = body_of(unit)
     state, obstructed = body.state, body.state >= BLOCKED
     planning = state if state >= REPLANNING else TURNING_BACK if obstructed else REPLANNING
@@ -105,7 +105,7 @@ def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
     if moved | (goal_unit != body.goal_unit):
         body.braking = body.stuck = False
     aim_at(body, *nearest_in(roaming_area(game, unit), x, y))
-    body.goal_unit, body.goal_frame = goal_unit, game.world.frame
+    body.goal_unit, body.goal_frame, body.futile_plans = goal_unit, game.world.frame, 0
     if not unit.flyer:
         _drop_route(game, unit)
 

@@ -1,7 +1,7 @@
 """Moving all ground units, one state at a time, so that the processor need not guess each unit's state.
 
-A unit that passes to a state further down goes on in the same frame. One that passes to a state further up waits for
-the next. The order is therefore part of the rules.
+A unit that passes to a state further down this file goes on in the same frame. One that passes to a state further up
+waits for the next. The order is therefore part of the rules.
 """
 
 from microvolve.compiler import apart, inlined
