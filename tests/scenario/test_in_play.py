@@ -19,7 +19,7 @@ def places(units):
 def test_groups_stand_in_centred_rows_facing_the_enemy():
     scenario = duel(group(count=5, columns=3, spacing=40), jitter=0)
     units = units_of(table_after(scenario))
-    assert places(units) == [(360, 480), (400, 480), (440, 480), (360, 520), (400, 520), (900, 500)]
+    assert places(units) == [(360, 480), (400, 480), (440, 480), (380, 520), (420, 520), (900, 500)]
     assert units["heading"].tolist() == [64] * 5 + [192]
 
 

@@ -75,6 +75,12 @@ def turned(heading: int, wanted: int, rate: int) -> int:
 
 
 @compiled
+def quadrant(heading: int) -> tuple[int, int]:
+    """The signs of a heading's x and y. Neither is 0: right and down stand in for it."""
+    return -1 if heading > DOWN else 1, -1 if heading < RIGHT or heading > LEFT else 1
+
+
+@compiled
 def along(heading: int, distance: int) -> tuple[int, int]:
     """The vector of this heading and length, rounded down."""
     heading %= FULL_TURN

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from microvolve.compiler import Assumptions, plain
 from microvolve.engine import world
 from microvolve.engine.frame import step
+from microvolve.engine.geometry import quadrant
 from microvolve.engine.index import small_fight
 from microvolve.engine.obstacles import no_walls
 from microvolve.engine.start import Setup, find_room
@@ -58,7 +59,7 @@ def build_arena(scenario: Scenario) -> Arena:
     setup.jitter, setup.rotation = file.jitter, file.rotation
     _fill_terrain(setup, file.map)
     kinds = _fill_armies(setup, scenario)
-    crowded_out = find_room(scratch_game(), setup)
+    crowded_out = find_room(scratch_game(), setup, _placing_order(scenario))
     if crowded_out != NOBODY:
         side = int(crowded_out >= len(scenario.armies[0]))
         soldier = [*scenario.armies[0], *scenario.armies[1]][crowded_out]
@@ -67,6 +68,16 @@ def build_arena(scenario: Scenario) -> Arena:
             f"there is no room to place the group around {soldier.at}"
         )
     return Arena(scenario, setup, kinds)
+
+
+def _placing_order(scenario: Scenario) -> Any:
+    """Group by group, each from the corner that it faces away from."""
+    keys = []
+    for side, army in enumerate(scenario.armies):
+        for soldier in army:
+            across, down = quadrant.python(soldier.heading)
+            keys.append((side, soldier.group, down * soldier.at[1], across * soldier.at[0]))
+    return np.array(sorted(range(len(keys)), key=keys.__getitem__))
 
 
 def clearance(walkable: NDArray[np.bool_]) -> NDArray[np.int8]:

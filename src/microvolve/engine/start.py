@@ -6,7 +6,7 @@ from microvolve.compiler import Array, Grid, Int8, Record, compiled, wipe
 from microvolve.engine.agenda import draw_order, summon, turn_of
 from microvolve.engine.behaviours import ORDER_CYCLE_FRAMES, think_sooner_if_eager
 from microvolve.engine.chance import draw, seed_stream
-from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, box_of, nearest_in, overlap, put
+from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, box_at, box_of, nearest_in, overlap, put, quadrant
 from microvolve.engine.index import add_to_index, clear_index, finish_index, on_rough_map, set_heedful
 from microvolve.engine.lines import Line, wall_between
 from microvolve.engine.obstacles import on_open_ground, wall_under
@@ -119,8 +119,11 @@ def _is_free(game: Game, unit: Unit, x: int, y: int) -> bool:
 
 @compiled
 def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
-    """Stand a unit on the free spot nearest to (x, y) with no wall between. Return False if there is none."""
-    kind = game.world.types[unit.type]
+    """Stand a unit on the free spot nearest to (x, y) with no wall between. Return False if there is none.
+
+    Equally near spots are tried in an order that follows the way that it faces, so that mirrored armies are alike.
+    """
+    kind, (across, down) = game.world.types[unit.type], quadrant(unit.heading)
     x, y = nearest_in(roaming_area(game, unit), x, y)
     put(game.world, unit, x, y)
     walled_in = wall_under(game.terrain, box_at(kind, x, y)) != NOBODY
@@ -131,7 +134,7 @@ def _settle(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
             offset = (place // 4 + 1) // 2 * (1 if place // 4 % 2 else -1)
             dx, dy = (ring, offset) if place % 2 else (-offset, ring)
             sign = nudge if place % 4 < 2 else -nudge
-            to_x, to_y = x + sign * dx, y + sign * dy
+            to_x, to_y = x + sign * across * dx, y + sign * down * dy
             if unit.flyer or (
                 _is_free(game, unit, to_x, to_y)
                 and (walled_in or not wall_between(game.terrain, kind, Line(x, y, to_x, to_y)))
@@ -215,11 +218,11 @@ def _brief_side(game: Game, side: int) -> None:
 
 
 @compiled
-def find_room(game: Game, setup: Setup) -> int:
-    """Move apart the recruits that a scenario puts on one spot. Return one that has no room, or NOBODY."""
+def find_room(game: Game, setup: Setup, order: Array[int]) -> int:
+    """Move apart, in this order, the recruits that share a spot. Return one that has no room, or NOBODY."""
     load(game, setup)
     _muster(game, setup, False)
-    for unit_id in range(game.world.sides[1].end):
+    for unit_id in order:
         unit, recruit = game.world.units[unit_id], setup.recruits[unit_id]
         if not _settle(game, unit, unit.x, unit.y, NUDGE_RINGS):
             return unit_id

@@ -108,24 +108,37 @@ def _soldiers(
     shields = kind.shields if group.shields is None else group.shields
     return [
         Soldier(number, kind, place, heading, group.hp or kind.hp, shields, group.cooldown, task)
-        for place in _places(group, kind, ground)
+        for place in _places(group, kind, ground, focus)
     ]
 
 
-def _places(group: Group, kind: UnitSpec, ground: Map) -> list[Point]:
-    """Rows from left to right, centred on `at`."""
+def _places(group: Group, kind: UnitSpec, ground: Map, focus: tuple[float, float]) -> list[Point]:
+    """Centred rows. They fill from the corner furthest from the enemy, so that mirrored armies are alike.
+
+    A fixed count is numbered from the top left. A range is numbered as it fills, since a game takes its first few.
+    """
     count = group.count[1]
     columns = min(group.columns or math.ceil(math.sqrt(count)), count)
     rows = math.ceil(count / columns)
     spacing = kind.breadth + SPACING_MARGIN_PX if group.spacing is None else group.spacing
-    left, top = group.at[0] - (columns - 1) * spacing // 2, group.at[1] - (rows - 1) * spacing // 2
-    places = [(left + number % columns * spacing, top + number // columns * spacing) for number in range(count)]
+    across, down = (-1 if focus[axis] < group.at[axis] else 1 for axis in (0, 1))
+    places = [
+        (group.at[0] + across * dx, group.at[1] + down * dy)
+        for row, dy in enumerate(_centred(rows, spacing))
+        for dx in _centred(min(columns, count - row * columns), spacing)
+    ]
+    if group.count[0] == count:
+        places.sort(key=lambda place: place[::-1])
     for x, y in places:
         if fault := _obstruction(kind, x, y, ground):
             remedy = "; move the group, or change its columns or spacing" if count > 1 else ""
             lead = f"no room for {count} units: " if count > 1 else ""
             raise InputError(f"at: {lead}a {kind.name} at ({x}, {y}) would be {fault}{remedy}")
     return places
+
+
+def _centred(count: int, spacing: int) -> list[int]:
+    return [number * spacing - (count - 1) * spacing // 2 for number in range(count)]
 
 
 def _obstruction(kind: UnitSpec, x: int, y: int, ground: Map) -> str | None:
