@@ -102,5 +102,5 @@ def test_wilsons_interval(successes, trials, expected):
 
 
 def test_the_interval_of_a_mean():
-    assert mean_interval([1, 3] * 50) == pytest.approx((1.803, 2.197), abs=1e-3)
+    assert mean_interval([1, 3] * 50) == pytest.approx((1.8006, 2.1994), abs=1e-3)
     assert mean_interval([4]) == (4, 4)

@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from html import escape
 from typing import Any
 
 import numpy as np
@@ -13,6 +12,7 @@ from microvolve.engine.frame import DRAWN, TIMED_OUT
 from microvolve.games.batch import Outcomes
 from microvolve.games.fitness import fitness
 from microvolve.games.loop import LOST, WON
+from microvolve.games.notebook import html_table
 from microvolve.games.statistics import WinRate, mean_interval
 
 RESULT_NAMES = ("win", "loss", "draw", "timeout")
@@ -160,8 +160,7 @@ class FightResult(WinRate):
         return f"{self.scenario}: {self.players[0]} against {self.players[1]}"
 
     def _repr_html_(self) -> str:
-        rows = "".join(f"<tr><th>{label}</th><td>{escape(text)}</td></tr>" for label, text in self.summary())
-        return f"<table><caption>{escape(self.title)}</caption>{rows}</table>"
+        return html_table(self.title, [("Measure", "Result"), *self.summary()])
 
     def _count(self, result: int) -> int:
         return int(np.count_nonzero(self.per_game["result"] == result))

@@ -2,29 +2,91 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import dataclass
 from statistics import NormalDist
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
 Item = TypeVar("Item")
 
-Z = NormalDist().inv_cdf(0.975)
+CONFIDENCE = 0.95
+Z = NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+
+
+@dataclass(frozen=True)
+class Estimate:
+    """A measured figure and its interval."""
+
+    value: float
+    low: float
+    high: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.low, self.high
+
+    @property
+    def excludes_zero(self) -> bool:
+        return self.low > 0 or self.high < 0
+
+
+def estimate_mean(samples: ArrayLike, confidence: float = CONFIDENCE) -> Estimate:
+    """Student's interval. Each row of a table is a stratum, such as one opponent's games.
+
+    Strata have equal shares of the samples by design, so their differences add nothing to the doubt.
+    """
+    from scipy.special import stdtrit  # slow to import, and most commands never need it
+
+    strata = _as_strata(samples)
+    mean, freedom = float(strata.mean()), strata.size - len(strata)
+    if not freedom:
+        return Estimate(mean, mean, mean)
+    half = float(stdtrit(freedom, (1 + confidence) / 2)) * math.sqrt(_sum_of_squares(strata) / freedom / strata.size)
+    return Estimate(mean, mean - half, mean + half)
+
+
+def estimate_proportion(successes: ArrayLike) -> Estimate:
+    """Wilson's interval from ones and zeros, with strata as in `estimate_mean`."""
+    strata = _as_strata(successes)
+    return Estimate(float(strata.mean()), *_wilson(float(strata.sum()), strata.size, _sum_of_squares(strata)))
+
+
+def estimate_paired_proportions(differences: ArrayLike) -> Estimate:
+    """Bonett and Price's interval from differences of 1, 0 and -1, with strata as in `estimate_mean`.
+
+    It counts one more difference each way, so that two players who won the same games are not called certainly equal.
+    """
+    strata = _as_strata(differences)
+    mean, trials = float(strata.mean()), strata.size + 2
+    centre, half = float(strata.sum()) / trials, Z * math.sqrt(_sum_of_squares(strata) + 2) / trials
+    return Estimate(mean, max(centre - half, -1.0), min(centre + half, 1.0))
 
 
 def proportion_interval(successes: float, trials: int) -> tuple[float, float]:
     """Wilson's interval, which stays honest at 0% and 100%."""
-    centre = (successes + Z**2 / 2) / (trials + Z**2)
-    half = Z * math.sqrt(successes * (trials - successes) / trials + Z**2 / 4) / (trials + Z**2)
-    return 0.0 if successes == 0 else centre - half, 1.0 if successes == trials else centre + half
+    return _wilson(successes, trials, successes * (trials - successes) / trials)
 
 
 def mean_interval(samples: ArrayLike) -> tuple[float, float]:
-    """The normal approximation."""
-    values = np.asarray(samples, np.float64)
-    half = Z * float(values.std(ddof=1)) / math.sqrt(values.size) if values.size > 1 else 0.0
-    return float(values.mean()) - half, float(values.mean()) + half
+    """Student's interval. A single sample has no spread, and gives an interval of no width."""
+    return estimate_mean(np.ravel(samples)).interval
+
+
+def _wilson(successes: float, trials: int, sum_of_squares: float) -> tuple[float, float]:
+    centre = (successes + Z**2 / 2) / (trials + Z**2)
+    half = Z * math.sqrt(sum_of_squares + Z**2 / 4) / (trials + Z**2)
+    return 0.0 if successes == 0 else centre - half, 1.0 if successes == trials else centre + half
+
+
+def _as_strata(samples: ArrayLike) -> NDArray[Any]:
+    return np.atleast_2d(np.asarray(samples, np.float64))
+
+
+def _sum_of_squares(strata: NDArray[Any]) -> float:
+    """Of each sample's distance from the mean of its own stratum."""
+    return float(strata.var(axis=1).sum()) * strata.shape[1]  # type: ignore[no-any-return]
 
 
 def evenly(items: Sequence[Item], most: int) -> list[Item]:
