@@ -1,11 +1,11 @@
 """The command that repeats a run, and the files that it reads."""
 
-import json
 import shlex
 from collections.abc import Iterable
 from itertools import count
 from pathlib import Path
-from typing import Any
+
+import tomlkit
 
 from microvolve.controllers.players import GENOME_PREFIX
 from microvolve.controllers.policy import Policy
@@ -40,7 +40,7 @@ class Recipe:
         name = short_name(source) if source.lower().endswith(".toml") else f"{Path(source).stem}.toml"
         if own_opponent and (player := self._player(own_opponent, "opponent.json")) in self.files:
             table["theirs"]["player"], name = player, Path(name).name  # side by side, as the path is relative to it
-        return self._keep(name, "".join(f"{key} = {_toml(value)}\n" for key, value in table.items()))
+        return self._keep(name, tomlkit.dumps(table))
 
     def _player(self, policy: Policy, fallback: str) -> str:
         controller = short_name(policy.controller.name)
@@ -66,13 +66,3 @@ def _command_line(scenarios: Iterable[str], options: Iterable[tuple[str, object]
     for name, value in options:
         words += [f"--{name.replace('_', '-')}", str(value)]
     return shlex.join(words)
-
-
-def _toml(value: Any) -> str:
-    """Inline. JSON spells strings, numbers and truth as TOML does."""
-    if isinstance(value, dict):
-        entries = (f"{_toml(key)} = {_toml(each)}" for key, each in value.items() if each is not None)
-        return "{" + ", ".join(entries) + "}"
-    if isinstance(value, list):
-        return "[" + ", ".join(map(_toml, value)) + "]"
-    return json.dumps(value, ensure_ascii=False).replace("\x7f", "\\u007f")
