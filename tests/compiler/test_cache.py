@@ -1,6 +1,7 @@
 """The disk cache spares compiling, and never runs old code. These tests edit a copy of the package."""
 
 import os
+import resource
 import shutil
 import subprocess
 import sys
@@ -9,7 +10,7 @@ from pathlib import Path
 import pytest
 
 import microvolve
-from microvolve.compiler import cache
+from microvolve.compiler import cache, compiled
 
 RULE = """from microvolve.compiler import compiled
 from microvolve.engine import probe_figures
@@ -38,9 +39,10 @@ def package(tmp_path):
     return copy
 
 
-def play(package, cache_folder="cache"):
+def play(package, cache_folder="cache", **options):
     environment = os.environ | {"MICROVOLVE_CACHE": str(package.parent / cache_folder)}
-    return subprocess.check_output([sys.executable, "-B", "-c", PLAY], cwd=package.parent, env=environment, text=True)
+    command = [sys.executable, "-B", "-c", PLAY]
+    return subprocess.check_output(command, cwd=package.parent, env=environment, text=True, **options)
 
 
 def test_editing_a_rule_in_another_module_changes_the_result(package):
@@ -53,6 +55,43 @@ def test_editing_a_rule_in_another_module_changes_the_result(package):
 
 def test_a_cache_that_cannot_be_written_only_costs_time(package):
     assert play(package, "microvolve/errors.py/cache") == "9 compiled\n"
+
+
+DAMAGE = {
+    "emptied": lambda content: b"",
+    "cut": lambda content: content[: len(content) // 2],
+    "zeroed within": lambda content: content[: len(content) // 4] + bytes(64) + content[len(content) // 4 + 64 :],
+}
+
+
+@pytest.mark.parametrize("ending", ["nbi", "nbc"])
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path, monkeypatch, ending, damage):
+    def call():
+        routine = compiled(double)
+        return routine(21), bool(routine.program.stats.cache_hits)
+
+    monkeypatch.setenv("MICROVOLVE_CACHE", str(tmp_path))
+    monkeypatch.setattr(double, "__module__", "microvolve.probe")  # only the package's own functions are cached
+    assert [call(), call()] == [(42, False), (42, True)]
+    (file,) = tmp_path.rglob(f"*.{ending}")
+    file.write_bytes(DAMAGE[damage](file.read_bytes()))
+    assert [call(), call()] == [(42, False), (42, True)]
+
+
+def double(number: int) -> int:
+    return 2 * number
+
+
+def test_a_full_disk_only_costs_time(package):
+    def with_room_for(size):
+        return play(package, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
+
+    assert with_room_for(4096) == "9 compiled\n"  # the index fits, and the code does not
+    (index,) = [file for file in (package.parent / "cache").rglob("*") if file.is_file()]
+    index.write_bytes(b"")
+    assert with_room_for(0) == "9 compiled\n"
+    assert [play(package), play(package)] == ["9 compiled\n", "9 loaded\n"]
 
 
 @pytest.mark.parametrize(

@@ -3,19 +3,23 @@
 Numba's own cache watches only the file that defines a function, so it keeps running old rules
 after a function in another file changes. Here the folder's name is a hash of every source file
 that the function's module imports, however indirectly.
+
+The cache only ever saves time: what is damaged is compiled again, and what cannot be written is not kept.
 """
 
 import hashlib
 import os
+import pickle
 import re
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
-from numba.core import caching
+from numba.core import caching, serialize
 
 _PACKAGE = Path(__file__).parent.parent
 _OWN_IMPORT = re.compile(rb"^(?:from|import) microvolve\b([\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
@@ -97,8 +101,34 @@ class _Locator(caching._CacheLocator):  # type: ignore[misc]
 
 
 class _CacheImplementation(caching.CompileResultCacheImpl):  # type: ignore[misc]
+    """Machine code is stored with a checksum, since running damaged code could crash or play other games."""
+
     _locator_classes = (_Locator,)
+
+    def reduce(self, result: Any) -> tuple[bytes, bytes]:
+        content = serialize.dumps(super().reduce(result))
+        return hashlib.sha256(content).digest(), content
+
+    def rebuild(self, context: Any, stored: tuple[bytes, bytes]) -> Any:
+        checksum, content = stored
+        if hashlib.sha256(content).digest() != checksum:
+            raise ValueError("the cached code is damaged")
+        return super().rebuild(context, pickle.loads(content))
 
 
 class _Cache(caching.FunctionCache):  # type: ignore[misc]
     _impl_class = _CacheImplementation
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # reading a damaged file can raise almost anything
+            try:
+                self.flush()
+            except OSError:
+                self.disable()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError):
+            super().save_overload(signature, result)
