@@ -6,9 +6,9 @@ import re
 import tomllib
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar, Self, get_args
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, ValidationError, model_validator
 
@@ -34,7 +34,7 @@ _OVERLONG_KEY = re.compile(rf"(?:\.[ \t]*+(?:{_KEY_PART})[ \t]*+){{{MAX_NESTING}
 
 
 class Document(BaseModel):
-    """A table in a file. Keys are matched as names are; unknown keys and wrong types are errors."""
+    """A table in a file. Keys are matched as names are, and 500.0 is whole. Unknown keys and wrong types are errors."""
 
     model_config = ConfigDict(strict=True, frozen=True, allow_inf_nan=False, extra="forbid", defer_build=True)
 
@@ -50,7 +50,7 @@ class Document(BaseModel):
                 raise ValueError(unknown("key", str(key), cls.model_fields))
             if field in matched:
                 raise ValueError(f"the key {field!r} is given twice")
-            matched[field] = as_plain(value)
+            matched[field] = _as_whole(as_plain(value)) if field in _whole_number_fields(cls) else as_plain(value)
         return matched
 
     @classmethod
@@ -74,7 +74,7 @@ class Versioned(Document):
     def check(cls, table: object, source: str) -> Self:
         """The version comes first, since a newer format explains every other fault."""
         entries = table.items() if isinstance(table, dict) else ()
-        version = next((value for key, value in entries if fold(str(key)) == "version"), None)
+        version = next((_as_whole(value) for key, value in entries if fold(str(key)) == "version"), None)
         if isinstance(version, int) and version > cls.FORMAT:
             raise InputError(f"{source}: version: this file has format {brief(version)}, and needs a newer microvolve")
         return super().check(table, source)
@@ -160,6 +160,20 @@ def write_atomically(path: str | os.PathLike[str], content: str | bytes) -> None
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
+
+
+@cache
+def _whole_number_fields(document: type[Document]) -> set[str]:
+    def holds_them(annotation: object) -> bool:
+        return annotation is int or any(map(holds_them, get_args(annotation)))
+
+    return {name for name, field in document.model_fields.items() if holds_them(field.annotation)}
+
+
+def _as_whole(value: Any) -> Any:
+    if isinstance(value, list):
+        return [_as_whole(each) for each in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int, max_nesting: int) -> Any:

@@ -1,14 +1,14 @@
 """Names as people type them: case, spaces, `-` and `_` do not matter."""
 
-import difflib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from microvolve.errors import InputError, brief
 
 MAX_NAME_LENGTH = 80
-_LISTED_IN_FULL = 8
-_LIKENESS, _FAINT_LIKENESS = 0.6, 0.2  # below these, a short list of names or a long one is more help than a guess
+_MOST_LISTED, _MOST_SUGGESTED = 40, 3
+_FEWEST_LETTERS = 3  # fewer say too little about what was meant
+_LETTERS_FOR_TWO_SLIPS = 9
 
 
 def fold(name: str) -> str:
@@ -21,13 +21,31 @@ def match(name: str, known: Iterable[str]) -> str | None:
     return next((each for each in known if fold(each) == folded), None)
 
 
-def unknown(what: str, name: str, known: Iterable[str]) -> str:
-    """Return the message for a name that is not known, with the nearest that is."""
-    spellings = {fold(each): each for each in known}
-    likeness = _LIKENESS if len(spellings) <= _LISTED_IN_FULL else _FAINT_LIKENESS
-    if close := difflib.get_close_matches(fold(name)[:MAX_NAME_LENGTH], spellings, 1, likeness):
-        return f"unknown {what} {brief(name)}; did you mean {spellings[close[0]]!r}?"
-    return f"unknown {what} {brief(name)}; choose from {', '.join(spellings.values())}"
+def unknown(what: str, name: str, known: Iterable[str], other_spellings: Mapping[str, str] | None = None) -> str:
+    """Return the message for a name that is not known, with what was meant if that is clear, or else the choices."""
+    known = list(known)
+    problem = f"unknown {what} {brief(name)}"
+    if meant := _meant(name, {**(other_spellings or {}), **{each: each for each in known}}):
+        return f"{problem}; did you mean {' or '.join(map(repr, meant))}?"
+    return f"{problem}; choose from {', '.join(known)}" if 0 < len(known) <= _MOST_LISTED else problem
+
+
+def _meant(name: str, spellings: Mapping[str, str]) -> list[str]:
+    """The names that this is a slip of the fingers away from, or else the few that it begins.
+
+    A looser likeness gives wrong advice, such as `vulture` for `lurker`.
+    """
+    from rapidfuzz.distance import OSA
+
+    typed = fold(name)[:MAX_NAME_LENGTH]
+    if len(typed) < _FEWEST_LETTERS:
+        return []
+    slips = {spelling: OSA.distance(typed, fold(spelling)) for spelling in spellings}
+    fewest = min([*slips.values(), 2 if len(typed) >= _LETTERS_FOR_TWO_SLIPS else 1])
+    close = [each for each in spellings if slips[each] == fewest]
+    begun = [each for each in spellings if spellings[each] == each and fold(each).startswith(typed)]
+    meant = list(dict.fromkeys(spellings[each] for each in close or begun))
+    return meant if len(meant) <= _MOST_SUGGESTED else []
 
 
 def choose(what: str, name: object, known: Iterable[str]) -> str:

@@ -11,7 +11,7 @@ from typing import Any
 from microvolve.errors import InputError
 from microvolve.files import as_text, looks_like_a_file
 from microvolve.names import match, unknown
-from microvolve.scenario.catalogue import catalogue, find_unit, stock_name
+from microvolve.scenario.catalogue import catalogue, find_unit, find_upgrade, stock_name, vocabulary
 from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
 from microvolve.scenario.specs import UnitSpec, UpgradeSpec
 
@@ -35,11 +35,13 @@ def show(name: str | os.PathLike[str]) -> dict[str, Any]:
         return _scenario_facts(load_scenario(text))
     if Path(text).suffix.lower() == ".toml":
         return _scenario_facts(_playable(load_scenario(text)))
-    if stock_name(text):
+    is_a_file = looks_like_a_file(text)  # a run's folder may be called "tanks"
+    if stock_name(text) or (vocabulary().unit(text) and not is_a_file):
         unit = find_unit(text)
         basics = {key: getattr(unit, key) for key in ("recorded", "hp", "shields", "armor", "top_speed")}
         return {"kind": "unit", **basics, **unit.model_dump(exclude_defaults=True, exclude={"stock_name"})}
-    if upgrade := match(text, catalogue().upgrades):
+    if match(text, catalogue().upgrades) or (vocabulary().upgrade(text) and not is_a_file):
+        upgrade, _ = find_upgrade(text)
         return {
             "kind": "upgrade",
             "name": upgrade,
@@ -88,7 +90,8 @@ def _player_facts(text: str) -> dict[str, Any]:
 
     if not (match(text, CONTROLLER_NAMES) or ":" in text or looks_like_a_file(text)):
         names = [*built_in_scenarios(), *CONTROLLER_NAMES, *catalogue().units, *catalogue().upgrades]
-        raise InputError(unknown("name", text, names))
+        message = unknown("name", text, names, vocabulary().full_unit_names | vocabulary().full_upgrade_names)
+        raise InputError(message if message.endswith("?") else f"{message}; `microvolve list` gives the names")
     policy = load_player(text)
     table = policy.controller.parameters
     facts = {"kind": "player", "name": policy.name, "summary": policy.controller.summary, **policy.to_dict()}

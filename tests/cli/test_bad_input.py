@@ -66,7 +66,7 @@ REFUSALS = [
     ((*EVOLVE, "--budget", 1), "budget: must be a whole number from "),
     ((*EVOLVE, "--seed", 2**63), "seed: must be a whole number from 0"),
     ((*EVOLVE, "--threads", -2), "threads: must be a whole number from 1"),
-    ((*EVOLVE, "--optimizer", "cmaes"), "unknown optimizer 'cmaes'; did you mean 'cma'?"),
+    ((*EVOLVE, "--optimizer", "forrest"), "unknown optimizer 'forrest'; did you mean 'forest'?"),
     ((*EVOLVE, "--optimizer", ""), "unknown optimizer ''"),
     ((*EVOLVE, "--controller", ""), "unknown player ''"),
     ((*EVOLVE, "--controller", "hold"), "controller: hold has no parameters to evolve"),

@@ -40,8 +40,8 @@ def test_spellings(name):
 
 
 @pytest.mark.parametrize("name", catalogue().unmodelled)
-def test_units_whose_mechanics_are_not_modelled_are_refused_with_another_name(name):
-    with pytest.raises(mv.InputError, match=f"^{name} needs .* does not model; did you mean '"):
+def test_units_whose_mechanics_are_not_modelled_are_refused(name):
+    with pytest.raises(mv.InputError, match=f"^{name} needs .* does not model$"):
         find_unit(name)
 
 

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import microvolve as mv
-from microvolve.files import write_atomically
+from microvolve.files import read_json, read_toml, write_atomically
 from microvolve.scenario import schema
 from microvolve.scenario.loading import built_in_scenarios
 from tests.fixtures import FOLDER
@@ -48,6 +48,23 @@ def test_other_ways_of_typing_read_like_the_clean_file(tmp_path, retyped):
     (tmp_path / "AMBUSH.TOML").write_bytes(retyped(AMBUSH.read_text()).encode())
     scenario, clean = mv.load_scenario(tmp_path / "AMBUSH.TOML"), mv.load_scenario(AMBUSH)
     assert (scenario.armies, scenario.fitness) == (clean.armies, clean.fitness)
+
+
+def test_every_whole_number_may_be_written_with_a_point():
+    def with_points(value):
+        if isinstance(value, dict):
+            return {key: with_points(each) for key, each in value.items()}
+        if isinstance(value, list):
+            return [with_points(each) for each in value]
+        return float(value) if type(value) is int else value
+
+    scenario, policy = read_toml(FOLDER / "scenario-1.toml"), read_json(FOLDER / "policy-1.json")
+    assert repr(mv.Scenario(with_points(scenario)).to_dict()) == repr(mv.Scenario(scenario).to_dict())
+    assert mv.Policy.from_dict(with_points(policy)) == mv.Policy.from_dict(policy)
+    with pytest.raises(mv.InputError, match="needs a newer microvolve"):
+        mv.Scenario(scenario | {"version": 2.0})
+    with pytest.raises(mv.InputError, match=r"at\[0\]: must be a whole number, not 500.5"):
+        mv.Scenario(duel(group(at=(500.5, 500.0))))
 
 
 def test_a_dictionary_may_hold_tuples_and_numpy_values():

@@ -1,15 +1,15 @@
 """The stock units and upgrades, by name."""
 
 import math
-import re
 import tomllib
 from functools import cache
 from pathlib import Path
 
-from microvolve.errors import InputError
+from microvolve.errors import InputError, brief
 from microvolve.files import Document
-from microvolve.names import choose, fold, match, unknown
+from microvolve.names import fold, match, unknown
 from microvolve.scenario.specs import UnitSpec, UnmodelledSpec, UpgradeSpec
+from microvolve.scenario.vocabulary import Vocabulary, split_level
 
 SPEED_GRAIN_PX = 1 / 256
 SLOWEST_UPGRADED_PX = 3.332
@@ -30,33 +30,46 @@ def catalogue() -> Catalogue:
     return Catalogue.model_validate(table)
 
 
+@cache
+def vocabulary() -> Vocabulary:
+    return Vocabulary(catalogue().units, catalogue().unmodelled, catalogue().upgrades)
+
+
 def stock_name(name: str) -> str | None:
     """The catalogue's name for a unit, modelled or not, given that or its name in BWAPI."""
     return _spellings().get(fold(name))
 
 
-def find_unit(name: str, own_types: dict[str, UnitSpec] | None = None) -> UnitSpec:
+def find_unit(text: str, own_types: dict[str, UnitSpec] | None = None) -> UnitSpec:
+    """A user's own type comes before a nickname, so that one may be called "tank"."""
     own_types = own_types or {}
-    if own := match(name, own_types):
+    if own := match(text, own_types):
         return own_types[own]
-    stock = stock_name(name)
-    if stock is None:
-        raise InputError(unknown("unit", name, [*own_types, *catalogue().units]))
-    if stock in catalogue().unmodelled:
-        needs = catalogue().unmodelled[stock].needs
-        nearest = unknown("unit", name, catalogue().units).split("; ")[-1]
-        raise InputError(f"{stock} needs {needs}, which microvolve does not model; {nearest}")
-    return catalogue().units[stock]
+    name = stock_name(text) or vocabulary().unit(text)
+    if name is None and vocabulary().upgrade(text):
+        raise InputError(f"{brief(text)} is an upgrade, not a unit")
+    if name is None:
+        raise InputError(unknown("unit", text, [*own_types, *catalogue().units], vocabulary().full_unit_names))
+    if name in catalogue().unmodelled:
+        raise InputError(f"{name} needs {catalogue().unmodelled[name].needs}, which microvolve does not model")
+    if name not in catalogue().units:
+        raise InputError(f"{name} is a Brood War unit that microvolve does not model")
+    return catalogue().units[name]
 
 
 def find_upgrade(text: str) -> tuple[str, int]:
-    """Read an upgrade's name, which may end in a level: `zerg-carapace-2`."""
-    level = re.search(r"\d{1,3}$", text.strip())
-    name = choose("upgrade", text.strip()[: level.start()] if level else text, catalogue().upgrades)
-    number, most = int(level[0]) if level else 1, catalogue().upgrades[name].levels
-    if not 1 <= number <= most:
-        raise InputError(f"{name} has no level {number}; its highest is {most}")
-    return name, number
+    """Read an upgrade's name, which may have a level: `zerg-carapace-2`."""
+    upgrades, found = catalogue().upgrades, vocabulary().upgrade(text)
+    if found is None and vocabulary().unit(text):
+        raise InputError(f"{brief(text)} is a unit, not an upgrade")
+    if found is None:
+        raise InputError(unknown("upgrade", split_level(text)[0], upgrades, vocabulary().full_upgrade_names))
+    name, level = found
+    if name not in upgrades:
+        raise InputError(f"{name} is a Brood War upgrade or ability that microvolve does not model")
+    if not 1 <= level <= upgrades[name].levels:
+        raise InputError(f"{name} has no level {level}; its highest is {upgrades[name].levels}")
+    return name, level
 
 
 def upgraded(unit: UnitSpec, levels: dict[str, int]) -> UnitSpec:
