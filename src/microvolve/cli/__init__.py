@@ -8,6 +8,7 @@ import typer
 
 from microvolve import __version__
 from microvolve.cli import evolve, fight, look_up, play, replay, reproduce, tournament
+from microvolve.cli.interrupts import quiet_interrupts
 from microvolve.errors import InputError, MicrovolveError
 from microvolve.names import printable
 
@@ -47,7 +48,8 @@ def main() -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")  # a name need not fit the terminal's encoding
     try:
-        app(prog_name="microvolve")
+        with quiet_interrupts():
+            app(prog_name="microvolve")
     except MicrovolveError as error:
         print(f"error: {printable(str(error))}", file=sys.stderr)
         sys.exit(BAD_INPUT if isinstance(error, InputError) else FAILED)

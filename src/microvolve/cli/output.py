@@ -11,6 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
+from microvolve.cli.interrupts import exit_at_once_on_interrupt
 from microvolve.files import json_text
 from microvolve.names import printable
 
@@ -74,11 +75,12 @@ class Bar:
 
     @contextmanager
     def compiling(self) -> Iterator[None]:
-        if not self._announced:
-            self._announced = True
-            self._progress.console.print(COMPILING, markup=False, highlight=False)
-        self._progress.update(self._task, description="compiling")
-        yield
+        with exit_at_once_on_interrupt(self._progress.stop):
+            if not self._announced:
+                self._announced = True
+                self._progress.console.print(COMPILING, markup=False, highlight=False)
+            self._progress.update(self._task, description="compiling")
+            yield
         self._progress.update(self._task, description=self._label)
 
     def _log(self, at_once: bool) -> None:
