@@ -7,7 +7,7 @@ from microvolve.controllers.ecsl.influence import influence_at
 from microvolve.engine.geometry import gap
 from microvolve.scenario.catalogue import catalogue
 from microvolve.viewer import overlays, recording
-from microvolve.viewer.camera import track_action
+from microvolve.viewer.replay.camera import track_action
 from microvolve.viewer.shapes import outline_of, radius_of
 from tests.fixtures.scenarios import duel, group, side, table_after, units_of
 

@@ -14,7 +14,7 @@ from microvolve.engine.squad import Squad
 from microvolve.engine.world import World
 from microvolve.viewer.packing import pack
 from microvolve.viewer.pages import render
-from microvolve.viewer.scene import VERDICTS
+from microvolve.viewer.replay.scene import VERDICTS
 from tests.fixtures.scenarios import duel, group
 
 expect = pytest.importorskip("playwright.sync_api").expect

@@ -8,9 +8,9 @@ import pytest
 from PIL import Image, ImageColor, ImageSequence
 
 import microvolve as mv
-from microvolve.viewer import gif
 from microvolve.viewer.labels import short_name
 from microvolve.viewer.palette import FIELD, PLAYERS
+from microvolve.viewer.replay import gif
 from tests.fixtures.scenarios import DUEL_TOML, duel, group
 
 ROUT = duel(group("dragoon", count=4), group("marine", (700, 500)), map={"walls": [[540, 340, 580, 400]]})
@@ -97,7 +97,7 @@ def test_a_notebook_gets_the_page_in_a_frame(replay):
         ("x.gif", {"width": 10}, "width: must be a whole number"),
         ("x.gif", {"first": 9, "last": 8}, "last: must be a whole number from 9"),
         ("x.gif", {"first": 99_999}, "first: the game ends on frame"),
-        ("missing/x.html", {}, "cannot be written"),
+        ("x" * 300 + ".html", {}, "cannot be written"),
     ],
 )
 def test_a_bad_destination_is_refused(replay, tmp_path, name, options, message):
@@ -117,6 +117,51 @@ def test_an_input_is_never_overwritten(tmp_path):
     with pytest.raises(mv.InputError, match="one of the replay's inputs"):
         mv.replay(scenario, "advance", "guard").save(scenario)
     assert scenario.read_text() == DUEL_TOML
+
+
+@pytest.mark.parametrize("name", ["report.html", "notes.html", "empty.html", "holiday.gif"])
+def test_no_file_but_an_earlier_replay_is_replaced_without_force(replay, tmp_path, name):
+    (tmp_path / "report.html").write_text(f"<body>\n<main>{replay.to_frame()}</main>", encoding="utf-8")
+    (tmp_path / "notes.html").write_text("<p>My microvolve replay notes")
+    (tmp_path / "empty.html").touch()
+    Image.new("P", (9, 9)).save(tmp_path / "holiday.gif")
+    path, options = tmp_path / name, {"last": 5} if name.endswith(".gif") else {}
+    theirs = path.read_bytes()
+    with pytest.raises(mv.InputError, match=r"already exists.*--force"):
+        replay.save(path, **options)
+    assert path.read_bytes() == theirs
+    replay.save(path, force=True, **options)
+    first = path.read_bytes()
+    mv.replay(ROUT, "advance", "hold").save(path, **options)
+    assert len({theirs, first, path.read_bytes()}) == 3
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        ("replay", "marines-5v5", "--ours", "advance", "--out", "reproduction.html"),
+        ("tournament", "marines-5v5", "advance", "guard", "--games", 2, "--html", "reproduction.html"),
+        ("tournament", "marines-5v5", "advance", "guard", "--games", 2, "--csv", "reproduction.html"),
+        ("reproduce", "--games", 1, "--runs", 1, "--generations", 0, "--out", "."),
+    ],
+    ids=["replay", "html", "csv", "reproduce"],
+)
+def test_no_command_replaces_a_users_file_without_force(microvolve, tmp_path, command):
+    (mine := tmp_path / "reproduction.html").write_text("mine")
+    refused = microvolve(*command)
+    assert (refused.returncode, refused.stdout, mine.read_text()) == (2, "", "mine")
+    assert "--force" in refused.stderr
+    assert microvolve(*command, "--force").returncode == 0
+    assert mine.read_text(encoding="utf-8") != "mine"
+
+
+def test_a_file_that_appears_while_the_games_are_played_is_kept(tmp_path):
+    def write_one(*progress):
+        (tmp_path / "reproduction.md").write_text("mine")
+
+    with pytest.raises(mv.InputError, match="already exists"):
+        mv.reproduce(games=1, runs=1, generations=0, out=tmp_path, progress=write_one)
+    assert (tmp_path / "reproduction.md").read_text() == "mine"
 
 
 def test_the_command_opens_the_worst_game_of_a_fight(microvolve, tmp_path):

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Option
 
 import microvolve as mv
-from microvolve.cli.options import Json, Ours, ScenarioArgument, Seed, Theirs
+from microvolve.cli.options import Force, Json, Ours, ScenarioArgument, Seed, Theirs
 
 
 def command(
@@ -22,21 +22,22 @@ def command(
     ] = None,
     first: Annotated[int | None, Option(metavar="FRAME", help="Where a GIF starts.")] = None,
     last: Annotated[int | None, Option(metavar="FRAME", help="Where a GIF ends.")] = None,
+    force: Force = False,
     threads: Annotated[int, Option(metavar="N", help="As for `fight`; one game uses only one.")] = 1,
     as_json: Json = False,
 ) -> None:
     """Write one game as a page to explore, or as a GIF."""
     from microvolve.cli import output
     from microvolve.games.runners import check_threads
-    from microvolve.viewer.replay import check_destination
+    from microvolve.viewer.replay.game import check_destination
 
     check_threads(threads)
     given = {"width": width, "speed": speed, "first": first, "last": last}
     gif_options = {name: value for name, value in given.items() if value is not None}
-    check_destination(out, gif_options)
+    check_destination(out, gif_options, force)
     with output.progress_bar("recording"):
         replay = mv.replay(scenario, ours, theirs, seed=seed, game=game)
-        replay.save(out, **gif_options)
+        replay.save(out, force=force, **gif_options)
     if as_json:
         output.print_json(replay.to_dict() | {"out": str(out)})
         return

@@ -36,11 +36,11 @@ def command(
             scenario, players, games=games, seed=seed, threads=threads, cluster=cluster, progress=bar.advance
         )
     if csv:
-        save(csv, result.to_csv())
+        save(csv, result.to_csv(), force)
     if html:
         from microvolve.viewer.tournament_page import tournament_page
 
-        save(html, tournament_page(result))
+        save(html, tournament_page(result), force)
     if as_json:
         output.print_json(result.to_dict())
         return

@@ -77,7 +77,7 @@ def reproduce(
     if paths:
         contents = reproduction_page(found), json_text(found.to_dict()), found.to_markdown()
         for path, content in zip(paths, contents, strict=True):
-            save(path, content)
+            save(path, content, force)
     return found
 
 

@@ -24,8 +24,9 @@ def check_destinations(paths: Sequence[Path], force: bool) -> None:
             tempfile.TemporaryFile(dir=nearest).close()
 
 
-def save(path: Path, content: str) -> None:
-    """Write a file, and any folders above it."""
+def save(path: Path, content: str | bytes, force: bool) -> None:
+    """Write a file, and any folders above it. It is checked again, as another program may have made it meanwhile."""
+    check_destinations([path], force)
     with file_errors(f"{path}: cannot be written"):
         path.parent.mkdir(parents=True, exist_ok=True)
     write_atomically(path, content)

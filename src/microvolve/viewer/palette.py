@@ -31,3 +31,4 @@ FIELD = {
     "push": "#f58a47",
 }
 PLAYERS = (SKY, ORANGE)  # ours and theirs, on the battlefield
+GRID_PX = 128  # between the dots on the ground

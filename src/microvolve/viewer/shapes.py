@@ -1,8 +1,10 @@
 """An outline for each kind of unit, which the page and the GIF both draw."""
 
+from functools import lru_cache
+
 from microvolve.scenario.specs import UnitSpec
 
-Outline = list[tuple[float, float]]
+Outline = tuple[tuple[float, float], ...]
 
 # The right half of each, as x,y in tenths of the unit's radius. It faces up, and y runs down.
 _HALVES = {
@@ -43,7 +45,11 @@ def radius_of(kind: UnitSpec) -> float:
 
 def outline_of(kind: UnitSpec) -> Outline:
     """In pixels from its centre, when it faces up. A user's unit looks like the one that it is based on."""
-    scale = radius_of(kind) / 10
-    corners = (corner.split(",") for corner in _HALVES.get(kind.stock_name, _ARROWHEAD).split())
-    half = [(round(int(x) * scale, 1), round(int(y) * scale, 1)) for x, y in corners]
-    return half + [(-x, y) for x, y in reversed(half) if x]
+    return _outline(kind.stock_name, radius_of(kind))
+
+
+@lru_cache(maxsize=256)
+def _outline(stock_name: str, radius: float) -> Outline:
+    corners = (corner.split(",") for corner in _HALVES.get(stock_name, _ARROWHEAD).split())
+    half = [(round(int(x) * radius / 10, 1), round(int(y) * radius / 10, 1)) for x, y in corners]
+    return (*half, *((-x, y) for x, y in reversed(half) if x))

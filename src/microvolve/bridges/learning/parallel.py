@@ -13,7 +13,7 @@ from microvolve.errors import InputError, check_whole_number
 from microvolve.games.results import RESULT_NAMES
 from microvolve.names import choose
 from microvolve.scenario.loading import ScenarioLike
-from microvolve.viewer.scene import FRAMES_A_SECOND
+from microvolve.viewer.replay.scene import FRAMES_A_SECOND
 
 try:
     from gymnasium import spaces

@@ -12,14 +12,13 @@ from microvolve.engine.world import ORDER_NAMES
 from microvolve.games.batch import Pairing
 from microvolve.scenario.specs import UnitSpec
 from microvolve.viewer import palette
-from microvolve.viewer.camera import track_action
 from microvolve.viewer.labels import short_name, unit_label
 from microvolve.viewer.packing import pack
 from microvolve.viewer.recording import Recording
+from microvolve.viewer.replay.camera import track_action
 from microvolve.viewer.shapes import outline_of, radius_of
 
 FRAMES_A_SECOND = 24  # the game's fastest setting, at which people play
-GRID_PX = 128
 CAMERA_STEPS = 8  # to a pixel, since whole ones would make it judder
 TRAIL_FRAMES, SHOT_FRAMES, DEATH_FRAMES = 30, 8, 16
 VERDICTS = ("Ours win", "Theirs win", "Draw", "Out of time")  # by result
@@ -50,7 +49,7 @@ class Scene:
             "colours": {**palette.FIELD, "players": palette.PLAYERS},
             "frames_a_second": FRAMES_A_SECOND,
             "full_turn": FULL_TURN,
-            "grid_px": GRID_PX,
+            "grid_px": palette.GRID_PX,
             "lasting": {"trail": TRAIL_FRAMES, "shot": SHOT_FRAMES, "death": DEATH_FRAMES},
             "order_names": ORDER_NAMES,
             "map": pairing.arena.scenario.file.map.model_dump(),

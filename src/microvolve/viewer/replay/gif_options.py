@@ -7,6 +7,7 @@ from microvolve.limits import MAX_FRAMES
 
 WIDTHS_PX = (240, 1920)
 SPEEDS = (0.25, 1000)
+SIGNATURE = b"microvolve replay"  # the comment by which a GIF is known as one of ours
 
 
 @dataclass(frozen=True)

@@ -10,18 +10,21 @@ from markupsafe import Markup
 from microvolve.controllers.players import Player
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError, check_whole_number
-from microvolve.files import as_text, write_atomically
+from microvolve.files import as_text, file_errors
 from microvolve.games.batch import Pairing
 from microvolve.games.fight import pair, result_of
 from microvolve.games.results import RESULT_NAMES
 from microvolve.limits import MAX_GAMES, MAX_SEED
 from microvolve.scenario.loading import ScenarioLike
-from microvolve.viewer.gif_options import GifOptions
+from microvolve.viewer.destinations import check_destinations, save
 from microvolve.viewer.pages import render
 from microvolve.viewer.recording import record
-from microvolve.viewer.scene import Scene
+from microvolve.viewer.replay.gif_options import SIGNATURE, GifOptions
+from microvolve.viewer.replay.scene import Scene
 
 INLINE_HEIGHT_PX = 560
+PAGE_SIGNATURE = b'<body>\n<main class="replay">'  # a report holds replays too, but escaped
+SIGNED_WITHIN_BYTES = 65_536
 
 
 def replay(
@@ -55,12 +58,15 @@ class Replay:
     def title(self) -> str:
         return "{}: {} against {}".format(self.result.scenario, *self._scene.names)
 
-    def save(self, path: str | os.PathLike[str], **gif_options: Any) -> None:
-        """Write a page or a GIF, by the path's ending. A GIF takes the options of `to_gif`."""
-        pairing = self._scene.pairing
+    def save(self, path: str | os.PathLike[str], *, force: bool = False, **gif_options: Any) -> None:
+        """Write a page or a GIF, by the path's ending. A GIF takes the options of `to_gif`.
+
+        An earlier replay is replaced, and any other file only with `force`.
+        """
+        pairing, path = self._scene.pairing, Path(as_text("path", path))
         inputs = pairing.arena.scenario.source, pairing.ours.name, pairing.theirs.name
-        is_gif = check_destination(Path(as_text("path", path)), gif_options, inputs)
-        write_atomically(path, self.to_gif(**gif_options) if is_gif else self.to_html())
+        is_gif = check_destination(path, gif_options, force, inputs)
+        save(path, self.to_gif(**gif_options) if is_gif else self.to_html(), force or _holds_a_replay(path))
 
     def to_html(self, *, embedded: bool = False) -> str:
         """A whole page. An embedded one waits at the first shot, and leaves scrolling to the page around it."""
@@ -68,7 +74,7 @@ class Replay:
 
     def to_gif(self, **options: Any) -> bytes:
         """The options are `width` in px, `speed` as a multiple of real time, and the `first` and `last` frame."""
-        from microvolve.viewer.gif import animate
+        from microvolve.viewer.replay.gif import animate
 
         return animate(self._scene, GifOptions(**options))
 
@@ -98,7 +104,7 @@ class Replay:
         return frame.format(self.title, style, self.to_html(embedded=True))
 
 
-def check_destination(path: Path, gif_options: dict[str, Any], inputs: Iterable[str] = ()) -> bool:
+def check_destination(path: Path, gif_options: dict[str, Any], force: bool, inputs: Iterable[str] = ()) -> bool:
     """Refuse a path or options that cannot be used. Return whether the path is a GIF's."""
     ending = path.suffix.lower()
     if ending not in (".html", ".gif"):
@@ -108,4 +114,14 @@ def check_destination(path: Path, gif_options: dict[str, Any], inputs: Iterable[
         raise InputError(f"{next(iter(gif_options))}: applies only to a GIF, and {path} is a page")
     if any(os.path.exists(path) and os.path.exists(each) and path.samefile(each) for each in inputs):  # noqa: PTH110 (never raises)
         raise InputError(f"{path}: is one of the replay's inputs; choose another name")
+    check_destinations([path], force or _holds_a_replay(path))
     return ending == ".gif"
+
+
+def _holds_a_replay(path: Path) -> bool:
+    with file_errors(f"{path}: cannot be written"):
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            opening = file.read(SIGNED_WITHIN_BYTES)
+    return (SIGNATURE if opening.startswith(b"GIF") else PAGE_SIGNATURE) in opening
