@@ -1,5 +1,6 @@
 """Reading users' files strictly, with one clear error, and writing ours so that none is ever half there."""
 
+import io
 import json
 import os
 import re
@@ -182,7 +183,8 @@ def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int
     if len(content) > max_bytes:
         raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
     try:
-        document = parse(content.decode("utf-8-sig"))
+        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+        document = parse(text)
         _check_nesting(document, max_nesting)
         return document
     except UnicodeDecodeError:
@@ -190,7 +192,14 @@ def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply") from None
     except ValueError as error:
-        raise InputError(f"{path}: is not valid {language}: {error}") from None
+        raise InputError(f"{path}: is not valid {language}: {error}{_quoted_line(text, error)}") from None
+
+
+def _quoted_line(text: str, error: ValueError) -> str:
+    """The line that a parser names, escaped, since a curly quote or a no-break space is hard to see in an editor."""
+    place = re.search(r"line (\d+),? column", str(error))
+    lines = text.split("\n")[int(place[1]) - 1 :] if place else []
+    return f", in {brief(lines[0].strip(' ')).encode('ascii', 'backslashreplace').decode()}" if lines else ""
 
 
 def _parse_toml(text: str) -> Any:

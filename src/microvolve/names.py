@@ -1,7 +1,9 @@
 """Names as people type them: case, spaces, `-` and `_` do not matter."""
 
 import re
-from collections.abc import Iterable, Mapping
+import unicodedata
+from collections.abc import Container, Iterable, Mapping
+from itertools import count
 
 from microvolve.errors import InputError, brief
 
@@ -12,7 +14,7 @@ _LETTERS_FOR_TWO_SLIPS = 9
 
 
 def fold(name: str) -> str:
-    return re.sub(r"[\s_-]", "", name).casefold()
+    return re.sub(r"[\s_-]", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def match(name: str, known: Iterable[str]) -> str | None:
@@ -55,6 +57,11 @@ def choose(what: str, name: object, known: Iterable[str]) -> str:
     if found is None:
         raise InputError(unknown(what, str(name), known))
     return found
+
+
+def unused_name(name: str, taken: Container[str]) -> str:
+    """A name that is taken gains a number."""
+    return next(each for number in count(1) if (each := name if number == 1 else f"{name} ({number})") not in taken)
 
 
 def printable(text: str) -> str:

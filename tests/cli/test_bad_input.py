@@ -6,6 +6,7 @@ from tests.fixtures.scenarios import DUEL_TOML as SIDES
 
 FILES = {
     "syntax.toml": "max_frames = \n",
+    "pasted.toml": "jitter = 1\nname =\xa0\u201cx\u201d\n",
     "nan.toml": "jitter = nan\n" + SIDES,
     "digits.toml": f"jitter = {'9' * 5000}\n" + SIDES,
     "hex.toml": SIDES + f"count = 0x{'f' * 5000}\n",
@@ -29,6 +30,10 @@ FILES = {
 FIGHT, EVOLVE = ("fight", "marines-5v5"), ("evolve", "marines-5v5", "--controller", "kite")
 REFUSALS = [
     (("fight", "syntax.toml"), "syntax.toml: is not valid TOML: Invalid value (at line 1"),
+    (
+        ("fight", "pasted.toml"),
+        r"pasted.toml: is not valid TOML: Invalid value (at line 2, column 7), in 'name =\xa0\u201cx\u201d'",
+    ),
     (("fight", "nan.toml"), "nan.toml: jitter: must be a whole number, not nan"),
     (("fight", "digits.toml"), "digits.toml: is not valid TOML"),
     (("fight", "hex.toml"), "hex.toml: theirs.units[0].count: must be a whole number from 1 to 512"),

@@ -6,6 +6,9 @@ import numpy as np
 import pytest
 
 import microvolve as mv
+from microvolve.engine.frame import TIMED_OUT
+from microvolve.games.loop import LOST, WON, Outcome
+from microvolve.games.tournament import Tournament
 
 PLAYERS = ["guard", "attack-closest", "kite"]
 AWKWARD = '=1+1,"<b>x'
@@ -32,12 +35,12 @@ def test_each_match_is_the_fight_with_ends_swapped(result):
         ("attack-closest", "kite"),
     ]
     for match in result.matches:
-        alone = mv.fight(duel(swap_ends=True), *match.players, games=20, seed=3)
+        alone = mv.fight(duel(swap_ends=True), *match.players, games=20, seed=match.seed)
         assert match.per_game.tobytes() == alone.per_game.tobytes()
         first, second = map(PLAYERS.index, match.players)
         assert result.win_rates[first, second] == alone.wins / 20
         assert result.win_rates[second, first] == alone.losses / 20
-        assert result.to_dict()["win_rate_intervals"][first][second] == list(alone.win_rate_interval)
+        assert result.to_dict()["win_rate_intervals"][first][second] == pytest.approx(alone.win_rate_interval)
     assert np.isnan(result.win_rates.diagonal()).all()
 
 
@@ -50,17 +53,44 @@ def test_the_stronger_end_helps_nobody_even_with_an_odd_number_of_games():
 def test_the_ranking_adds_up_the_matches(result):
     scores = [standing.score for standing in result.ranking]
     assert scores == sorted(scores, reverse=True)
-    assert scores[0] > scores[-1]
-    assert sum(scores) == pytest.approx(len(PLAYERS) / 2)
+    decided = sum(match.games - match.timeouts for match in result.matches)
+    assert sum(scores) * 40 == pytest.approx(decided)
     for standing in result.ranking:
         assert standing.games == 40
         assert standing.win_rate == pytest.approx(np.nanmean(result.win_rates[PLAYERS.index(standing.player)]))
         assert standing.score_interval[0] <= standing.score <= standing.score_interval[1]
 
 
-def test_a_timeout_is_half_a_point_and_no_win():
+def test_a_timeout_scores_nothing():
     idle = mv.tournament(duel(apart=1200, max_frames=20), ["guard", "hold"], games=4)
-    assert [(each.score, each.wins, each.timeouts) for each in idle.ranking] == [(0.5, 0, 4)] * 2
+    assert [(each.score, each.wins, each.timeouts) for each in idle.ranking] == [(0, 0, 4)] * 2
+
+
+def made_up(players, results):
+    games = np.zeros(len(results), Outcome.dtype)
+    games["result"] = results
+    return mv.FightResult("chase", players, 0, "survival", 100, games)
+
+
+def test_a_player_that_only_runs_ranks_below_any_that_wins_a_game():
+    chases = [made_up(("runaway", other), [TIMED_OUT] * 100) for other in ("weak", "strong")]
+    matches = [*chases, made_up(("weak", "strong"), [WON] + [LOST] * 99)]
+    ranking = Tournament("chase", ("runaway", "weak", "strong"), 100, 0, matches).ranking
+    assert [(each.rank, each.player) for each in ranking] == [(1, "strong"), (2, "weak"), (3, "runaway")]
+
+
+def test_copies_of_one_player_meet_on_different_games_and_seldom_seem_to_differ():
+    results = [mv.tournament(duel(), ["attack-closest"] * 3, games=40, seed=seed) for seed in range(40)]
+    assert len({match.per_game.tobytes() for result in results for match in result.matches}) == 120
+    assert sum(any(each.ahead_of for each in result.ranking) for result in results) <= 6  # about one is expected
+
+
+@pytest.mark.parametrize(("results", "real"), [([WON] * 40, True), ([WON, LOST] * 19 + [WON] * 2, False)])
+def test_the_tables_mark_only_a_real_difference(results, real):
+    result = Tournament("duel", ("a", "b"), 40, 0, [made_up(("a", "b"), results)])
+    assert str(result.matrix_rows()).count("*") == 2 * real
+    assert [row[4] for row in result.ranking_rows()] == ["rank 2" if real else "nobody", "nobody"]
+    assert {row["real_difference"] for row in csv.DictReader(io.StringIO(result.to_csv()))} == {str(real)}
 
 
 def test_threads_change_nothing_and_progress_counts_every_game(result):

@@ -5,6 +5,7 @@ import pytest
 
 import microvolve as mv
 from benchmarks import recorded
+from microvolve.papers.findings import Comparison
 from microvolve.papers.published import papers
 from microvolve.viewer.destinations import check_destinations
 
@@ -91,9 +92,27 @@ def test_curves_and_genomes_come_from_the_papers_search(small):
     ]
 
 
-def test_a_figure_agrees_only_within_its_tolerance(small):
-    assert not row_of(small[0], "table-iv", "ECSLBot v advance", "killed").agrees
-    assert row_of(small[0], "table-v", "UAlbertaBot v guard", "draws").agrees
+@pytest.mark.parametrize(
+    ("paper", "paper_interval", "interval", "verdict"),
+    [
+        (5.0, (4.5, 5.5), (4.9, 5.3), "yes"),
+        (5.0, (4.5, 5.5), (5.004, 5.3), "yes"),  # shown as 5.00
+        (5.0, (4.5, 5.5), (5.1, 5.3), "perhaps"),
+        (5.0, (4.5, 5.5), (4.0, 4.6), "perhaps"),
+        (5.0, (4.5, 5.5), (5.6, 5.8), "no"),
+        (5.0, (4.5, 5.5), (4.0, 4.4), "no"),
+        (5.0, (4.5, 5.5), None, "unknown"),
+    ],
+)
+def test_a_verdict_follows_from_the_intervals_beside_it(paper, paper_interval, interval, verdict):
+    row = Comparison("a v b", "killed", paper, paper_interval, None, 5.2, interval, ".2f")
+    assert (row.cells()[-1], row.agrees) == (verdict, verdict == "yes")
+
+
+def test_every_figure_lies_in_its_own_interval(small):
+    for row in small[0].comparisons:
+        for figure, (low, high) in ((row.ours, row.interval), (row.paper, row.paper_interval)):
+            assert low - 1e-9 <= figure <= high + 1e-9, row
 
 
 def test_progress_rises_to_its_total(small):
@@ -130,5 +149,6 @@ def test_the_command_prints_every_table(microvolve, tmp_path):
     document = json.loads((tmp_path / "papers/reproduction.json").read_text())
     assert all(table["title"] in done.stdout for table in document["tables"])
     assert "Table VII" in done.stdout
-    assert "layouts were fitted" in done.stdout
+    assert all(words in done.stdout for words in ("layouts were fitted", "within our interval", "Liu", "Synnaeve"))
+    assert {row["verdict"] for row in document["tables"][-1]["rows"]} == {"unknown"}
     assert "playing dragoons-36v36" in done.stderr

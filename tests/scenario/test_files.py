@@ -39,6 +39,8 @@ def test_a_scenario_survives_being_stored(scenario):
     [
         lambda text: "\ufeff" + text,
         lambda text: text.replace("\n", "\r\n"),
+        lambda text: text.replace("\n", "\r"),
+        lambda text: text.replace("[512, 1024]", "[512.0, 1.024e3]").replace("dragoon", "\uff44ragoon"),
         lambda text: text.replace('"dragoon"', '"Protoss_Dragoon"').replace('"archer"', '" ARCHER"'),
         lambda text: text.replace("singularity-charge", "Singularity Charge").replace("survival", "Survival"),
         lambda text: text.replace("based_on", "Based-On").replace("theirs", "THEIRS").replace("count", "Count"),

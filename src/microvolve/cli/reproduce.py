@@ -49,6 +49,7 @@ def command(
             output.print_table(sheet.title, sheet.rows, sheet.headings)
             output.print_line(f"  {sheet.note}\n", "dim")
         output.print_line(found.summary)
-        output.print_line("The layouts were fitted to the papers, so agreement is not independent confirmation.")
+        for note in found.notes:
+            output.print_line(f"  {note}", "dim")
         if out:
             output.print_line(f"Saved {', '.join(str(out / name) for name in FILES)}")

@@ -26,7 +26,7 @@ def command(
 ) -> None:
     """Play a round robin with ends swapped, and rank the players."""
     from microvolve.cli import output
-    from microvolve.games.tournament import MATRIX_TITLE, RANKING_HEADINGS, both_ends
+    from microvolve.games.tournament import MATRIX_NOTE, MATRIX_TITLE, RANKING_HEADINGS, RANKING_NOTE, both_ends
     from microvolve.viewer.destinations import check_destinations, save
 
     files = [path for path in (csv, html) if path]
@@ -45,10 +45,12 @@ def command(
         output.print_json(result.to_dict())
         return
     output.print_table(result.title, result.ranking_rows(), RANKING_HEADINGS)
+    output.print_line(f"  {RANKING_NOTE}\n", "dim")
     headings, *rows = result.matrix_rows()
     if len(rows) > MOST_PLAYERS_BY_NAME:
         headings = ["", *(str(number) for number in range(1, len(headings)))]
         rows = [[f"{number} {player}", *cells] for number, (player, *cells) in enumerate(rows, 1)]
     output.print_table(MATRIX_TITLE, rows, headings)
+    output.print_line(f"  {MATRIX_NOTE}", "dim")
     if files:
         output.print_line(f"Saved {' and '.join(map(str, files))}")

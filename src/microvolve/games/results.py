@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from microvolve.engine import RULES_VERSION
 from microvolve.engine.frame import DRAWN, TIMED_OUT
 from microvolve.games.batch import Outcomes
+from microvolve.games.bounded_means import bounded_mean_interval
 from microvolve.games.fitness import fitness
 from microvolve.games.loop import LOST, WON
 from microvolve.games.notebook import html_table
-from microvolve.games.statistics import WinRate, mean_interval
+from microvolve.games.statistics import WinRate
 
 RESULT_NAMES = ("win", "loss", "draw", "timeout")
 
@@ -39,8 +40,7 @@ class SideResult:
 
     @property
     def lost_interval(self) -> tuple[float, float]:
-        low, high = mean_interval(self.lost_per_game)
-        return max(low, 0.0), min(high, float(self.per_game["units"].max()))
+        return bounded_mean_interval(self.lost_per_game, 0.0, float(self.per_game["units"].max()))
 
     @property
     def health(self) -> float:
@@ -119,6 +119,12 @@ class FightResult(WinRate):
         return float(self.fitness_per_game.mean())
 
     @property
+    def fitness_interval(self) -> tuple[float, float]:
+        routs = fitness(self.fitness_name, _routs(self.per_game), self.max_frames)
+        possible = np.concatenate([self.fitness_per_game, routs])
+        return bounded_mean_interval(self.fitness_per_game, float(possible.min()), float(possible.max()))
+
+    @property
     def notable_games(self) -> dict[str, int]:
         """The numbers of the best, median and worst game, by fitness and then by health, for `replay`."""
         margin = self.per_game["ours"]["health"] - self.per_game["theirs"]["health"]
@@ -134,7 +140,7 @@ class FightResult(WinRate):
             "theirs": self.theirs.to_dict(),
             "fitness_name": self.fitness_name,
             "fitness": self.fitness,
-            "fitness_interval": list(mean_interval(self.fitness_per_game)),
+            "fitness_interval": list(self.fitness_interval),
             "notable_games": self.notable_games,
             "rules_version": RULES_VERSION,
         }
@@ -164,3 +170,14 @@ class FightResult(WinRate):
 
     def _count(self, result: int) -> int:
         return int(np.count_nonzero(self.per_game["result"] == result))
+
+
+def _routs(games: Outcomes) -> Outcomes:
+    """The first game as it would be if either side had destroyed the other unharmed: its best and worst ends."""
+    routs = games[[0, 0]]
+    for rout, result, winner, loser in zip(routs, (WON, LOST), ("ours", "theirs"), ("theirs", "ours"), strict=True):
+        won, lost, rout["result"] = rout[winner], rout[loser], result
+        won["survivors"], won["health"] = won["units"], won["full_health"]
+        won["worth_lost"] = won["damage_taken"] = lost["survivors"] = lost["health"] = 0
+        lost["worth_lost"], lost["damage_taken"] = lost["worth"], lost["full_health"]
+    return routs

@@ -1,11 +1,11 @@
-"""A round robin: every pair of players meets on the same games, changing ends after each."""
+"""A round robin: every pair of players meets on games of its own, changing ends after each."""
 
 import csv
 import io
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import combinations, count
+from itertools import combinations, permutations
 from typing import Any
 
 import numpy as np
@@ -18,60 +18,25 @@ from microvolve.engine.setup import build_arena
 from microvolve.errors import InputError, brief, check_whole_number
 from microvolve.games.batch import Pairing
 from microvolve.games.fight import result_of
+from microvolve.games.loop import LOST, WON
 from microvolve.games.notebook import html_table
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Progress, open_runner
-from microvolve.games.statistics import WinRate, proportion_interval
+from microvolve.games.standings import ENDS, Endings, Scoreline, Standing, real_leads, scoreline_of
 from microvolve.limits import MAX_GAMES, MAX_SEED
-from microvolve.names import printable
+from microvolve.names import printable, unused_name
 from microvolve.scenario.loading import ScenarioLike, load_scenario
 
-ENDS = 2
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 100
-RANKING_HEADINGS = ("Rank", "Player", "Score", "95% interval", "Won", "Lost", "Drawn", "Timed out")
+RANKING_HEADINGS = ("Rank", "Player", "Score", "95% interval", "Really ahead of", "Won", "Lost", "Drawn", "Timed out")
 MATRIX_TITLE = "Win rate of the row against the column (95% interval)"
+RANKING_NOTE = (
+    "A win scores 1, a draw a half and a timeout nothing. "
+    "A player is really ahead of another only if luck cannot explain the gap. Any other order may be luck."
+)
+MATRIX_NOTE = "A star marks a pair in which one player really wins more often than the other."
+SEED_BITS = 48  # of a match's own seed, which any reader of JSON then keeps exact
 FORMULA_STARTS = tuple("=+-@")  # a spreadsheet runs a cell that begins with one of these
-
-
-@dataclass(frozen=True)
-class Tally(WinRate):
-    """How a player's games ended: against one opponent, or against all."""
-
-    wins: int
-    losses: int
-    draws: int
-    timeouts: int
-
-    @property
-    def games(self) -> int:
-        return self.wins + self.losses + self.draws + self.timeouts
-
-    @property
-    def points(self) -> float:
-        """One for a win, and a half for a draw or a timeout."""
-        return self.wins + (self.draws + self.timeouts) / 2
-
-    @property
-    def score(self) -> float:
-        return self.points / self.games
-
-    @property
-    def score_interval(self) -> tuple[float, float]:
-        return proportion_interval(self.points, self.games)
-
-    def to_dict(self) -> dict[str, Any]:
-        counts = ("games", "wins", "losses", "draws", "timeouts", "win_rate", "score")
-        intervals = ("win_rate_interval", "score_interval")
-        return {name: getattr(self, name) for name in counts} | {name: list(getattr(self, name)) for name in intervals}
-
-
-@dataclass(frozen=True)
-class Standing(Tally):
-    player: str
-    rank: int  # players with equal scores share one
-
-    def to_dict(self) -> dict[str, Any]:
-        return {"rank": self.rank, "player": self.player, **super().to_dict()}
 
 
 @dataclass(frozen=True)
@@ -85,13 +50,17 @@ class Tournament:
     matches: list[FightResult] = field(repr=False)
 
     @cached_property
-    def tallies(self) -> dict[tuple[str, str], Tally]:
+    def tallies(self) -> dict[tuple[str, str], Scoreline]:
         """By player and opponent, both ways round."""
-        tallies = {}
-        for match in self.matches:
-            tallies[match.players] = Tally(match.wins, match.losses, match.draws, match.timeouts)
-            tallies[match.players[::-1]] = Tally(match.losses, match.wins, match.draws, match.timeouts)
-        return tallies
+        pairs = permutations(enumerate(self.players), 2)
+        return {(player, other): scoreline_of(self._endings[row, [column]]) for (row, player), (column, other) in pairs}
+
+    def really_beats(self, player: str, opponent: str) -> bool:
+        """Whether the player won more of their games than the opponent did, by more than luck explains."""
+        return bool(self._leads[0][self.players.index(player), self.players.index(opponent)])
+
+    def really_differ(self, player: str, opponent: str) -> bool:
+        return self.really_beats(player, opponent) or self.really_beats(opponent, player)
 
     @property
     def win_rates(self) -> NDArray[np.float64]:
@@ -100,15 +69,24 @@ class Tournament:
 
     @cached_property
     def ranking(self) -> list[Standing]:
-        totals = {}
-        for player in self.players:
-            tallies = [self.tallies[player, other] for other in self.players if other != player]
-            totals[player] = Tally(**{name: sum(vars(each)[name] for each in tallies) for name in vars(tallies[0])})
-        standings = [
-            Standing(**vars(total), player=player, rank=1 + sum(each.points > total.points for each in totals.values()))
-            for player, total in totals.items()
-        ]
-        return sorted(standings, key=lambda standing: standing.rank)
+        totals = [scoreline_of(np.delete(endings, row, axis=0)) for row, endings in enumerate(self._endings)]
+        scores = np.array([total.score for total in totals])
+        ranks, order = 1 + (scores[:, None] < scores).sum(axis=1), np.argsort(-scores, kind="stable")
+        standings = []
+        for row in order:
+            last_in_doubt = ranks[~self._leads[1][row]].max()
+            ahead_of = tuple(self.players[other] for other in order if ranks[other] > last_in_doubt)
+            standings.append(
+                Standing(**vars(totals[row]), player=self.players[row], rank=int(ranks[row]), ahead_of=ahead_of)
+            )
+        return standings
+
+    def lead_of(self, standing: Standing) -> str:
+        """The ranks that a player is really ahead of, in words."""
+        if not standing.ahead_of:
+            return "nobody"
+        rank = self.ranking[-len(standing.ahead_of)].rank
+        return f"rank {rank}" if rank == self.ranking[-1].rank else f"rank {rank} and below"
 
     @property
     def title(self) -> str:
@@ -118,6 +96,7 @@ class Tournament:
         """Under RANKING_HEADINGS, for people to read."""
         return [
             [str(each.rank), each.player, f"{each.score:.1%}", "{:.1%} to {:.1%}".format(*each.score_interval)]
+            + [self.lead_of(each)]
             + [f"{number:,}" for number in (each.wins, each.losses, each.draws, each.timeouts)]
             for each in self.ranking
         ]
@@ -125,11 +104,14 @@ class Tournament:
     def matrix_rows(self) -> list[list[str]]:
         """Headings, and then each player's win rate and its interval against each opponent, best player first."""
 
-        def cell(tally: Tally | None) -> str:
-            return "{:.0%} ({:.0%}-{:.0%})".format(tally.win_rate, *tally.win_rate_interval) if tally else "-"
+        def cell(player: str, other: str) -> str:
+            if player == other:
+                return "-"
+            tally, star = self.tallies[player, other], "*" * self.really_differ(player, other)
+            return "{:.0%} ({:.0%}-{:.0%})".format(tally.win_rate, *tally.win_rate_interval) + star
 
         ranked = [standing.player for standing in self.ranking]
-        rows = [[player, *(cell(self.tallies.get((player, other))) for other in ranked)] for player in ranked]
+        rows = [[player, *(cell(player, other) for other in ranked)] for player in ranked]
         return [["", *ranked], *rows]
 
     def to_dict(self) -> dict[str, Any]:
@@ -141,6 +123,7 @@ class Tournament:
             "ranking": [standing.to_dict() for standing in self.ranking],
             "win_rates": self._matrix("win_rate"),
             "win_rate_intervals": self._matrix("win_rate_interval"),
+            "really_beats": self._leads[0].tolist(),
             "matches": [match.to_dict() for match in self.matches],
             "rules_version": RULES_VERSION,
         }
@@ -155,12 +138,27 @@ class Tournament:
                     figures[f"{name}_low"], figures[f"{name}_high"] = figures.pop(f"{name}_interval")
                 names = {"rank": standing.rank, "player": _as_text(standing.player), "opponent": _as_text(opponent)}
                 source = {"scenario": _as_text(self.scenario), "seed": self.seed, "rules_version": RULES_VERSION}
-                rows.append(names | figures | source)
+                real = {"real_difference": self.really_differ(standing.player, opponent)}
+                rows.append(names | figures | source | real)
         text = io.StringIO()
         writer = csv.DictWriter(text, list(rows[0]))
         writer.writeheader()
         writer.writerows(rows)
         return text.getvalue()
+
+    @cached_property
+    def _endings(self) -> Endings:
+        """By [player, opponent, game]. The diagonal means nothing."""
+        endings = np.zeros((len(self.players), len(self.players), self.games), np.int8)
+        for match in self.matches:
+            (row, column), results = map(self.players.index, match.players), match.per_game["result"]
+            endings[row, column] = results
+            endings[column, row] = np.select([results == WON, results == LOST], [LOST, WON], results)
+        return endings
+
+    @cached_property
+    def _leads(self) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
+        return real_leads(self._endings)
 
     def _matrix(self, name: str) -> list[list[Any]]:
         figures = {pair: tally.to_dict()[name] for pair, tally in self.tallies.items()}
@@ -168,7 +166,7 @@ class Tournament:
 
     def _repr_html_(self) -> str:
         ranking = html_table(self.title, [RANKING_HEADINGS, *self.ranking_rows()])
-        return ranking + html_table(MATRIX_TITLE, self.matrix_rows())
+        return f"{ranking}<p>{RANKING_NOTE}</p>{html_table(MATRIX_TITLE, self.matrix_rows())}<p>{MATRIX_NOTE}</p>"
 
 
 def tournament(
@@ -183,7 +181,8 @@ def tournament(
 ) -> Tournament:
     """Play `games` between every two players, rounded up so that each has each end equally often.
 
-    A mapping gives the players names of your own.
+    A mapping gives the players names of your own. Each pair has a seed of its own, drawn from `seed`: if all
+    played the same games, one game's luck would be counted once for every opponent.
     """
     scenario, policies = load_scenario(scenario), _named(players)
     pairs = list(combinations(policies, 2))
@@ -191,11 +190,14 @@ def tournament(
     check_whole_number("seed", seed, 0, MAX_SEED)
     arena, numbers = build_arena(scenario), np.arange(both_ends(games))
     pairings = [Pairing(arena, policies[ours], policies[theirs]) for ours, theirs in pairs]
+    draws = np.random.SeedSequence(int(seed)).generate_state(len(pairs), np.uint64)
+    seeds = [draw % 2**SEED_BITS for draw in draws.tolist()]
+    batches = [pairing.batch(own, numbers, swap_ends=True) for pairing, own in zip(pairings, seeds, strict=True)]
     with open_runner(threads, cluster) as runner:
-        played = runner.play([pairing.batch(seed, numbers, swap_ends=True) for pairing in pairings], progress)
+        played = runner.play(batches, progress)
     matches = [
-        replace(result_of(pairing, seed, outcomes), players=pair)
-        for pair, pairing, outcomes in zip(pairs, pairings, played, strict=True)
+        replace(result_of(pairing, own, outcomes), players=pair)
+        for pair, pairing, own, outcomes in zip(pairs, pairings, seeds, played, strict=True)
     ]
     return Tournament(scenario.name, tuple(policies), len(numbers), int(seed), matches)
 
@@ -206,7 +208,6 @@ def both_ends(games: int) -> int:
 
 
 def _named(players: Sequence[Player] | Mapping[str, Player]) -> dict[str, Policy]:
-    """A name that is taken gains a number."""
     if isinstance(players, str) or not isinstance(players, Collection):
         raise InputError(f"players: must be a list of players, not {brief(players)}")
     if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
@@ -217,8 +218,7 @@ def _named(players: Sequence[Player] | Mapping[str, Player]) -> dict[str, Policy
         labelled = [(policy.name, policy) for policy in map(load_player, players)]
     named: dict[str, Policy] = {}
     for label, policy in labelled:
-        names = (label if number == 1 else f"{label} ({number})" for number in count(1))
-        named[next(name for name in names if name not in named)] = policy
+        named[unused_name(label, named)] = policy
     return named
 
 

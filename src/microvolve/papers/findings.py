@@ -1,15 +1,28 @@
 """What a reproduction finds: each published figure beside OpenBW's and ours."""
 
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass, field
+from html import escape
 from itertools import groupby
 from typing import Any, NamedTuple
 
 from microvolve.engine import RULES_VERSION
+from microvolve.games.bounded_means import Interval
 from microvolve.games.notebook import html_table
+from microvolve.papers.published import papers
 
 ABSENT = "-"
-COMPARISON_HEADINGS = ["Match", "Measure", "Paper", "OpenBW", "Ours", "95% interval", "Agrees"]
+COMPARISON_HEADINGS = ["Match", "Measure", "Paper", "Its 95% interval", "OpenBW", "Ours", "Our 95% interval", "Agrees"]
+YES, PERHAPS, NO, UNKNOWN = "yes", "perhaps", "no", "unknown"
+VERDICT_MEANINGS = {
+    YES: "the paper's figure lies within our interval. With few games that is wide, and says little.",
+    PERHAPS: "it lies outside, but the two intervals overlap, so the gap may be the luck of the paper's own games.",
+    NO: "the intervals do not overlap, so luck does not explain the gap, though it may be small.",
+    UNKNOWN: "a single run of a search has no interval.",
+}
+SPREAD_NOTE = "The papers give no spreads. The interval of a paper's mean takes our spread at the paper's sample size."
+FITTED_NOTE = "The layouts were fitted to the papers, so agreement is not independent confirmation."
 GENES_TITLE = "ECSL Table VII: the evolved genes"
 GENES_NOTE = "Values are as the paper lists them. Ours is the best run's champion, with the range over all runs."
 
@@ -28,27 +41,40 @@ class Comparison:
     match: str
     measure: str
     paper: float
+    paper_interval: Interval | None
     openbw: float | None
     ours: float
-    interval: tuple[float, float]
-    tolerance: float
+    interval: Interval | None
     style: str = field(repr=False)  # a format specification
 
     @property
-    def agrees(self) -> bool:
-        """Whether ours is within the tolerance of the paper's."""
-        return round(abs(self.ours - self.paper), 9) <= self.tolerance
+    def verdict(self) -> str:
+        """One of VERDICT_MEANINGS. It is judged on the figures as they are shown, so that a reader can check it."""
+        if self.interval is None or self.paper_interval is None:
+            return UNKNOWN
+        figures = self.paper, *self.paper_interval, *self.interval
+        paper, paper_low, paper_high, low, high = (float(self.shown(each).rstrip("%")) for each in figures)
+        return YES if low <= paper <= high else PERHAPS if low <= paper_high and paper_low <= high else NO
 
-    def shown(self, figure: float | None) -> str:
+    @property
+    def agrees(self) -> bool:
+        return self.verdict == YES
+
+    def shown(self, figure: float | Interval | None) -> str:
+        if isinstance(figure, tuple):
+            return " to ".join(map(self.shown, figure))
         return ABSENT if figure is None else format(figure, self.style)
 
     def cells(self) -> list[str]:
-        figures = map(self.shown, (self.paper, self.openbw, self.ours))
-        return [self.measure, *figures, " to ".join(map(self.shown, self.interval)), "yes" if self.agrees else "no"]
+        figures = self.paper, self.paper_interval, self.openbw, self.ours, self.interval
+        return [self.measure, *map(self.shown, figures), self.verdict]
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("match", "measure", "paper", "openbw", "ours", "tolerance", "agrees")
-        return {name: getattr(self, name) for name in names} | {"interval": list(self.interval)}
+        names = ("match", "measure", "paper", "openbw", "ours", "agrees", "verdict")
+        intervals = {"interval": self.interval, "paper_interval": self.paper_interval}
+        return {name: getattr(self, name) for name in names} | {
+            name: ends and list(ends) for name, ends in intervals.items()
+        }
 
 
 @dataclass(frozen=True)
@@ -114,10 +140,30 @@ class Reproduction:
         return [row for table in self.tables for row in table.rows]
 
     @property
+    def verdicts(self) -> Counter[str]:
+        return Counter(row.verdict for row in self.comparisons)
+
+    @property
+    def meanings(self) -> dict[str, str]:
+        """Of the verdicts that a reader needs."""
+        return {word: text for word, text in VERDICT_MEANINGS.items() if word != UNKNOWN or self.verdicts[UNKNOWN]}
+
+    @property
+    def sources(self) -> list[str]:
+        return papers().sources
+
+    @property
+    def notes(self) -> list[str]:
+        """What a reader of the tables must know, a sentence or two each."""
+        meanings = [f'Under "Agrees", "{word}" means that {text}' for word, text in self.meanings.items()]
+        return [*meanings, SPREAD_NOTE, FITTED_NOTE, *self.sources]
+
+    @property
     def summary(self) -> str:
-        agreeing = sum(row.agrees for row in self.comparisons)
+        verdicts = self.verdicts
         return (
-            f"{agreeing} of {len(self.comparisons)} figures agree with the papers. Games a match: {self.games:,}. "
+            f"Of {len(self.comparisons)} figures, {verdicts[YES]} agree with the papers, "
+            f"{verdicts[PERHAPS]} perhaps do and {verdicts[NO]} do not. Games a match: {self.games:,}. "
             f"Runs a search: {self.runs}. Generations: {self.generations}. Seed: {self.seed}. "
             f"Rules version: {RULES_VERSION}."
         )
@@ -136,14 +182,16 @@ class Reproduction:
         return "\n".join(self._markdown_lines()) + "\n"
 
     def to_dict(self) -> dict[str, Any]:
-        return asdict(self) | {"tables": [table.to_dict() for table in self.tables], "rules_version": RULES_VERSION}
+        tables = [table.to_dict() for table in self.tables]
+        return asdict(self) | {"tables": tables, "sources": list(self.sources), "rules_version": RULES_VERSION}
 
     def _markdown_lines(self) -> Iterator[str]:
-        yield self.summary
+        yield from (self.summary, "", *(f"- {note}" for note in self.notes))
         for sheet in self.sheets():
             yield from ("", f"### {sheet.title}", "", sheet.note, "")
             for cells in (sheet.headings, ["-"] * len(sheet.headings), *sheet.rows):
                 yield f"| {' | '.join(cells)} |"
 
     def _repr_html_(self) -> str:
-        return "".join(html_table(sheet.title, [sheet.headings, *sheet.rows]) for sheet in self.sheets())
+        tables = (html_table(sheet.title, [sheet.headings, *sheet.rows]) for sheet in self.sheets())
+        return "".join([*tables, *(f"<p>{escape(note)}</p>" for note in self.notes)])

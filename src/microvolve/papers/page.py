@@ -3,7 +3,7 @@
 import numpy as np
 from markupsafe import Markup
 
-from microvolve.papers.findings import Curve, Reproduction
+from microvolve.papers.findings import SPREAD_NOTE, Curve, Reproduction
 from microvolve.viewer import palette
 from microvolve.viewer.pages import inline_figure, new_figure, render
 
@@ -12,7 +12,9 @@ BAND_OPACITY = 0.15
 
 def reproduction_page(found: Reproduction) -> str:
     figures = [(curve, _drawn(curve)) for curve in found.curves]
-    return render("reproduce.html", title="The papers, reproduced", found=found, figures=figures)
+    return render(
+        "reproduce.html", title="The papers, reproduced", found=found, figures=figures, spread_note=SPREAD_NOTE
+    )
 
 
 def _drawn(curve: Curve) -> Markup:

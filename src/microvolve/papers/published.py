@@ -36,13 +36,14 @@ class Experiment(Document):
     title: str
     note: str
     scenario: str
-    tolerances: dict[str, float]  # by measure, in the table's order
+    games: int  # behind each of the paper's figures
+    measures: list[str]
     matches: list[Match]
 
 
 class PublishedCurve(Document):
     label: str
-    tolerance: float
+    runs: int
     best: list[list[int]]  # generation and fitness
 
 
@@ -53,6 +54,7 @@ class Search(Document):
 
 
 class Papers(Document):
+    sources: list[str]
     tables: list[Experiment]
     searches: list[Search]
 

@@ -16,10 +16,9 @@ from microvolve.files import as_text, json_text
 from microvolve.games.fight import fight_all, pair
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Runner, open_runner
-from microvolve.games.statistics import mean_interval
 from microvolve.limits import MAX_SEED
 from microvolve.papers.findings import Comparison, ComparisonTable, Curve, Genome, Reproduction
-from microvolve.papers.measures import MEASURES
+from microvolve.papers.measures import MEASURES, interval_over_runs
 from microvolve.papers.page import reproduction_page
 from microvolve.papers.published import EVOLVED, PUBLISHED, Experiment, Match, Search, papers
 from microvolve.scenario.loading import load_scenario
@@ -122,17 +121,19 @@ def _table(
             scenario = load_scenario(experiment.scenario).but(swap_ends=match.swap_ends)
             players = [_published_genome(experiment.scenario) if name == PUBLISHED else name for name in match.players]
             results = fight_all(runner, [pair(scenario, *players)], games, seed, counter.advance)
-        rows += [_compare(match, name, tolerance, results) for name, tolerance in experiment.tolerances.items()]
-    return ComparisonTable(experiment.key, experiment.title, experiment.note, rows)
+        rows += [_compare(match, name, experiment.games, results) for name in experiment.measures]
+    sizes = f"Games a match: {experiment.games} in the paper, and {games:,} here."
+    if evolved := next((run.result.games for run in runs), None):
+        sizes += f" Champions evolved here: {len(runs):,}, on {evolved:,} games each."
+    return ComparisonTable(experiment.key, experiment.title, f"{experiment.note} {sizes}", rows)
 
 
-def _compare(match: Match, name: str, tolerance: float, results: Sequence[FightResult]) -> Comparison:
-    measure, units = MEASURES[name], results[0].ours.per_game["units"].mean()
+def _compare(match: Match, name: str, paper_games: int, results: Sequence[FightResult]) -> Comparison:
+    measure, paper, units = MEASURES[name], match.published(name), results[0].ours.per_game["units"].mean()
     openbw = measure.in_openbw(match.openbw, units) if match.openbw else None
-    ours, interval = measure.here(results)
-    return Comparison(
-        match.label, measure.label, match.published(name), openbw, ours, interval, tolerance, measure.style
-    )
+    ours, interval = measure.here(results, EVOLVED in match.players)
+    paper_interval = measure.in_paper(paper, paper_games, results)
+    return Comparison(match.label, measure.label, paper, paper_interval, openbw, ours, interval, measure.style)
 
 
 def _curve(search: Search, runs: Sequence[Run]) -> Curve:
@@ -147,14 +148,16 @@ def _curve(search: Search, runs: Sequence[Run]) -> Curve:
 
 def _curve_table(searches: Sequence[Search], curves: Sequence[Curve]) -> ComparisonTable:
     """A published point that a shortened search never reaches is left out."""
-    tolerances, rows = {each.scenario: each.curve.tolerance for each in searches if each.curve}, []
+    paper_runs, rows = {each.scenario: each.curve.runs for each in searches if each.curve}, []
     for curve in curves:
         for generation, paper in curve.paper:
             if generation < len(curve.best):
-                interval = mean_interval([run[generation] for run in curve.best_by_run])
-                figures = paper, None, curve.best[generation], interval, tolerances[curve.scenario]
-                rows.append(Comparison(curve.label, f"generation {generation}", *figures, ".0f"))
-    return ComparisonTable("curves", CURVES_TITLE, CURVES_NOTE, rows)
+                scores = [run[generation] for run in curve.best_by_run]
+                published = paper, interval_over_runs(scores, paper_runs[curve.scenario], paper)
+                ours = curve.best[generation], interval_over_runs(scores)
+                rows.append(Comparison(curve.label, f"generation {generation}", *published, None, *ours, ".0f"))
+    sizes = f"Runs a search: {max(paper_runs.values())} in the paper, and {len(curves[0].best_by_run):,} here."
+    return ComparisonTable("curves", CURVES_TITLE, f"{CURVES_NOTE} {sizes}", rows)
 
 
 def _published_genome(scenario: str) -> Policy:
