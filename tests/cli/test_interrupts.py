@@ -12,8 +12,9 @@ from microvolve.cli.output import COMPILING
 
 PROGRAM = """
 import ctypes, signal, threading, time
+from concurrent.futures import ThreadPoolExecutor
 import microvolve as mv
-from microvolve.cli import main
+from microvolve.cli import interrupts, main
 from microvolve.compiler import on_compile
 
 def press():
@@ -29,10 +30,23 @@ def as_another_error():
     except KeyboardInterrupt as error:
         raise ImportError("initialization failed") from error
 
-def in_long_native_code():
+def in_native_code():
+    threading.Timer(0.1, press).start()
+    ctypes.CDLL(None).sleep(600)
+
+def in_llvm():
+    interrupts.SECONDS_TO_SAVE = 600
     with on_compile.get()():
-        threading.Timer(0.1, press).start()
-        ctypes.CDLL(None).sleep(600)
+        in_native_code()
+
+def twice_in_native_code():
+    interrupts.SECONDS_TO_SAVE = 600
+    threading.Timer(0.2, press).start()
+    in_native_code()
+
+def waiting_for_another_thread():
+    with ThreadPoolExecutor() as pool:
+        pool.submit(in_native_code).result()
 
 def fight(*arguments, **options):
     {place}
@@ -40,7 +54,7 @@ def fight(*arguments, **options):
         time.sleep(0.01)
     raise SystemExit("Ctrl-C was lost")
 
-mv.fight = fight
+mv.fight, interrupts.SECONDS_TO_SAVE = fight, 0.3
 main()
 """
 
@@ -58,7 +72,16 @@ def start(*arguments, **options):
 
 @pytest.mark.parametrize(
     "place",
-    ["press()", "Finalised()", "ctypes.CFUNCTYPE(None)(press)()", "as_another_error()", "in_long_native_code()"],
+    [
+        "press()",
+        "Finalised()",
+        "ctypes.CFUNCTYPE(None)(press)()",
+        "as_another_error()",
+        "in_native_code()",
+        "in_llvm()",
+        "twice_in_native_code()",
+        "waiting_for_another_thread()",
+    ],
 )
 def test_wherever_it_lands(place):
     with start("-c", PROGRAM.format(place=place), "fight", "marines-5v5") as process:

@@ -11,7 +11,7 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, T
 from rich.table import Table
 from rich.text import Text
 
-from microvolve.cli.interrupts import exit_at_once_on_interrupt
+from microvolve.cli.interrupts import ending_with
 from microvolve.files import json_text
 from microvolve.names import printable
 
@@ -75,7 +75,7 @@ class Bar:
 
     @contextmanager
     def compiling(self) -> Iterator[None]:
-        with exit_at_once_on_interrupt(self._progress.stop):
+        with ending_with(self._progress.stop, at_once=True):
             if not self._announced:
                 self._announced = True
                 self._progress.console.print(COMPILING, markup=False, highlight=False)
@@ -106,7 +106,7 @@ def progress_bar(label: str, total: int | None = None) -> Iterator[Bar]:
     progress = Progress(
         *columns, console=console, transient=True, redirect_stdout=False, disable=not console.is_interactive
     )
-    with progress:
+    with progress, ending_with(progress.stop):
         bar = Bar(progress, printable(label), total)
         token = on_compile.set(bar.compiling)
         try:
