@@ -7,7 +7,7 @@ import numpy as np
 
 import microvolve as mv
 from microvolve.games.statistics import mean_interval
-from microvolve.search.evolution import DEFAULT_BUDGETS
+from microvolve.search.optimizers.planning import DEFAULT_BUDGETS
 
 FRESH_GAMES, FRESH_SEED = 1000, 777
 CHAMPIONS = {

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from microvolve.controllers.definition import Parameter
-from microvolve.search.chc import CHC, roulette_weights
-from microvolve.search.cma import CMA
-from microvolve.search.forest import Forest
+from microvolve.search.optimizers.chc import CHC, roulette_weights
+from microvolve.search.optimizers.cma import CMA
+from microvolve.search.optimizers.forest import Forest
 
 BITS = [Parameter(0, 1, 0, "", "")] * 60  # so that a point is its genome
 

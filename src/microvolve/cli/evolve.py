@@ -4,7 +4,8 @@ import os
 import re
 import shlex
 import sys
-from itertools import count
+from contextlib import AbstractContextManager, nullcontext
+from itertools import takewhile
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -12,14 +13,15 @@ from typer import Argument, Exit, Option
 
 import microvolve as mv
 from microvolve.cli.options import Cluster, Json, Threads
-from microvolve.names import MAX_NAME_LENGTH, printable
+from microvolve.names import MAX_NAME_LENGTH, names_own_code, printable
 
 if TYPE_CHECKING:
-    from microvolve.search.evolution import Status
+    from microvolve.controllers.policy import Policy
+    from microvolve.search.progress import Status
+    from microvolve.search.run import Run
 
 INTERRUPTED = 130
 RUNS = Path("runs")
-MOST_RESULTS_IN_FULL = 4
 
 
 def command(
@@ -30,7 +32,10 @@ def command(
     ] = None,
     opponent: Annotated[
         list[str] | None,
-        Option(metavar="PLAYER", help="May be repeated. `self` co-evolves.  [default: each scenario's]"),
+        Option(
+            metavar="PLAYER",
+            help="May be repeated. `self` co-evolves.  [default: each scenario's, or else a panel of four]",
+        ),
     ] = None,
     optimizer: Annotated[
         str | None, Option(metavar="forest|cma|chc", help="chc is the ECSL paper's.  [default: forest]")
@@ -42,8 +47,13 @@ def command(
         Option(metavar="none|own|matchup", help="Which units get their own parameters.  [default: own]"),
     ] = None,
     fitness: Annotated[str | None, Option(metavar="NAME", help="[default: the scenario's]")] = None,
+    prune: Annotated[
+        bool | None, Option(help="Undo the changes that the champion does not need.  [default: prune]")
+    ] = None,
+    held_out: Annotated[bool, Option(help="Also play opponents and layouts that were not trained on.")] = True,
     out: Annotated[Path | None, Option(metavar="DIR", help="[default: a new folder in runs/]")] = None,
     resume: Annotated[bool, Option("--resume", help="Go on with the run in the folder.")] = False,
+    force: Annotated[bool, Option("--force", help="With --resume, replace files that have been edited.")] = False,
     report: Annotated[bool, Option(help="Write report.html.")] = True,
     threads: Threads = None,
     cluster: Cluster = None,
@@ -51,65 +61,88 @@ def command(
 ) -> None:
     """Evolve a controller that wins a fight."""
     from microvolve.cli import output
-    from microvolve.search.checkpoint import CHECKPOINT_FILE, POLICY_FILE, REPORT_FILE
+    from microvolve.search.checkpoint import CHECKPOINT_FILE
+    from microvolve.search.folder import POLICY_FILE
 
-    out = out or _default_folder(scenarios[0], resume)
-    policy = out / POLICY_FILE
-    nothing_to_resume = resume and not os.path.lexists(out / CHECKPOINT_FILE)
+    nothing_to_resume = False
 
     def show(status: "Status") -> None:
         nonlocal nothing_to_resume
         if nothing_to_resume:  # said once the input is known to be good
             nothing_to_resume = False
-            print(printable(f"{out} holds no run to resume, so this is a new one."), file=sys.stderr)
-        scores = f"best {status.latest.best:,.1f}  mean {status.latest.mean:,.1f}" if status.latest else ""
+            print(printable(f"{folder} holds no run to resume, so this is a new one."), file=sys.stderr)
+        if status.notice:
+            print(printable(status.notice), file=sys.stderr)
+            return
+        latest = status.latest if status.stage == "evolving" else None
+        scores = f"best {latest.best:,.1f}  mean {latest.mean:,.1f}" if latest else ""
         bar.show(status.stage, status.done, status.total, scores)
 
-    try:
-        with output.progress_bar("starting") as bar:
-            run = mv.evolve(
-                scenarios,
-                controller,
-                opponent,
-                optimizer=optimizer,
-                budget=budget,
-                seed=seed,
-                by_type=by_type,
-                fitness=fitness,
-                out=out,
-                resume=resume,
-                report=report,
-                threads=threads,
-                cluster=cluster,
-                progress=show,
-            )
-    except KeyboardInterrupt:
-        if os.path.exists(policy):  # noqa: PTH110 (never raises)
-            print(printable(f"Stopped. The best policy so far is {policy}; add --resume to go on."), file=sys.stderr)
-        raise Exit(INTERRUPTED) from None
+    with nullcontext(out) if out else _default_folder(scenarios[0], resume) as folder:
+        nothing_to_resume = resume and not os.path.lexists(folder / CHECKPOINT_FILE)
+        try:
+            with output.progress_bar("starting") as bar:
+                run = mv.evolve(
+                    scenarios,
+                    controller,
+                    opponent,
+                    optimizer=optimizer,
+                    budget=budget,
+                    seed=seed,
+                    by_type=by_type,
+                    fitness=fitness,
+                    prune=prune,
+                    held_out=held_out,
+                    out=folder,
+                    resume=resume,
+                    force=force,
+                    report=report,
+                    threads=threads,
+                    cluster=cluster,
+                    progress=show,
+                )
+        except KeyboardInterrupt:
+            if os.path.exists(policy := folder / POLICY_FILE):  # noqa: PTH110 (never raises)
+                print(printable(f"Stopped. The latest policy is {policy}; add --resume to go on."), file=sys.stderr)
+            raise Exit(INTERRUPTED) from None
     if as_json:
         output.print_json(run.to_dict())
-        return
-    output.print_line(f"Evolved over {run.games:,} games. On fresh games:\n")
-    if len(run.results) <= MOST_RESULTS_IN_FULL:
-        for result in run.results:
-            output.print_result(result)
     else:
-        output.print_table("Win rate", [(result.title, result.summary()[0][1]) for result in run.results])
-    output.print_table("Parameters", run.parameter_rows())
-    output.print_line(f"Saved {policy}" + (f" and {out / REPORT_FILE}" if report else ""))
-    evolved = run.policy.controller
-    player = f"{evolved.name}@{policy}" if evolved.source else str(policy)
-    output.print_line(f"Test it: {shlex.join(['microvolve', 'fight', scenarios[0], '--ours', player])}")
+        _print_run(run, scenarios[0], folder, report)
 
 
-def _default_folder(scenario: str, resume: bool) -> Path:
+def _print_run(run: "Run", scenario: str, folder: Path, report: bool) -> None:
+    from microvolve.cli import output
+    from microvolve.search.folder import POLICY_FILE, REPORT_FILE
+
+    output.print_line(f"Evolved {run.policy.controller.name} over {run.games:,} games. Brackets hold 95% intervals.\n")
+    output.print_line(run.verdict.headline, "bold")
+    output.print_line(f"{run.verdict.evidence}\n")
+    for table in run.tables():
+        output.print_table(table.title, table.rows, table.headings)
+    output.print_line(f"Saved {folder / POLICY_FILE}" + (f" and {folder / REPORT_FILE}" if report else ""))
+    output.print_line(f"Test it: {shlex.join(_test_command(run, scenario, folder / POLICY_FILE))}")
+
+
+def _test_command(run: "Run", scenario: str, policy: Path) -> list[str]:
+    """The command that plays the games of the first result again."""
+    first = run.pairings[0]
+    words = ["microvolve", "fight", scenario, "--ours", _as_player(run.policy, str(policy))]
+    if run.settings.opponents or first.arena.scenario.file.theirs.player is None:
+        words += ["--theirs", _as_player(first.theirs, first.theirs.name)]
+    return [*words, "--games", str(run.result.games), "--seed", str(run.result.seed)]
+
+
+def _as_player(policy: "Policy", name: str) -> str:
+    """A file of values for a user's own controller must be given with its code."""
+    code = policy.controller.name
+    return f"{code}@{name}" if names_own_code(code) and name != code else name
+
+
+def _default_folder(scenario: str, resume: bool) -> AbstractContextManager[Path]:
     """runs/NAME, then runs/NAME-2 and so on: the first that is free or, to resume, the last that is taken."""
+    from microvolve.search.folder import new_folder, numbered
+
     name = re.sub(r"[^\w.-]+", "-", Path(scenario).stem.lower())[:MAX_NAME_LENGTH].strip(".-") or "run"
-    latest = RUNS / name
-    for number in count(1):
-        folder = RUNS / (name if number == 1 else f"{name}-{number}")
-        if not os.path.lexists(folder):
-            break
-        latest = folder
-    return latest if resume else folder
+    taken = list(takewhile(os.path.lexists, numbered(RUNS, name)))
+    return nullcontext(taken[-1]) if resume and taken else new_folder(RUNS, name)

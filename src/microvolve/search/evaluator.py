@@ -9,6 +9,7 @@ from typing import Any, Self, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from microvolve.controllers.explanations.situations import situations_in
 from microvolve.controllers.players import Player, load_player, player_for
 from microvolve.controllers.policy import Policy
 from microvolve.engine.setup import build_arena
@@ -18,13 +19,15 @@ from microvolve.games.fitness import fitness as score
 from microvolve.games.runners import Progress, check_threads, open_runner
 from microvolve.limits import MAX_BUDGET, MAX_GAMES, MAX_SEED
 from microvolve.names import choose, fold
-from microvolve.scenario.loading import ScenarioLike, load_scenario
+from microvolve.scenario.loading import Scenario, ScenarioLike, load_scenario
 from microvolve.scenario.schema import FITNESS_NAMES
 from microvolve.search.space import BY_TYPE_CHOICES, Floats, Space
 
 Item = TypeVar("Item")
 
 SELF = "self"
+# One attack-moves, one chases, one stands still, and one focuses its fire and kites.
+PANEL = ("advance", "attack-closest", "guard", "ualbertabot")
 HALL_OF_FAME = 12
 # Game numbers this far apart have the same end and rival, and no search counts so high.
 APART = 2 * math.lcm(*range(1, HALL_OF_FAME + 1)) * MAX_BUDGET
@@ -40,11 +43,17 @@ def as_list(items: Item | Sequence[Item] | None) -> list[Item]:
     return [items]
 
 
+def pairing_seed(seed: int, turn: int) -> int:
+    """Each pairing has a seed of its own, so that no two games of one player share their luck."""
+    return (seed + turn) % MAX_SEED
+
+
 class Evaluator:
     """Scores a controller's parameters on every pairing of some scenarios and opponents.
 
     `controller` is any player; its values are the search's start. With no opponents, each scenario's own is
-    used. The opponent "self" plays the points in `rivals` in turn, which begin as the start alone.
+    used; with `panel`, a scenario that names none meets each of PANEL. The opponent "self" plays the points in
+    `rivals` in turn, which begin as the start alone.
     """
 
     def __init__(
@@ -55,6 +64,7 @@ class Evaluator:
         *,
         by_type: str = "own",
         fitness: str | None = None,
+        panel: bool = False,
         threads: int | None = None,
         cluster: Any = None,
     ) -> None:
@@ -68,14 +78,14 @@ class Evaluator:
         self.fitness = choose("fitness", fallback if fitness is None else fitness, FITNESS_NAMES)
         self.scenarios = [each if each.fitness == self.fitness else each.but(fitness=self.fitness) for each in loaded]
         self.by_type = choose("by_type", by_type, BY_TYPE_CHOICES)
-        self.start = load_player(controller)
+        self.start, self.panel = load_player(controller), panel
         named: list[Player] = as_list(opponents)
         self.opponents = [SELF if isinstance(each, str) and fold(each) == SELF else load_player(each) for each in named]
         self.space = self._space()
         self.rivals = self.space.start[None]
         self.pairings: list[Pairing] = []
         self._against_self: list[bool] = []
-        lineups = [self.opponents or [player_for(scenario, 1, None)] for scenario in self.scenarios]
+        lineups = [self.opponents or self._own_opponents(scenario) for scenario in self.scenarios]
         for scenario, players in zip(self.scenarios, lineups, strict=True):
             arena = build_arena(scenario)
             for each in players:
@@ -122,6 +132,25 @@ class Evaluator:
             scores[:, start : start + step] = self._play(shares, seed, slots, progress, shared)
         return scores
 
+    def single_scores(self, shares: Floats, seed: int, first: int, progress: Progress | None = None) -> Floats:
+        """Each point plays one game: the next of the seed's, which go round the pairings."""
+        numbers, turns = np.divmod(first + np.arange(len(shares)), len(self.pairings))
+        games = {
+            turn: (numbers[turns == turn], self.space.values(shares[turns == turn]))
+            for turn in np.unique(turns).tolist()
+        }
+        scores = np.empty(len(shares))
+        for turn, played in self._play_pairings(seed, games, progress).items():
+            scores[turns == turn] = played
+        return scores
+
+    def seated(self, policy: Policy) -> list[Pairing]:
+        """The pairings with this policy as ours, for a test. In place of "self" it meets the start."""
+        return [
+            Pairing(pairing.arena, policy, self.start if against_self else pairing.theirs)
+            for pairing, against_self in zip(self.pairings, self._against_self, strict=True)
+        ]
+
     def close(self) -> None:
         self._resources.close()
 
@@ -137,31 +166,43 @@ class Evaluator:
         offsets = np.arange(len(shares))[:, None] * (0 if shared else APART)
         values = self.space.values(shares)
         numbers, turns = np.divmod(slots, len(self.pairings))
-        playing = np.unique(turns).tolist()
+        games = {turn: ((offsets + numbers[turns == turn]).ravel(), values) for turn in np.unique(turns).tolist()}
+        scores = np.empty((len(shares), len(slots)))
+        for turn, played in self._play_pairings(seed, games, progress).items():
+            scores[:, turns == turn] = played.reshape(scores[:, turns == turn].shape)
+        return scores
+
+    def _play_pairings(
+        self, seed: int, games: dict[int, tuple[NDArray[np.int_], Floats]], progress: Progress | None
+    ) -> dict[int, Floats]:
+        """By pairing, the games' numbers and the values that share them out; and in return the games' fitness."""
         batches = [
             self.pairings[turn].batch(
-                (seed + turn) % MAX_SEED,
-                (offsets + numbers[turns == turn]).ravel(),
+                pairing_seed(seed, turn),
+                numbers,
                 values,
                 self.space.values(self.rivals) if self._against_self[turn] else None,
                 swap_ends=True if self._against_self[turn] else None,
             )
-            for turn in playing
+            for turn, (numbers, values) in games.items()
         ]
-        scores = np.empty((len(shares), len(slots)))
-        for turn, outcomes in zip(playing, self.runner.play(batches, progress), strict=True):
-            max_frames = self.pairings[turn].arena.setup.max_frames
-            scores[:, turns == turn] = score(self.fitness, outcomes, max_frames).reshape(scores[:, turns == turn].shape)
-        return scores
+        return {
+            turn: score(self.fitness, outcomes, self.pairings[turn].arena.setup.max_frames)
+            for turn, outcomes in zip(games, self.runner.play(batches, progress), strict=True)
+        }
 
     def _space(self) -> Space:
-        own, enemy = [], []
-        for scenario in self.scenarios:
-            ours, theirs = ([soldier.kind for soldier in army] for army in scenario.armies)
-            both_ends = scenario.file.swap_ends or SELF in self.opponents
-            own += ours + theirs * both_ends
-            enemy += theirs + ours * both_ends
-        return Space(self.start, own, enemy, self.by_type)
+        situations = [
+            situation
+            for scenario in self.scenarios
+            for situation in situations_in(scenario, scenario.file.swap_ends or SELF in self.opponents)
+        ]
+        return Space(self.start, situations, self.by_type)
+
+    def _own_opponents(self, scenario: Scenario) -> list[Policy]:
+        if self.panel and scenario.file.theirs.player is None:
+            return [Policy(name) for name in PANEL]
+        return [player_for(scenario, 1, None)]
 
     def _checked_shares(self, vectors: ArrayLike) -> Floats:
         try:

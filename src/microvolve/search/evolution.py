@@ -1,54 +1,33 @@
-"""The evolution loop: ask, play, tell and save; then choose a champion and test it on fresh games."""
+"""The evolution loop: ask, play, tell and save, until the budget is spent and a champion can be chosen."""
 
 import hashlib
 import time
-from collections.abc import Callable
-from dataclasses import replace
-from pathlib import Path
-from typing import NamedTuple
+from contextlib import suppress
 
 import numpy as np
 
 from microvolve.controllers.policy import Policy
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError
-from microvolve.games.fight import fight_all
+from microvolve.files import json_text
 from microvolve.games.statistics import evenly
-from microvolve.search.chc import CHC
-from microvolve.search.checkpoint import (
-    CHECKPOINT_FILE,
-    CHECKPOINT_FORMAT,
-    POLICY_FILE,
-    Checkpoint,
-    Generation,
-    Settings,
-)
-from microvolve.search.cma import CMA
-from microvolve.search.contests import playoff, race
+from microvolve.search.champion import Finals, evolved_policy
+from microvolve.search.checkpoint import CHECKPOINT_FILE, CHECKPOINT_FORMAT, Checkpoint, Generation, Restart, Settings
+from microvolve.search.contests import settle_close_places
 from microvolve.search.evaluator import HALL_OF_FAME, SELF, Evaluator
-from microvolve.search.forest import Forest
-from microvolve.search.optimizer import Optimizer
+from microvolve.search.folder import POLICY_FILE, RunFolder
+from microvolve.search.optimizers.planning import make_optimizer, sufficient_budget
+from microvolve.search.progress import Stages, Watcher
+from microvolve.search.progress import Status as Status
+from microvolve.search.resuming import why_outdated
 from microvolve.search.run import Run, Snapshot
+from microvolve.search.seeds import seeds_of
 from microvolve.search.space import Floats
 
-DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": 3100}  # by optimiser
 SAVE_SECONDS = 1.0
-PLAYOFF_SHARE, TEST_SHARE = 10, 20  # the budget over these, on top of it
-FEWEST_TEST_GAMES, MOST_TEST_GAMES = 200, 1000
-FEWEST_GAMES_A_PAIRING = 20
 
 
-class Status(NamedTuple):
-    stage: str  # "evolving", "choosing", "testing" or "reporting"
-    done: int  # games, within the stage
-    total: int
-    latest: Snapshot | None
-
-
-Watcher = Callable[[Status], None]
-
-
-def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int) -> Settings:
+def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int, prune: bool = True) -> Settings:
     return Settings(
         rules_version=RULES_VERSION,
         scenarios=[scenario.to_dict() for scenario in evaluator.scenarios],
@@ -60,88 +39,122 @@ def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int) -> Se
         seed=int(seed),
         by_type=evaluator.by_type,
         fitness=evaluator.fitness,
+        panel=evaluator.panel,
+        prune=bool(prune),
+        controller_name=evaluator.start.name,
+        opponent_names=[each.name if isinstance(each, Policy) else each for each in evaluator.opponents],
     )
 
 
 class Evolution:
-    def __init__(self, evaluator: Evaluator, settings: Settings, out: Path | None, watcher: Watcher | None) -> None:
-        self._evaluator, self._settings, self._out = evaluator, settings, out
-        self._watcher = watcher or (lambda status: None)
-        seeds = (np.random.SeedSequence(settings.seed).generate_state(5) >> 1).tolist()
-        optimizer_seed, self._training_seed, self._race_seed, self._playoff_seed, self._test_seed = seeds
-        self._optimizer: Optimizer
-        if settings.optimizer == "chc":
-            self._optimizer = CHC(evaluator.space.parameters, optimizer_seed)
-        else:
-            kind = CMA if settings.optimizer == "cma" else Forest
-            self._optimizer = kind(evaluator.space.start, optimizer_seed, settings.budget)
-        self._next_game = 0
-        self._generations: list[Generation] = []
-        self._history: list[Snapshot] = []
-        self._leaders = [evaluator.space.start]
+    """A folder that holds a checkpoint is resumed."""
+
+    def __init__(
+        self, evaluator: Evaluator, settings: Settings, folder: RunFolder | None, watcher: Watcher | None
+    ) -> None:
+        self._evaluator, self._settings, self._folder = evaluator, settings, folder
+        self._stages, self._seeds = Stages(watcher), seeds_of(settings.seed)
+        self._notes: list[str] = []
         self._saved_generations: int | None = None
 
-    def run(self, resumed: Checkpoint | None = None) -> Run:
-        if resumed:
-            for generation in resumed.generations:
-                self._repeat(generation)
-            self._saved_generations = len(self._generations)
+    def run(self, held_out: bool = False) -> Run:
+        if self._folder and self._folder.checkpoint:
+            self._resume(self._folder, self._folder.checkpoint)
+        else:
+            self._begin(None)
+            self._check_budget()
         try:
             self._search()
         finally:
             self._save()
-        budget = self._settings.budget // PLAYOFF_SHARE
-        point = playoff(
-            self._evaluator,
-            self._optimizer.finalists,
-            self._playoff_seed,
-            budget,
-            self._stage("choosing", budget),
-        )
-        policy = self._policy(point)
-        if self._out:
-            policy.save(self._out / POLICY_FILE)
-        pairings = [replace(pairing, ours=policy) for pairing in self._evaluator.pairings]
-        games = int(np.clip(self._settings.budget // TEST_SHARE, FEWEST_TEST_GAMES, MOST_TEST_GAMES))
-        games = max(games // len(pairings), FEWEST_GAMES_A_PAIRING)
-        progress = self._stage("testing", games * len(pairings))
-        results = fight_all(self._evaluator.runner, pairings, games, self._test_seed, progress)
-        return Run(policy, results, self._history, self._settings, self._evaluator.space, point, pairings, self._out)
+        finals = Finals(self._evaluator, self._settings, self._history, self._stages)
+        finalists = np.array([*self._optimizer.finalists, *([self._leaders[0]] if self._restart else [])])
+        champion = finals.crown(finalists, first_leader=self._leaders[1])
+        if self._folder:
+            self._folder.finish(POLICY_FILE, json_text(champion.policy.to_dict()))
+        return finals.assess(champion, held_out, self._notes, self._folder.path if self._folder else None)
+
+    def _begin(self, restart: Restart | None) -> None:
+        """A new optimiser, for the games that are left."""
+        evaluator, name, pairings = self._evaluator, self._settings.optimizer, len(self._evaluator.pairings)
+        start, self._played, self._restart = evaluator.space.start, 0, restart
+        if restart and self._folder:
+            source = f"{self._folder.path / CHECKPOINT_FILE}: restart.policy"
+            start = evaluator.space.point_of(Policy.from_dict(restart.policy, source, evaluator.start.controller))
+            self._played = restart.games
+        budget = sufficient_budget(name, evaluator.space, self._settings.budget - self._played, pairings)
+        self._optimizer = make_optimizer(name, evaluator.space, start, self._seeds.optimizer, budget, pairings)
+        self._budget, self._next_game = self._played + budget, 0
+        self._generations: list[Generation] = []
+        self._history: list[Snapshot] = []
+        self._leaders = [start]
+        evaluator.rivals = start[None]
+
+    def _check_budget(self) -> None:
+        if self._budget > self._settings.budget:
+            raise InputError(
+                f"budget: {self._settings.budget:,} games cannot reach all {len(self._evaluator.pairings):,} pairings "
+                f"of scenario and opponent; give {self._budget:,}, or fewer scenarios or opponents"
+            )
+
+    def _resume(self, folder: RunFolder, stored: Checkpoint) -> None:
+        """Tell a new optimiser what the old one was told. If it asks for other points, begin again from the best."""
+        self._notes = list(stored.notes)
+        self._begin(stored.restart)
+        followed = all(self._repeat(generation) for generation in stored.generations)
+        reason = why_outdated(stored)
+        if followed and not reason:
+            self._saved_generations = len(self._generations) or None
+            return
+        course = f"It keeps its {self._played:,} games so far"
+        if not followed:
+            self._begin(Restart(games=stored.generations[-1].games, policy=self._best_so_far(folder).to_dict()))
+            course = f"After {self._played:,} games, its search begins again from its best policy so far"
+        reason = reason or "the optimiser no longer takes the stored course"
+        self._notes.append(f"This run was taken forward: {reason}. {course}, and may end otherwise than it would have.")
+        self._stages.announce(self._notes[-1])
+        folder.disown()
+        if not followed:
+            folder.set_aside(CHECKPOINT_FILE)
+
+    def _best_so_far(self, folder: RunFolder) -> Policy:
+        with suppress(InputError):  # it may have been deleted
+            return Policy.load(folder.path / POLICY_FILE, self._evaluator.start.controller)
+        return self._evaluator.space.policy(self._leaders[-1])
 
     def _search(self) -> None:
         """No generation plays the games of an earlier one."""
-        budget, saved = self._settings.budget, -np.inf
+        saved = -np.inf
         while True:
             if time.monotonic() - saved > SAVE_SECONDS:
                 self._save()
                 saved = time.monotonic()
-            played = self._history[-1].games if self._history else 0
-            self._watcher(Status("evolving", played, budget, self._history[-1] if self._history else None))
+            latest = self._history[-1] if self._history else None
+            self._stages.show(Status("evolving", self._played, self._budget, latest))
             points = self._optimizer.ask()
             first, games = self._next_game, self._optimizer.games
-            played += len(points) * games
-            if played > budget:
+            played = self._played + len(points) * games
+            if played > self._budget:
                 return
             scores = self._evaluator.scores(
-                points, self._training_seed, first, games, shared=self._optimizer.shares_games
+                points, self._seeds.training, first, games, shared=self._optimizer.shares_games
             )
             fitness, extra = scores.mean(axis=1), 0
             if self._optimizer.races:
-                fitness, extra = race(self._evaluator, points, scores, self._race_seed, first, budget - played)
+                spare = self._budget - played
+                fitness, extra = settle_close_places(self._evaluator, points, scores, self._seeds.race, first, spare)
             self._learn(Generation(games=played + extra, digest=self._digest(points), fitness=fitness.tolist()))
 
-    def _repeat(self, generation: Generation) -> None:
+    def _repeat(self, generation: Generation) -> bool:
+        """Return whether the optimiser asked for the points that it did before."""
         points = self._optimizer.ask()
-        if self._digest(points) != generation.digest or len(points) != len(generation.fitness):
-            raise InputError(
-                f"{self._out}/{CHECKPOINT_FILE}: generations[{len(self._generations)}]: the optimiser no longer "
-                "takes the same course here; start a new run from its policy, "
-                f"with --controller {self._out}/{POLICY_FILE}"
-            )
-        self._learn(generation)
+        same = self._digest(points) == generation.digest and len(points) == len(generation.fitness)
+        if same:
+            self._learn(generation)
+        return same
 
     def _learn(self, generation: Generation) -> None:
-        self._next_game += self._optimizer.games
+        self._played, self._next_game = generation.games, self._next_game + self._optimizer.games
         self._optimizer.tell(np.array(generation.fitness))
         points, fitness = self._optimizer.standing
         self._history.append(
@@ -160,28 +173,17 @@ class Evolution:
     def _digest(self, points: Floats) -> str:
         return hashlib.sha256(self._evaluator.space.to_vectors(points).tobytes()).hexdigest()[:12]
 
-    def _policy(self, point: Floats) -> Policy:
-        origin = self._settings.model_dump(include={"optimizer", "seed", "fitness"}) | {
-            "scenarios": [scenario.name for scenario in self._evaluator.scenarios],
-            "games": self._history[-1].games if self._history else 0,
-        }
-        return self._evaluator.space.policy(point, f"evolved {self._evaluator.start.controller.name}", origin)
-
     def _save(self) -> None:
         """Only if there is something new, so that a finished run's champion is not replaced by its last leader."""
-        if self._out and self._saved_generations != len(self._generations):
-            checkpoint = Checkpoint(version=CHECKPOINT_FORMAT, settings=self._settings, generations=self._generations)
-            checkpoint.save(self._out)
-            self._policy(self._leaders[-1]).save(self._out / POLICY_FILE)
+        if self._folder and self._saved_generations != len(self._generations):
+            checkpoint = Checkpoint(
+                version=CHECKPOINT_FORMAT,
+                settings=self._settings,
+                generations=self._generations,
+                restart=self._restart,
+                notes=self._notes,
+            )
+            leader = self._evaluator.space.policy(self._leaders[-1])
+            policy = evolved_policy(leader, self._evaluator, self._settings, self._played)
+            self._folder.save(checkpoint, json_text(policy.to_dict()))
             self._saved_generations = len(self._generations)
-
-    def _stage(self, name: str, total: int) -> Callable[[int], None]:
-        done = 0
-
-        def progress(games: int) -> None:
-            nonlocal done
-            done += games
-            self._watcher(Status(name, min(done, total), total, self._history[-1]))
-
-        progress(0)
-        return progress

@@ -7,6 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from microvolve.controllers.definition import Parameter
+from microvolve.controllers.explanations.registry import inert_parameters
+from microvolve.controllers.explanations.situations import Situation
 from microvolve.controllers.players import values_of
 from microvolve.controllers.policy import MAX_SETS, Matchup, Policy
 from microvolve.errors import InputError
@@ -24,11 +26,13 @@ class Space:
     `by_type` gives each own unit type, or each pair of own and enemy type, a set of parameters to itself.
     """
 
-    def __init__(self, start: Policy, own: Iterable[UnitSpec], enemy: Iterable[UnitSpec], by_type: str) -> None:
+    def __init__(self, start: Policy, situations: Sequence[Situation], by_type: str) -> None:
         table = start.controller.parameters
         if not table:
             raise InputError(f"controller: {start.controller.name} has no parameters to evolve")
-        self.template = _with_sets(start, _distinct(own), _distinct(enemy), by_type)
+        self.situations, self._by_type = situations, by_type
+        own = _distinct(each.unit for each in situations)
+        self.template = _with_sets(start, own, _distinct(kind for each in situations for kind in each.enemies), by_type)
         self._base = values_of(self.template)
         matchups = list(self.template.by_type)
         self._cells = [(0, column) for column, each in enumerate(table.values()) if each.shared or not matchups]
@@ -41,8 +45,13 @@ class Space:
         if len(self._cells) > MAX_DIMENSIONS:
             raise InputError(f"by_type: {len(self._cells)} numbers are too many to search; choose 'own' or 'none'")
         keys = list(table)
-        self.parameters: list[Parameter] = [table[keys[column]] for _, column in self._cells]
-        self.names = [keys[column] + (_label(matchups[row - 1]) if row else "") for row, column in self._cells]
+        self.keys = [keys[column] for _, column in self._cells]  # each share's parameter
+        self.applies_to = [_label(matchups[row - 1]) if row else "" for row, _ in self._cells]  # empty for all units
+        self.parameters: list[Parameter] = [table[key] for key in self.keys]
+        self.names = [f"{key} ({to})" if to else key for key, to in zip(self.keys, self.applies_to, strict=True)]
+        holders = [situations, *([each for each in situations if each.unit.name == mine] for mine, _ in matchups)]
+        inert = [inert_parameters(start.controller, each) for each in holders]
+        self.can_act = np.array([keys[column] not in inert[row] for row, column in self._cells])
         self.low, self.high, self._step, self._levels = (
             np.array([getattr(each, field) for each in self.parameters], float)
             for field in ("low", "high", "step", "levels")
@@ -51,6 +60,14 @@ class Space:
 
     def __len__(self) -> int:
         return len(self._cells)
+
+    def point_of(self, policy: Policy) -> Floats:
+        """The nearest point to another policy of the same controller."""
+        return Space(policy, self.situations, self._by_type).start
+
+    def changes_in(self, point: Floats) -> NDArray[np.intp]:
+        """The shares that give another value than the start's, among those that can act."""
+        return np.flatnonzero((self.to_vectors(point) != self.to_vectors(self.start)) & self.can_act)
 
     def to_shares(self, vectors: ArrayLike) -> Floats:
         return (np.asarray(vectors, float) - self.low) / (self.high - self.low)  # type: ignore[no-any-return]
@@ -80,7 +97,7 @@ def _distinct(kinds: Iterable[UnitSpec]) -> list[UnitSpec]:
 
 
 def _label(matchup: Matchup) -> str:
-    return f" ({' against '.join(name for name in matchup if name)})"
+    return " against ".join(name for name in matchup if name)
 
 
 def _with_sets(start: Policy, own: Sequence[UnitSpec], enemy: Sequence[UnitSpec], by_type: str) -> Policy:

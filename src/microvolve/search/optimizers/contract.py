@@ -24,6 +24,7 @@ class Optimizer(ABC):
     """
 
     games: int  # how many to play for each of the points last asked
+    turns: int  # its budget gives at least this many games in a row, and so reaches that many pairings
     shares_games = True  # whether those points should all play the same ones
     races: ClassVar[bool] = False  # whether close contenders should get as many again
     _asked: Floats | None = None

@@ -4,13 +4,13 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
+from microvolve.viewer.sensitivity import Sweep, dimensions_by_name
+from microvolve.viewer.sparklines import Sparkline, band, path
 
 from microvolve.controllers.definition import Parameter
 from microvolve.games.statistics import evenly
 from microvolve.search.run import Run
 from microvolve.search.space import Floats
-from microvolve.viewer.sensitivity import Sweep, dimensions_by_name
-from microvolve.viewer.sparklines import Sparkline, band, path
 
 MOST_GENERATIONS_DRAWN = 48
 MOST_TYPES_DRAWN = 7

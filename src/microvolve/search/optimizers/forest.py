@@ -9,7 +9,8 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.search.optimizer import Optimizer, best_first
+from microvolve.search.optimizers.contract import Optimizer, best_first
+from microvolve.search.racing import Race
 from microvolve.search.space import Floats
 
 GENERATIONS = 30  # a budget is spread over this many; a larger one buys more points, and then more games for each
@@ -33,16 +34,19 @@ class Forest(Optimizer):
     # Until the race. Similar points on one game share their luck, which the forest would take for agreeing opinions.
     shares_games = False
 
-    def __init__(self, start: Floats, seed: int, budget: int) -> None:
+    def __init__(self, start: Floats, seed: int, budget: int, pairings: int = 1) -> None:
         self._round_games = int(budget * RACE_SHARE) // ROUNDS
         breeding_games = budget - ROUNDS * self._round_games
         self._generations = min(GENERATIONS, breeding_games // SMALLEST_POPULATION)
-        self.games = math.ceil(breeding_games / self._generations / LARGEST_POPULATION)
+        self.games = math.ceil(max(breeding_games / LARGEST_POPULATION, pairings) / self._generations)
+        self._generations = max(min(self._generations, breeding_games // SMALLEST_POPULATION // self.games), 1)
         self._population = breeding_games // self._generations // self.games
+        self.turns = self._generations * self.games if self._population >= SMALLEST_POPULATION else 0
         self._start, self._random, self._told = start, np.random.default_rng(seed), 0
         self._points, self._scores = np.empty((0, len(start))), np.empty(0)
         self._standing = self._points, self._scores
-        self._leaders, self._race_totals = start[None], np.empty(0)
+        self._leaders = self._entrants = start[None]
+        self._race = Race(1)
         self._trees: list[Any] = []
         self._forecast = 0.0  # the mean score of the points last asked
 
@@ -52,8 +56,7 @@ class Forest(Optimizer):
 
     @property
     def finalists(self) -> Floats:
-        """The start is there so that a run never does harm."""
-        return np.concatenate([self._leaders, [self._start]])
+        return self._leaders
 
     def _propose(self) -> Floats:
         if self._told >= self._generations:
@@ -125,10 +128,10 @@ class Forest(Optimizer):
     def _line_up(self) -> None:
         """The middle of the leaders is often better than any of them."""
         middles = [self._leaders.mean(axis=0), np.median(self._leaders, axis=0)]
-        self._leaders = np.concatenate([middles, self._leaders])[: self._round_games]
-        self._race_totals = np.zeros(len(self._leaders))
+        self._leaders = self._entrants = np.concatenate([middles, self._leaders])[: self._round_games]
+        self._race = Race(len(self._entrants))
 
     def _drop_the_slowest(self, fitness: Floats) -> None:
-        totals = self._race_totals + fitness * self.games
-        kept = best_first(totals)[: max(int(len(totals) * ROUND_SURVIVORS), FEWEST_CONTENDERS)]
-        self._leaders, self._race_totals = self._leaders[kept], totals[kept]
+        self._race.record(fitness, self.games)
+        self._race.keep_best(max(int(len(fitness) * ROUND_SURVIVORS), FEWEST_CONTENDERS))
+        self._leaders = self._entrants[self._race.runners]

@@ -7,13 +7,14 @@ from numpy.typing import NDArray
 
 from microvolve.controllers.definition import Parameter
 from microvolve.controllers.genome import bit_widths, decode
-from microvolve.search.optimizer import Optimizer, best_first
+from microvolve.search.optimizers.contract import Optimizer, best_first
 from microvolve.search.space import Floats
 
 Bits = NDArray[np.uint8]
 
 CUTS = 3
 SCALING = 1.2
+PAPER_BUDGET = 3100  # games: the first generation and 30 more
 
 
 def roulette_weights(fitness: Floats) -> Floats:
@@ -32,13 +33,14 @@ class CHC(Optimizer):
         self,
         parameters: Sequence[Parameter],
         seed: int,
+        budget: int = PAPER_BUDGET,
         *,
         population: int = 20,
         crossover: float = 0.88,
         mutation: float = 0.01,
         games: int = 5,
     ) -> None:
-        self.games = games
+        self.games, self.turns = games, budget // (population * games) * games
         self._widths, self._random = bit_widths(parameters), np.random.default_rng(seed)
         self._size, self._crossover, self._mutation = population, crossover, mutation
         self._parents = self._children = np.empty((0, sum(self._widths)), np.uint8)

@@ -5,10 +5,12 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.search.optimizer import Optimizer, best_first
+from microvolve.search.optimizers.contract import Optimizer, best_first
+from microvolve.search.racing import CONTENDER_SHARE
 from microvolve.search.space import Floats
 
 GENERATIONS = 40  # a budget is spread over about this many; a larger one buys larger generations
+FEWEST_GENERATIONS = 32  # if every one has all the close contenders that it may
 SMALLEST_POPULATION, LARGEST_POPULATION = 8, 96
 FEWEST_GAMES = 2
 RACING_ALLOWANCE = 1.15  # a generation's games with its close contenders' second ones, over those without
@@ -31,10 +33,12 @@ class CMA(Optimizer):
 
     races = True
 
-    def __init__(self, start: Floats, seed: int, budget: int) -> None:
+    def __init__(self, start: Floats, seed: int, budget: int, pairings: int = 1) -> None:
         generation_games = budget / GENERATIONS
         self.games = max(math.ceil(generation_games / LARGEST_POPULATION), FEWEST_GAMES)
+        self.games = max(self.games, math.ceil(pairings / FEWEST_GENERATIONS))
         self._population = max(round(generation_games / self.games / RACING_ALLOWANCE), SMALLEST_POPULATION)
+        self.turns = int(budget / (self._population * self.games * (1 + 1 / CONTENDER_SHARE))) * self.games
         self._seed, self._dimensions = seed, len(start)
         self._means = [start]
         # The library needs two dimensions.
@@ -48,7 +52,7 @@ class CMA(Optimizer):
 
     @property
     def finalists(self) -> Floats:
-        """The mean is usually better than any sample. The start is there so that a run never does harm."""
+        """The mean is usually better than any sample."""
         points, fitness = self._standing
         recent = np.mean(self._means[-PAST_MEANS:], axis=0)
         past = np.linspace(len(self._means) - 1, 0, PAST_MEANS).round().astype(int)

@@ -1,0 +1,106 @@
+"""A policy's rules in one fight: its controller's sentences, with the numbers filled in."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from string import Formatter
+
+from microvolve.controllers.explanations.definition import COMMON_TERMS, Rule, parameters_in
+from microvolve.controllers.explanations.registry import explanation_of
+from microvolve.controllers.explanations.situations import Situation
+from microvolve.controllers.policy import Policy
+
+
+@dataclass(frozen=True)
+class Phrase:
+    """Part of a sentence: plain words, or the value of a parameter."""
+
+    text: str
+    parameter: str | None = None
+    changed: bool = False  # from the start
+
+
+@dataclass(frozen=True)
+class StatedRule:
+    title: str
+    phrases: list[Phrase]
+
+    @property
+    def text(self) -> str:
+        return "".join(phrase.text for phrase in self.phrases)
+
+    @property
+    def parameters(self) -> list[str]:
+        return list(dict.fromkeys(phrase.parameter for phrase in self.phrases if phrase.parameter))
+
+
+@dataclass(frozen=True)
+class StatedSection:
+    title: str
+    ordered: bool
+    rules: list[StatedRule]
+
+
+class Rulebook:
+    """`sections` has the rules that can act in these situations, and `terms` defines the words that they use."""
+
+    def __init__(self, policy: Policy, start: Policy, situations: Sequence[Situation]) -> None:
+        explanation = explanation_of(policy.controller)
+        self._policy, self._start, self._situations = policy, start, situations
+        self._inert = [explanation.inert_in(situation) for situation in situations]
+        self.sections = [
+            StatedSection(section.title, section.ordered, rules)
+            for section in explanation.sections
+            if (rules := [self._state(rule) for rule in section.rules if self._where(rule.sentences[0])])
+        ]
+        text = " ".join(rule.text for section in self.sections for rule in section.rules)
+        terms = explanation.terms | COMMON_TERMS
+        self.terms = {term: meaning for term, meaning in terms.items() if re.search(rf"\b{term}", text)}
+
+    def _where(self, *sentences: str) -> list[Situation]:
+        """The situations in which all of the sentences' parameters can act."""
+        names = {name for sentence in sentences for name in parameters_in(sentence)}
+        return [each for each, inert in zip(self._situations, self._inert, strict=True) if names.isdisjoint(inert)]
+
+    def _state(self, rule: Rule) -> StatedRule:
+        first = rule.sentences[0]
+        phrases: list[Phrase] = []
+        for sentence in rule.sentences:
+            situations = self._where(first, sentence)
+            if not situations:
+                continue
+            if phrases:
+                phrases.append(Phrase(" "))
+            if _types(situations) != _types(self._situations if sentence is first else self._where(first)):
+                phrases.append(Phrase(f"({', '.join(_types(situations))} only) "))
+            for words, name, _, _ in Formatter().parse(sentence):
+                phrases += [Phrase(words), *(self._values(name, situations) if name else [])]
+        return StatedRule(rule.title, phrases)
+
+    def _values(self, name: str, situations: Sequence[Situation]) -> list[Phrase]:
+        """One value if every unit has the same, and otherwise each with the units that have it."""
+        holders: dict[float, dict[str, None]] = {}
+        changed = set()
+        for situation in situations:
+            values, before = (_by_enemy(each, name, situation) for each in (self._policy, self._start))
+            for enemy, value in values.items():
+                against = f" against {enemy}" if len(set(values.values())) > 1 else ""
+                holders.setdefault(value, {})[situation.unit.name + against] = None
+                if value != before[enemy]:
+                    changed.add(value)
+        phrases = []
+        for value, units in holders.items():
+            phrases += [Phrase(" or "), Phrase(f"{value:g}", name, value in changed), Phrase(f" ({', '.join(units)})")]
+        return phrases[1:] if len(holders) > 1 else phrases[1:2]
+
+
+def _types(situations: Sequence[Situation]) -> list[str]:
+    return sorted({situation.unit.name for situation in situations})
+
+
+def _by_enemy(policy: Policy, name: str, situation: Situation) -> dict[str, float]:
+    sets = [policy.parameters, *policy.by_type.values()]
+    return {
+        enemy.name: sets[policy.set_number(situation.unit, enemy)].get(name, policy.parameters[name])
+        for enemy in situation.enemies
+    }

@@ -1,0 +1,35 @@
+"""Figures as the terminal, the notebook and the report all print them."""
+
+from microvolve.games.statistics import Estimate
+
+WHOLE_FROM = 20  # a figure of this size or more is printed without decimals
+
+
+def number(value: float, sign: str = "", like: float | None = None) -> str:
+    """`like` is the size that decides the decimals, where several figures stand together."""
+    decimals = 0 if abs(value if like is None else like) >= WHOLE_FROM else 1
+    return f"{round(value, decimals) + 0.0:{sign},.{decimals}f}"  # adding zero turns -0.0 into 0.0
+
+
+def parts(estimate: Estimate, sign: str = "", scale: float = 1) -> tuple[str, str]:
+    """The figure, and its interval."""
+    size = scale * max(map(abs, estimate.interval))
+    value, low, high = (number(scale * each, sign, size) for each in (estimate.value, *estimate.interval))
+    return value, f"{low} to {high}"
+
+
+def gain(estimate: Estimate) -> str:
+    return "{} ({})".format(*parts(estimate, "+"))
+
+
+def points(estimate: Estimate) -> str:
+    """A gain in win rate, in percentage points."""
+    return "{} ({})".format(*parts(estimate, "+", 100))
+
+
+def rate(estimate: Estimate) -> str:
+    return f"{estimate.value:.1%} ({100 * estimate.low:.1f} to {100 * estimate.high:.1f})"
+
+
+def listed(names: list[str]) -> str:
+    return " and ".join(filter(None, [", ".join(names[:-1]), names[-1]]))

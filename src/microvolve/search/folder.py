@@ -1,0 +1,150 @@
+"""A run's folder. It belongs to one run, holds a whole checkpoint at every moment, and loses nobody's edits."""
+
+import hashlib
+import os
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from itertools import count
+from pathlib import Path
+
+from filelock import FileLock, Timeout
+
+from microvolve.controllers.players import POLICY_FILE as POLICY_FILE
+from microvolve.errors import InputError
+from microvolve.files import check_replaceable, file_errors, write_atomically
+from microvolve.search.checkpoint import CHECKPOINT_FILE, Checkpoint, load_checkpoint
+
+REPORT_FILE, LOCK_FILE = "report.html", ".lock"
+
+
+class RunFolder:
+    """With `force`, files are replaced whatever they hold. `announce` is told of each file that is set aside."""
+
+    def __init__(self, path: Path, force: bool, announce: Callable[[str], None]) -> None:
+        self.path, self._force, self._announce = path, force, announce
+        self.checkpoint = load_checkpoint(path)  # the latest; before the first save, that of the run to resume
+        self._written = dict(self.checkpoint.written) if self.checkpoint else {}
+
+    def refuse_edits(self, names: Sequence[str]) -> None:
+        """Before any work, refuse to go on if one of these files is not as the run left it."""
+        for name in names:
+            if name in self._written and self._is_foreign(name):
+                raise InputError(
+                    f"{self.path / name}: has been changed since the run wrote it; "
+                    "move it away, or add --force to replace it"
+                )
+
+    def disown(self) -> None:
+        """Have the present files set aside when their turn comes, as the run can no longer make them again."""
+        self._written = {}
+
+    def save(self, checkpoint: Checkpoint, policy: str) -> None:
+        self.checkpoint = checkpoint
+        self._replace(POLICY_FILE, policy)
+
+    def finish(self, name: str, text: str) -> None:
+        """Write a file for the last time. The checkpoint then holds no trace of when the run was saved or stopped."""
+        self._replace(name, text)
+        self._record(name, [_digest(text.encode())])
+
+    def set_aside(self, name: str) -> None:
+        path = self.path / name
+        copy = next(
+            each for each in numbered(self.path, f"{path.stem}-earlier", path.suffix) if not os.path.lexists(each)
+        )
+        with file_errors(f"{path}: cannot be read"):
+            write_atomically(copy, path.read_bytes())
+        self._announce(f"The earlier {name} is kept as {copy}.")
+
+    def _replace(self, name: str, text: str) -> None:
+        """The checkpoint goes first and vouches for both texts, so that a crash in between looks like no edit."""
+        present, digest = self._present(name), _digest(text.encode())
+        if present != digest and self._is_foreign(name):
+            self.set_aside(name)
+        self._record(name, sorted({present or digest, digest}))
+        write_atomically(self.path / name, text)
+
+    def _record(self, name: str, digests: list[str]) -> None:
+        assert self.checkpoint
+        self._written[name] = digests
+        self.checkpoint.model_copy(update={"written": self._written}).save(self.path)
+
+    def _is_foreign(self, name: str) -> bool:
+        return not self._force and self._present(name) not in (None, *self._written.get(name, []))
+
+    def _present(self, name: str) -> str | None:
+        path = self.path / name
+        with file_errors(f"{path}: cannot be written"):
+            check_replaceable(path)
+            return _digest(path.read_bytes()) if path.exists() else None
+
+
+def _digest(content: bytes) -> str:
+    """Version control may change the ends of lines, which is no edit."""
+    return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def numbered(parent: Path, name: str, suffix: str = "") -> Iterator[Path]:
+    """NAME, NAME-2, NAME-3 and so on."""
+    return (parent / f"{name}{f'-{number}' if number > 1 else ''}{suffix}" for number in count(1))
+
+
+@contextmanager
+def new_folder(parent: Path, name: str) -> Iterator[Path]:
+    """The first of the numbered folders that is free. Making it is what takes it, so two runs never get the same."""
+    absent = _absent(parent)
+    with file_errors(f"out: {parent / name} cannot be written"):
+        parent.mkdir(parents=True, exist_ok=True)
+        for folder in numbered(parent, name):
+            with suppress(FileExistsError):
+                folder.mkdir(parents=True)
+                break
+    try:
+        yield folder
+    finally:
+        _remove_if_empty([folder, *absent])
+
+
+def check_vacant(folder: Path, resume: bool) -> None:
+    """Refuse a folder that holds anything but the run which is to be resumed."""
+    names = set()
+    with file_errors(f"out: {folder} cannot be used"), suppress(FileNotFoundError):
+        names = {path.name for path in folder.iterdir()} - {LOCK_FILE, f".{CHECKPOINT_FILE}.part"}
+    if CHECKPOINT_FILE in names and not resume:
+        raise InputError(f"out: {folder} already holds a run; resume it with --resume, or choose another folder")
+    if names and CHECKPOINT_FILE not in names:
+        raise InputError(f"out: {folder} is not empty, and holds no run; choose another folder")
+
+
+@contextmanager
+def claim(folder: Path, resume: bool) -> Iterator[None]:
+    """Hold the folder against other runs. If nothing comes to be saved, no trace is left."""
+    check_vacant(folder, resume)
+    absent = _absent(folder)
+    lock = FileLock(folder / LOCK_FILE)
+    with file_errors(f"out: {folder} cannot be written"):
+        folder.mkdir(parents=True, exist_ok=True)
+        try:
+            lock.acquire(blocking=False)
+        except Timeout:
+            raise InputError(f"out: {folder} is in use by a run that is still going") from None
+    try:
+        check_vacant(folder, resume)
+        yield
+    finally:
+        lock.release()
+        if not (folder / CHECKPOINT_FILE).exists():
+            with suppress(OSError):
+                (folder / LOCK_FILE).unlink()
+            _remove_if_empty(absent)
+
+
+def _absent(folder: Path) -> list[Path]:
+    """The folder and its parents, as far as they have yet to be made."""
+    return [each for each in (folder, *folder.parents) if not os.path.lexists(each)]
+
+
+def _remove_if_empty(folders: Sequence[Path]) -> None:
+    with suppress(OSError):  # it holds a run, or another run has moved into a parent
+        for folder in folders:
+            folder.rmdir()

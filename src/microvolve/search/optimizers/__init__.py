@@ -1,0 +1,1 @@
+"""The ask/tell optimisers, and how each is sized to a budget."""

@@ -1,0 +1,27 @@
+"""Making an optimiser whose budget reaches every pairing of scenario and opponent."""
+
+import math
+
+from microvolve.limits import MIN_BUDGET
+from microvolve.search.optimizers.chc import CHC, PAPER_BUDGET
+from microvolve.search.optimizers.cma import CMA
+from microvolve.search.optimizers.contract import Optimizer
+from microvolve.search.optimizers.forest import Forest
+from microvolve.search.space import Floats, Space
+
+DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": PAPER_BUDGET}  # by optimiser
+BUDGET_GROWTH = 1.1
+
+
+def make_optimizer(name: str, space: Space, start: Floats, seed: int, budget: int, pairings: int) -> Optimizer:
+    if name == "chc":
+        return CHC(space.parameters, seed, budget)
+    return (CMA if name == "cma" else Forest)(start, seed, budget, pairings)
+
+
+def sufficient_budget(name: str, space: Space, budget: int, pairings: int) -> int:
+    """This budget if the search would play every pairing within it, or else a round one that is a little larger."""
+    budget = max(budget, MIN_BUDGET)
+    while make_optimizer(name, space, space.start, 0, budget, pairings).turns < pairings:
+        budget = math.ceil(budget * BUDGET_GROWTH / MIN_BUDGET) * MIN_BUDGET
+    return budget

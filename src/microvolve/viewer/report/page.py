@@ -1,0 +1,81 @@
+"""The report of a run: one page, the same bytes each time, for a few more games."""
+
+from dataclasses import replace
+
+from microvolve.controllers.explanations.registry import inert_parameters
+from microvolve.controllers.explanations.stating import Rulebook
+from microvolve.controllers.policy import Policy
+from microvolve.search.assessment import sensitivity, wording
+from microvolve.search.assessment.baselines import BASELINE_GAMES, BASELINES, play_baselines
+from microvolve.search.champion import Allowance
+from microvolve.search.evaluator import Evaluator
+from microvolve.search.progress import Stages
+from microvolve.search.run import Run
+from microvolve.viewer import palette
+from microvolve.viewer.labels import short_name
+from microvolve.viewer.pages import render
+from microvolve.viewer.replay import Replay
+from microvolve.viewer.report.curves import fitness_curve, spread_curve
+from microvolve.viewer.report.parameter_rows import MOST_TYPES_DRAWN, parameter_rows
+from microvolve.viewer.report.repeating import Recipe
+
+SENSITIVITY = Allowance(0.5, 0, 100_000)
+
+FITNESS_MEANINGS = {
+    "survival": "It gives 100 for each survivor of ours, takes 100 for each of theirs, and adds up to 100 for speed.",
+    "survival-paper": "It gives 100 for each survivor of ours, takes 100 for each of theirs, and adds up to 100 "
+    "for a short game, won or lost.",
+    "destruction": "It is the game's score for the enemies killed, less that for the units lost, with a bonus for a win.",
+    "health": "It weighs the units and health that each side has left, with a bonus for a quick win.",
+    "mission": "It gives 100 to 150 for a win, by its speed, and takes up to 100 for damage taken.",
+}
+
+
+def report_page(run: Run, evaluator: Evaluator, stages: Stages) -> str:
+    """`evaluator` is the run's own, still open."""
+    controller, comparison, situations = run.policy.controller, run.comparison, run.space.situations
+    inert = inert_parameters(controller, situations)
+    names = [name for name in controller.parameters if name not in inert]
+    probes = sensitivity.plan_probes(run.policy, comparison.after, names, SENSITIVITY.of(run.settings.budget))
+    progress = stages.begin("reporting", len(BASELINES) * BASELINE_GAMES + probes.budget)
+    rivals = play_baselines(evaluator.runner, run.pairings, run.result.seed, progress)
+    sensitivity.play_probes(probes, evaluator.runner, run.pairings, comparison.after, progress)
+    return render(
+        "report.html",
+        title=_title(evaluator),
+        run=run,
+        wording=wording,
+        short_name=short_name,
+        opponents=_opponent_names(evaluator),
+        comparison=comparison,
+        rivals=rivals,
+        rulebook=Rulebook(run.policy, run.policy if run.changes is None else run.start, situations),
+        replays=_replays(run),
+        curves=[fitness_curve(run), spread_curve(run)],
+        probes=probes,
+        sensitivity=sensitivity,
+        rows=parameter_rows(run, probes.by_name),
+        inert=inert,
+        series=palette.SERIES[:MOST_TYPES_DRAWN],
+        fitness_meaning=FITNESS_MEANINGS[run.settings.fitness],
+        recipe=Recipe(evaluator, run.settings),
+    )
+
+
+def _title(evaluator: Evaluator) -> str:
+    first, *others = (scenario.name for scenario in evaluator.scenarios)
+    if len(others) > 1:
+        return f"{first} and {len(others)} more scenarios"
+    return " and ".join([first, *others])
+
+
+def _opponent_names(evaluator: Evaluator) -> list[str]:
+    opponents = evaluator.opponents or [pairing.theirs for pairing in evaluator.pairings]
+    return list(dict.fromkeys(short_name(each.name) if isinstance(each, Policy) else "itself" for each in opponents))
+
+
+def _replays(run: Run) -> list[tuple[str, Replay]]:
+    """The champion's median game in the first pairing, as the start plays it and as the champion does."""
+    pairing, game = run.pairings[0], run.result.notable_games["median"]
+    players = {"Start": run.start} | ({} if run.verdict.keeps_start else {"Champion": run.policy})
+    return [(label, Replay(replace(pairing, ours=player), run.result.seed, game)) for label, player in players.items()]
