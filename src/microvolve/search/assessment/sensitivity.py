@@ -1,14 +1,13 @@
 """Which of a champion's parameters matter: its own fresh games, played again with one of them set otherwise."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from microvolve.controllers.players import values_of
+from microvolve.controllers.policy import Policy
 from microvolve.games.batch import Pairing
-from microvolve.games.fitness import fitness
-from microvolve.games.loop import WON
 from microvolve.games.runners import Progress, Runner
 from microvolve.games.statistics import Estimate, estimate_mean, estimate_paired_proportions
 from microvolve.search.assessment.comparison import PooledResult
@@ -18,7 +17,7 @@ MATTERS, IN_DOUBT, SLIGHT, NO_EFFECT = FINDINGS = ("matters", "too few games", "
 
 FEWEST_LEVELS, MOST_LEVELS = 3, 5
 FIRST_GAMES = 16  # for each value; those in doubt then get as many again, and again
-LEAST_BUDGET = 3  # times the first games of every value
+GAMES_A_PROBE = 3 * FIRST_GAMES  # on average, at the least
 FOLLOWED_AT_ONCE = 6
 STRICT_CONFIDENCE = 0.999  # a report asks about a hundred values, several times each
 SLIGHT_SPREADS, SLIGHT_SHARE = 0.25, 0.02  # of the standard deviation of the champion's fitness, and of its mean
@@ -102,7 +101,10 @@ def spend(probes: Sequence[Probe], replay: Replayer, budget: int, most_games: in
     """Give every probe its first games. Then keep doubling the games of those in doubt that could matter most."""
     chosen = list(probes)
     while chosen:
-        for games, group in [(n, [each for each in chosen if each.games == n]) for n in {p.games for p in chosen}]:
+        groups: dict[int, list[Probe]] = {}
+        for probe in chosen:
+            groups.setdefault(probe.games, []).append(probe)
+        for games, group in groups.items():
             end = min(max(2 * games, FIRST_GAMES), most_games)
             for probe, fitness_changes, win_changes in zip(group, *replay(group, games, end), strict=True):
                 probe.fitness_changes = np.append(probe.fitness_changes, fitness_changes)
@@ -139,11 +141,9 @@ def _replayer(runner: Runner, pairings: Sequence[Pairing], tested: PooledResult,
         ]
         scores, wins = np.empty((2, len(probes), end - first))
         for turn, outcomes in zip(playing, runner.play(batches, progress), strict=True):
-            result = tested.results[turn]
-            scores[:, turns == turn] = fitness(result.fitness_name, outcomes, result.max_frames).reshape(
-                len(probes), -1
-            )
-            wins[:, turns == turn] = (outcomes["result"] == WON).reshape(len(probes), -1)
+            played = PooledResult([replace(tested.results[turn], per_game=outcomes)])
+            scores[:, turns == turn] = played.fitness_per_game.reshape(len(probes), -1)
+            wins[:, turns == turn] = played.won_per_game.reshape(len(probes), -1)
         return scores - tested.fitness_per_game[turns, numbers], wins - tested.won_per_game[turns, numbers]
 
     return replay

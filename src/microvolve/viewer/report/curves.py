@@ -14,16 +14,19 @@ MOST_GENERATIONS_DRAWN = 300
 _LAST_POINT = {"marker": "o", "markersize": 4, "markevery": [-1]}  # so that a single generation shows too
 
 
-def fitness_curve(run: Run, start: float, champion: float) -> Markup:
-    """`start` and `champion` are their fitness on fresh games."""
+def fitness_curve(run: Run) -> Markup:
+    start, champion = run.comparison.before.fitness.value, run.comparison.after.fitness.value
     history = evenly(run.history, MOST_GENERATIONS_DRAWN)
     games = [each.games for each in history]
     with new_figure() as figure:
         axes: Any = figure.subplots()
         axes.plot(games, [each.best for each in history], label="best", color=palette.SKY, lw=1, **_LAST_POINT)
         axes.plot(games, [each.mean for each in history], label="mean", color=palette.BLUE, lw=2, **_LAST_POINT)
-        axes.axhline(start, label="start", color=palette.MUTED, lw=1, ls=":")
-        axes.axhline(champion, label="champion", color=palette.ORANGE, lw=1.5, ls="--")
+        axes.axhline(
+            start, label="first best" if run.settings.from_random_bits else "start", color=palette.MUTED, lw=1, ls=":"
+        )
+        if not run.verdict.keeps_start:
+            axes.axhline(champion, label="champion", color=palette.ORANGE, lw=1.5, ls="--")
         _label(axes, "fitness")
         return inline_figure(figure, "The best and mean fitness of each generation")
 

@@ -25,7 +25,7 @@ FITNESS_MEANINGS = {
     "survival": "It gives 100 for each survivor of ours, takes 100 for each of theirs, and adds up to 100 for speed.",
     "survival-paper": "It gives 100 for each survivor of ours, takes 100 for each of theirs, and adds up to 100 "
     "for a short game, won or lost.",
-    "destruction": "It is the game's score for the enemies killed, less that for the units lost, with a bonus for a win.",
+    "destruction": "It is the game's score for the enemies killed, less that for the units lost, plus a win's bonus.",
     "health": "It weighs the units and health that each side has left, with a bonus for a quick win.",
     "mission": "It gives 100 to 150 for a win, by its speed, and takes up to 100 for damage taken.",
 }

@@ -4,16 +4,17 @@ import re
 from dataclasses import dataclass
 
 import numpy as np
-from microvolve.viewer.sensitivity import Sweep, dimensions_by_name
-from microvolve.viewer.sparklines import Sparkline, band, path
 
 from microvolve.controllers.definition import Parameter
 from microvolve.games.statistics import evenly
+from microvolve.search.assessment.sensitivity import Probe, decisive, gravity
 from microvolve.search.run import Run
 from microvolve.search.space import Floats
+from microvolve.viewer.report.sparklines import Sparkline, band, path
 
 MOST_GENERATIONS_DRAWN = 48
 MOST_TYPES_DRAWN = 7
+LEAST_SCALE = 4  # times a slight change, up and down, so that a slight change looks it
 
 
 @dataclass(frozen=True)
@@ -28,9 +29,13 @@ class ParameterRow:
     name: str
     parameter: Parameter
     values: list[Value]
-    sweep: Sweep
+    probes: list[Probe]
     convergence: Sparkline
     response: Sparkline
+
+    @property
+    def decisive(self) -> Probe:
+        return decisive(self.probes)
 
     def unit_for(self, value: float) -> str:
         """One frame or one enemy, but two frames."""
@@ -38,21 +43,17 @@ class ParameterRow:
         return re.sub("ies$", "y", unit).removesuffix("s") if value == 1 and " " not in unit else unit
 
 
-def parameter_rows(run: Run, sweeps: dict[str, Sweep]) -> list[ParameterRow]:
-    """Those that matter come first, by the size of their effect. All responses are drawn to one scale."""
+def parameter_rows(run: Run, probes: dict[str, list[Probe]]) -> list[ParameterRow]:
+    """Those that matter come first, by the size of their effect. A unit type for which one cannot act is left out."""
     space, rows = run.space, []
     start, evolved = space.to_vectors(space.start), space.to_vectors(run.point)
-    means = np.concatenate([[0], *(sweep.means for sweep in sweeps.values())])
-    margin = float(np.ptp(means)) / 8 or 1.0
-    scale = float(means.min()) - margin, float(means.max()) + margin
-    for name, dimensions in dimensions_by_name(space).items():
-        values = [
-            Value(space.names[each].removeprefix(name).strip()[1:-1], start[each], evolved[each]) for each in dimensions
-        ]
-        drawn = dimensions[:MOST_TYPES_DRAWN]
-        charts = _convergence(run, drawn), _response(sweeps[name], space.to_shares(evolved)[drawn], scale)
-        rows.append(ParameterRow(name, space.parameters[dimensions[0]], values, sweeps[name], *charts))
-    return sorted(rows, key=lambda row: (not row.sweep.matters, -abs(row.sweep.effect)))
+    for name, tried in probes.items():
+        dimensions = [place for place, key in enumerate(space.keys) if key == name and space.can_act[place]]
+        values = [Value(space.applies_to[each], start[each], evolved[each]) for each in dimensions]
+        drawn, parameter = dimensions[:MOST_TYPES_DRAWN], space.parameters[dimensions[0]]
+        charts = _convergence(run, drawn), _response(parameter, tried, space.to_shares(evolved)[drawn])
+        rows.append(ParameterRow(name, parameter, values, tried, *charts))
+    return sorted(rows, key=lambda row: gravity(row.decisive))
 
 
 def _convergence(run: Run, dimensions: list[int]) -> Sparkline:
@@ -68,12 +69,15 @@ def _convergence(run: Run, dimensions: list[int]) -> Sparkline:
     return chart
 
 
-def _response(sweep: Sweep, own_shares: Floats, scale: tuple[float, float]) -> Sparkline:
-    """With a single value, the champion's own is a point on the curve too."""
-    columns = np.column_stack([sweep.shares, sweep.means, sweep.intervals])
-    if len(own_shares) == 1:
-        columns = np.unique(np.vstack([columns, [own_shares[0], 0, 0, 0]]), axis=0)
-    x, (mean, low, high) = columns[:, 0], np.interp(columns[:, 1:].T, scale, (0, 1))
+def _response(parameter: Parameter, probes: list[Probe], own_shares: Floats) -> Sparkline:
+    """A mark and its interval for each value that was played, with nothing drawn between them."""
+    ends = [end for probe in probes for end in probe.fitness.interval]
+    least = LEAST_SCALE * probes[0].slight or 1.0
+    scale = min(*ends, -least), max(*ends, least)
     level = np.interp(0, scale, (0, 1))
-    dots = [path(share, level) for share in own_shares]
-    return Sparkline([band(x, low, high)], [path((0, 1), (level, level))], [path(x, mean)], dots)
+    chart = Sparkline(guides=[path((0, 1), (level, level))], dots=[path(share, level) for share in own_shares])
+    for probe in probes:
+        x = parameter.share(probe.value)
+        chart.whiskers.append(path((x, x), np.interp(probe.fitness.interval, scale, (0, 1))))
+        chart.marks.append(path(x, np.interp(probe.fitness.value, scale, (0, 1))))
+    return chart

@@ -23,23 +23,27 @@ class Recipe:
     def __init__(self, evaluator: Evaluator, settings: Settings) -> None:
         self.files: dict[str, str] = {}
         self.needs_code = False
-        own_opponents = {} if evaluator.opponents else {each.arena.scenario: each.theirs for each in evaluator.pairings}
-        scenarios = [self._scenario(each, own_opponents.get(each)) for each in evaluator.scenarios]
+        self._opponents = {pairing.arena.scenario: pairing.theirs for pairing in evaluator.pairings}
+        scenarios = [self._scenario(each, is_opponent=not evaluator.opponents) for each in evaluator.scenarios]
         options: list[tuple[str, object]] = [("controller", self._player(evaluator.start, "start.json"))]
         for each in evaluator.opponents:
             options.append(("opponent", self._player(each, "opponent.json") if isinstance(each, Policy) else each))
         options += settings.model_dump(include={"optimizer", "budget", "seed", "by_type", "fitness"}).items()
-        self.command = _command_line(scenarios, options)
+        self.command = _command_line(scenarios, options) + ("" if settings.prune else " --no-prune")
 
-    def _scenario(self, scenario: Scenario, own_opponent: Policy | None) -> str:
+    def _scenario(self, scenario: Scenario, is_opponent: bool) -> str:
+        """`is_opponent` says whether the player that it names for the enemy is used. Ours never is."""
         table, source = scenario.to_dict(), scenario.source
         if source in built_in_scenarios():
             own_fitness = {"fitness": None}  # the command sets it
             if load_scenario(source).to_dict() | own_fitness == table | own_fitness:
                 return source
         name = short_name(source) if source.lower().endswith(".toml") else f"{Path(source).stem}.toml"
-        if own_opponent and (player := self._player(own_opponent, "opponent.json")) in self.files:
-            table["theirs"]["player"], name = player, Path(name).name  # side by side, as the path is relative to it
+        table["ours"].pop("player", None)
+        if table["theirs"].pop("player", None) and is_opponent:
+            table["theirs"]["player"] = player = self._player(self._opponents[scenario], "opponent.json")
+            if player in self.files:
+                name = Path(name).name  # side by side, as the path is relative to it
         return self._keep(name, tomlkit.dumps(table))
 
     def _player(self, policy: Policy, fallback: str) -> str:
@@ -51,7 +55,9 @@ class Recipe:
         if policy.name.startswith(GENOME_PREFIX):
             return policy.name
         name = short_name(policy.name) if policy.name.lower().endswith(".json") else fallback
-        file = self._keep(name, json_text(policy.to_dict() | {"controller": controller}))
+        table = policy.to_dict() | {"controller": controller}
+        table.pop("origin", None)  # notes change no game, and may name the user's folders
+        file = self._keep(name, json_text(table))
         return file if built_in else f"{controller}@{file}"
 
     def _keep(self, name: str, text: str) -> str:

@@ -14,6 +14,8 @@ class Sparkline:
 
     bands: list[str] = field(default_factory=list)
     guides: list[str] = field(default_factory=list)
+    whiskers: list[str] = field(default_factory=list)
+    marks: list[str] = field(default_factory=list)
     lines: list[str] = field(default_factory=list)
     dots: list[str] = field(default_factory=list)
 
