@@ -15,6 +15,9 @@ from microvolve.compiler import on_compile
 from tests.fixtures.scenarios import DUEL_TOML
 
 SHORT = "max_frames = 30\n" + DUEL_TOML
+CHASE = "max_frames = 900\n" + DUEL_TOML.replace("marine", "vulture", 1).replace("marine", "zealot").replace(
+    "900", "400"
+)
 EVOLVE = "evolve", "short.toml", "--controller", "kite", "--budget", 200, "--no-report"
 
 
@@ -96,23 +99,84 @@ def test_fight_prints_what_python_returns(command):
     assert is_tidy(text)
 
 
-def test_evolve_ends_with_the_parameters_and_a_command_that_works(command):
-    text = command(*EVOLVE, "--out", "my run").stdout
-    assert re.search(f"flee +{mv.load_player('my run').parameters['flee']} px", text)
+def test_evolve_prints_its_verdict_its_changes_and_the_fights_that_it_never_played(command, tmp_path):
+    (tmp_path / "chase.toml").write_text(CHASE)
+    mv.Policy("kite", {"k": 31}).save(tmp_path / "stands.json")
+    arguments = "evolve", "chase.toml", "--controller", "stands.json", "--budget", 200, "--no-report"
+    text, run = command(*arguments).stdout, json.loads(command(*arguments, "--json").stdout)
     assert is_tidy(text)
-    suggestion = shlex.split(text.split("Test it: microvolve")[1])
-    assert command(*suggestion, "--games", 2).stdout.startswith("short: my run/policy.json against advance")
+    assert "\nThe champion beats the start.\n" in text
+    assert f"gain is {run['verdict']['fitness_gain']:+.0f} in fitness (95%: " in " ".join(text.split())
+    assert re.search(rf"^  k +31 to {run['policy']['parameters']['k']} frames +\+[\d.]+ \(", text, re.MULTILINE)
+    for result in run["results"]:
+        assert re.search(rf"against {result['theirs']['player']} +100 .* {result['win_rate']:.1%} \(", text)
+    assert len(run["held_out"]) >= 5
+    for each in run["held_out"]:
+        assert re.search(rf"{each['fight']} +{each['games']} .* {each['after']['win_rate']:.1%} \(", text)
+
+
+def test_an_unpruned_champion_is_printed_without_what_cannot_act(command):
+    text = command("evolve", "short.toml", "--optimizer", "chc", "--budget", 100, "--no-report").stdout
+    assert "began from random bits" in text
+    assert "Start" not in text
+    assert re.search(f"pause +{mv.load_player('runs/short').parameters['pause']} frames", text)
+    assert "repulsion" not in text  # a lone unit has no allies to push it
+
+
+@pytest.mark.parametrize(
+    ("own", "options"),
+    [
+        ("", []),
+        ("", ["--opponent", "hold", "--opponent", "kite"]),
+        ("", ["--opponent", "my foe.json"]),
+        ("", ["--opponent", "self", "--controller", "my foe.json"]),
+        ('[theirs]\nplayer = "my foe.json"', []),
+        ('[theirs]\nplayer = "guard"', ["--opponent", "ecsl:7e4e71670f123f7"]),
+    ],
+)
+def test_the_last_line_repeats_the_printed_result(command, tmp_path, own, options):
+    (tmp_path / "short.toml").write_text(CHASE + own)
+    mv.Policy("kite", {"k": 20}).save(tmp_path / "my foe.json")
+    place = "--out", "my run", "--no-report", "--no-held-out"
+    printed = json.loads(command(*EVOLVE, *options, *place, "--json").stdout)["result"]
+    text = command("evolve", "short.toml", *place, "--resume").stdout
+    repeated = json.loads(command(*shlex.split(text.split("Test it: microvolve")[1]), "--json").stdout)
+    repeated["ours"]["player"] = printed["ours"]["player"]
+    assert repeated == printed
 
 
 def test_evolve_keeps_progress_out_of_its_json(command, tmp_path):
     process = command(*EVOLVE, "--json")
     assert json.loads(process.stdout)["policy"] == json.loads((tmp_path / "runs/short/policy.json").read_text())
-    assert re.search(r"^evolving.*^testing +0/\d+  best [-\d.]+  mean", process.stderr, re.MULTILINE | re.DOTALL)
+    assert re.search(r"^evolving.*^testing +0/\d+$", process.stderr, re.MULTILINE | re.DOTALL)
 
 
 def test_each_run_gets_a_new_folder_and_resume_takes_the_latest(command):
     runs = [json.loads(command(*EVOLVE, "--json", *more).stdout) for more in ([], ["--seed", 5], ["--resume"])]
     assert [(run["out"], run["seed"]) for run in runs] == [("runs/short", 0), ("runs/short-2", 5), ("runs/short-2", 5)]
+
+
+def test_a_run_that_has_yet_to_claim_its_folder_still_keeps_it(command, monkeypatch):
+    evolve, folders = mv.evolve, []
+
+    def let_another_start_first(*arguments, **options):
+        folders.append(str(options["out"]))
+        if len(folders) == 1:
+            assert command(*EVOLVE).returncode == 0
+        return evolve(*arguments, **options)
+
+    monkeypatch.setattr(mv, "evolve", let_another_start_first, raising=False)
+    assert command(*EVOLVE).returncode == 0
+    assert folders == ["runs/short", "runs/short-2"]
+
+
+def test_resuming_says_when_it_takes_a_run_forward_or_needs_force(command, tmp_path):
+    command(*EVOLVE)
+    (tmp_path / "runs/short/policy.json").write_text("{}")
+    checkpoint = tmp_path / "runs/short/checkpoint.json"
+    checkpoint.write_text(checkpoint.read_text().replace('"digest": "', '"digest": "0'))
+    assert "add --force" in command(*EVOLVE, "--resume").stderr
+    assert "This run was taken forward" in command(*EVOLVE, "--resume", "--force").stderr
 
 
 def test_resuming_where_there_is_no_run_says_that_it_starts_one(command):
@@ -127,7 +191,7 @@ def test_a_long_fight_logs_its_progress(command, monkeypatch):
 
 
 def test_a_terminal_gets_a_bar(command, terminal):
-    assert re.search("testing.*━.*best .* mean ", command(*EVOLVE).stderr)
+    assert re.search("holding out.*━", command(*EVOLVE).stderr)
 
 
 def test_compiling_is_announced_once(capsys):
@@ -164,4 +228,4 @@ def test_the_command_to_test_a_champion_works_from_a_folder_with_an_at_sign(comm
     (tmp_path / "short.toml").write_text(SHORT)
     player = "me@work/my_bot.py:skirmish"
     printed = command("evolve", "short.toml", "--controller", player, "--budget", 100, "--no-report").stdout
-    assert command(*shlex.split(printed.partition("Test it: microvolve")[2]), "--games", 1).returncode == 0
+    assert command(*shlex.split(printed.partition("Test it: microvolve")[2])).returncode == 0

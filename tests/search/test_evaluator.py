@@ -36,6 +36,12 @@ def test_games_go_round_every_scenario_and_opponent():
         assert evaluator(VECTORS, games=12)[2] == pytest.approx(np.mean(parts))
 
 
+def test_single_games_are_those_of_the_round():
+    with mv.Evaluator([RAID, MIXED], "kite", by_type="none") as evaluator:
+        points = evaluator.space.to_shares(VECTORS)
+        assert np.array_equal(evaluator.single_scores(points, 1, 5), evaluator.scores(points, 1, 5, 3).diagonal())
+
+
 def test_points_that_do_not_share_games_have_their_own_luck_but_the_same_ends():
     lopsided = duel(group("vulture") | {"count": 3}, group("zergling", (640, 500)), swap_ends=True, max_frames=400)
     with mv.Evaluator(lopsided, "kite", "advance", by_type="none", fitness="health") as evaluator:
@@ -114,7 +120,8 @@ def test_a_run_improves_on_a_poor_start_and_reports_every_pairing():
     assert {result.fitness_name for result in run.results} == {"health"}
     assert run.result.fitness > mv.fight(RAID | {"fitness": "health"}, start, games=50).fitness + 10
     assert 0 < run.games <= 1200
-    assert list(dict.fromkeys(status.stage for status in statuses)) == ["evolving", "choosing", "testing"]
+    stages = ["evolving", "choosing", "pruning", "testing", "weighing", "holding out"]
+    assert list(dict.fromkeys(status.stage for status in statuses)) == stages
 
 
 @pytest.mark.parametrize("optimizer", ["chc", "cma", "forest"])

@@ -5,6 +5,7 @@ from microvolve.controllers.definition import Parameter
 from microvolve.search.optimizers.chc import CHC, roulette_weights
 from microvolve.search.optimizers.cma import CMA
 from microvolve.search.optimizers.forest import Forest
+from microvolve.search.racing import Race
 
 BITS = [Parameter(0, 1, 0, "", "")] * 60  # so that a point is its genome
 
@@ -86,7 +87,6 @@ def test_the_forest_ends_its_race_within_any_budget(budget):
     assert sum(spend(optimizer, budget, closeness)) > 0.85 * budget
     assert optimizer.shares_games
     assert len(optimizer.finalists) <= 18
-    assert (optimizer.finalists[-1] == 0.9).all()
 
 
 @pytest.mark.parametrize(
@@ -98,7 +98,17 @@ def test_the_forest_sees_through(disturbance):
     """Two of ten numbers matter. A random point is at -0.31."""
     optimizer, random = Forest(np.full(10, 0.9), 2, 1500), np.random.default_rng(2)
     spend(optimizer, 1500, lambda points: closeness(points[:, :2]) + disturbance(random, len(points)))
-    assert closeness(optimizer.finalists[:-1, :2]).mean() > -0.06
+    assert closeness(optimizer.finalists[:, :2]).mean() > -0.06
+
+
+def test_a_round_of_a_race_counts_by_its_games_and_only_between_its_runners():
+    race = Race(4)
+    race.record(np.array([0.0, 30, 20, 10]), 1)
+    race.keep_best(2)
+    race.record(np.array([1000.0, 1020]), 3)  # easier games
+    assert race.fitness.tolist() == [0, 18.75, 31.25, 10]
+    race.keep_near(30, 5, 2)
+    assert race.runners.tolist() == [2]
 
 
 @pytest.mark.parametrize(

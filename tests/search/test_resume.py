@@ -2,17 +2,22 @@
 
 import json
 import os
+import re
 import shutil
 import signal
 import subprocess
 import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import nullcontext
 
 import pytest
 
 import microvolve as mv
 from microvolve.engine import RULES_VERSION
 from microvolve.limits import MAX_NESTING
-from microvolve.search.checkpoint import claim, load_checkpoint
+from microvolve.search.checkpoint import CHECKPOINT_FORMAT, load_checkpoint
+from microvolve.search.folder import claim, new_folder
 from tests.fixtures import FOLDER
 
 SCENARIO = """
@@ -27,7 +32,7 @@ at = [400, 560]
 type = "dragoon"
 at = [640, 500]
 """
-QUICK = {"controller": "kite", "budget": 300, "seed": 3, "report": False}
+QUICK = {"controller": "kite", "budget": 300, "seed": 3, "report": False, "held_out": False}
 
 # The real command, saving at every generation and then standing still after the third, so that no test races it.
 STALLING_COMMAND = """
@@ -82,7 +87,7 @@ def refuse_work(status):
 )
 def test_a_stopped_command_resumes_to_the_same_bytes(microvolve, tmp_path, scenario, stop, options):
     options = {"controller": "ecsl", "budget": 800, "seed": 2, **options}
-    arguments = ["evolve", scenario.name, "--no-report", "--out", "broken"]
+    arguments = ["evolve", scenario.name, "--no-report", "--no-held-out", "--out", "broken"]
     flags = [f"--{name}={value}" for name, value in options.items()]
     with subprocess.Popen(
         [sys.executable, "-c", STALLING_COMMAND, *arguments, *flags],
@@ -107,11 +112,13 @@ def test_a_stopped_command_resumes_to_the_same_bytes(microvolve, tmp_path, scena
 
     assert microvolve(*arguments, "--resume", "--threads", 3).returncode == 0
     opponent = options.pop("opponent", None)
-    mv.evolve(scenario, opponents=opponent, **options, out=tmp_path / "whole", report=False, threads=1)
+    mv.evolve(scenario, opponents=opponent, **options, out=tmp_path / "whole", report=False, held_out=False, threads=1)
     assert contents(tmp_path / "broken") == contents(tmp_path / "whole")
 
 
-@pytest.mark.parametrize("stop", [("evolving", 0), ("evolving", 100), ("choosing",), ("testing",)], ids=str)
+@pytest.mark.parametrize(
+    "stop", [("evolving", 0), ("evolving", 100), ("choosing",), ("pruning",), ("testing",)], ids=str
+)
 def test_options_left_out_are_those_of_the_run(tmp_path, scenario, stop):
     start = mv.Policy("kite", {"k": 9}, {"marine": {"flee": 40}}, origin={"by": "me"}, rules_version=99)
     options = QUICK | {
@@ -123,7 +130,7 @@ def test_options_left_out_are_those_of_the_run(tmp_path, scenario, stop):
     with pytest.raises(KeyboardInterrupt):
         mv.evolve(scenario, **options, out=tmp_path / "broken", progress=stop_at(*stop))
     assert mv.load_player(tmp_path / "broken").controller.name == "kite"
-    resumed = mv.evolve(scenario, out=tmp_path / "broken", resume=True, report=False)
+    resumed = mv.evolve(scenario, out=tmp_path / "broken", resume=True, report=False, held_out=False)
     whole = mv.evolve(scenario, **options, out=tmp_path / "whole")
     assert resumed.to_dict() | {"out": None} == whole.to_dict() | {"out": None}
     assert contents(tmp_path / "broken") == contents(tmp_path / "whole")
@@ -152,6 +159,7 @@ def test_a_finished_run_resumes_to_itself_and_carries_the_rules_version(finished
         ({"budget": 400}, "budget is 400, but was 300"),
         ({"optimizer": "chc"}, "optimizer is 'chc', but was 'forest'"),
         ({"fitness": "health"}, "fitness is 'health', but was 'survival'"),
+        ({"prune": False}, "prune is False, but was True"),
         ({"controller": "ecsl"}, "a different setting for controller"),
         ({"opponents": "hold"}, "a different setting for opponents"),
     ],
@@ -166,7 +174,7 @@ def test_stopping_a_finished_run_that_was_resumed_leaves_its_champion(finished, 
     mv.Policy("kite", {"k": 1}).save(folder / "policy.json")  # stands for a champion that was not the last leader
     before = contents(folder)
     with pytest.raises(KeyboardInterrupt):
-        mv.evolve(scenario, out=folder, resume=True, progress=stop_at("choosing"))
+        mv.evolve(scenario, out=folder, resume=True, force=True, progress=stop_at("choosing"))
     assert contents(folder) == before
 
 
@@ -187,9 +195,8 @@ def test_an_edited_scenario_cannot_be_resumed(finished, scenario):
     ("damage", "message"),
     [
         (lambda text: text[:200], "is not valid JSON"),
-        (lambda text: text.replace('"version": 1', '"version": 2', 1), "version: this file has format 2"),
-        (lambda text: text.replace('"rules_version": ', '"rules_version": 9', 1), "cannot resume, because rules_ver"),
-        (lambda text: text.replace('"digest": "', '"digest": "0'), r"generations\[0\]: the optimiser no longer"),
+        (lambda text: text.replace('"version": ', '"version": 9', 1), "version: this file has format 9"),
+        (lambda text: text.replace('"rules_version": ', '"rules_version": 9', 1), "cannot resume, .* needs a newer"),
         (lambda text: text.replace('"fitness": [', '"fitness": [NaN, '), r"generations\[0\].fitness\[0\]: must be"),
         (lambda text: text.replace('"seed": 3', '"seed": -3'), "settings.seed: must be"),
         (lambda text: text.replace('"fitness": [', '"fitness": [1e308, '), r"generations\[0\].fitness\[0\]: must be"),
@@ -245,13 +252,144 @@ def test_a_claim_is_released(tmp_path):
         pass
 
 
-def test_format_1_opens(tmp_path):
-    """Only opens: a run cannot go on under other rules than its own."""
-    shutil.copy(FOLDER / "checkpoint-1.json", tmp_path / "checkpoint.json")
+def test_runs_that_start_together_get_a_folder_each(tmp_path):
+    together = threading.Barrier(8)
+
+    def take(_):
+        together.wait()
+        with new_folder(tmp_path / "runs", "duel") as folder:
+            together.wait()
+            return folder.name
+
+    with ThreadPoolExecutor(8) as pool:
+        assert sorted(pool.map(take, range(8))) == ["duel", *(f"duel-{number}" for number in range(2, 9))]
+    assert not list(tmp_path.glob("runs/*"))
+
+
+@pytest.mark.parametrize("name", ["policy.json", "report.html"])
+@pytest.mark.parametrize("stop", [None, ("evolving", 100)], ids=["finished", "stopped"])
+def test_an_edited_file_is_replaced_only_by_force(tmp_path, scenario, name, stop):
+    folder, options = tmp_path / "run", QUICK | {"report": True, "opponents": "advance"}
+    with pytest.raises(KeyboardInterrupt) if stop else nullcontext():
+        mv.evolve(scenario, **options, out=folder, progress=stop and stop_at(*stop))
+    known = (folder / name).exists()
+    (folder / name).write_text("mine")
+    if known:
+        with pytest.raises(mv.InputError, match=f"{name}: has been changed since the run wrote it; .* --force"):
+            mv.evolve(scenario, **options, out=folder, resume=True, progress=refuse_work)
+        assert (folder / name).read_text() == "mine"
+    run = mv.evolve(scenario, **options, out=folder, resume=True, force=known)
+    assert mv.load_player(folder) == run.policy
+    assert [path.read_text() for path in folder.glob("*-earlier.*")] == ([] if known else ["mine"])
+
+
+def test_an_edit_made_while_the_run_goes_on_is_kept(tmp_path, scenario):
+    notices = []
+
+    def edit(status):
+        notices.append(status.notice)
+        if status.stage == "testing":
+            (tmp_path / "run" / "policy.json").write_text("mine")
+
+    mv.evolve(scenario, **QUICK, out=tmp_path / "run", progress=edit)
+    assert (tmp_path / "run" / "policy-earlier.json").read_text() == "mine"
+    assert "policy-earlier.json" in "".join(notices)
+
+
+def test_a_deleted_policy_or_other_line_ends_are_no_edit(finished, scenario):
+    policy = finished / "policy.json"
+    for change in (lambda: policy.write_bytes(policy.read_bytes().replace(b"\n", b"\r\n")), policy.unlink):
+        change()
+        mv.evolve(scenario, **QUICK, out=finished, resume=True)
+
+
+def under_older_rules(stored):
+    settings = stored["settings"]
+    for table in (settings, settings["controller"], *settings["own_opponents"]):
+        table["rules_version"] = RULES_VERSION - 1
+
+
+def by_the_first_release(stored):
+    for key in ("panel", "prune", "controller_name"):
+        del stored["settings"][key]
+    for key in ("restart", "notes", "written"):
+        del stored[key]
+    stored["version"] = 1
+    del stored["settings"]["own_opponents"][1:]
+
+
+def on_another_course(stored):
+    stored["generations"][1]["digest"] = "0"
+
+
+def with_fewer_parameters(stored):
+    under_older_rules(stored)
+    on_another_course(stored)
+    del stored["settings"]["controller"]["parameters"]["radius"]
+
+
+def rewrite(folder, change):
+    stored = json.loads((folder / "checkpoint.json").read_text())
+    change(stored)
+    (folder / "checkpoint.json").write_text(json.dumps(stored))
+    return stored
+
+
+@pytest.mark.parametrize(("optimizer", "stop"), [("forest", ("evolving", 100)), ("chc", ("testing",))], ids=str)
+@pytest.mark.parametrize(
+    ("change", "note"),
+    [
+        (under_older_rules, f"under version {RULES_VERSION - 1} of the rules.* keeps its"),
+        (by_the_first_release, "by an earlier release.* keeps its"),
+        (on_another_course, "no longer takes the stored course.* begins again"),
+        (with_fewer_parameters, "of the rules.* begins again"),
+    ],
+)
+def test_an_outdated_run_is_taken_forward_and_says_so(tmp_path, scenario, change, note, optimizer, stop):
+    folder, options, notices = tmp_path / "run", QUICK | {"optimizer": optimizer}, []
+    with pytest.raises(KeyboardInterrupt):
+        mv.evolve(scenario, **options, out=folder, progress=stop_at(*stop))
+    stored, policy = rewrite(folder, change), (folder / "policy.json").read_text()
+    run = mv.evolve(scenario, **options, out=folder, resume=True, progress=lambda status: notices.append(status.notice))
+    assert re.search(note, run.notes[0])
+    assert notices.count(run.notes[0]) == 1
+    assert run.games >= max(stored["generations"][-1]["games"], 250)
+    assert policy in [path.read_text() for path in folder.glob("policy*.json")]
+    assert mv.load_player(folder) == run.policy
+    checkpoint = load_checkpoint(folder)
+    assert (checkpoint.version, checkpoint.settings.rules_version) == (CHECKPOINT_FORMAT, RULES_VERSION)
+    if checkpoint.restart:
+        assert checkpoint.restart.policy["by_type"] == json.loads(policy)["by_type"]
+    after = contents(folder)
+    assert mv.evolve(scenario, **options, out=folder, resume=True).to_dict() == run.to_dict()
+    assert contents(folder) == after
+
+
+def test_an_outdated_run_survives_a_changed_built_in_but_not_another_fight_or_player(tmp_path, scenario):
+    def older(stored):
+        under_older_rules(stored)
+        stored["settings"]["scenarios"][0]["max_frames"] = 77
+        stored["settings"]["controller"]["parameters"]["k"] = 5
+
+    with pytest.raises(KeyboardInterrupt):
+        mv.evolve("marines-5v5", **QUICK, out=tmp_path / "run", progress=stop_at("evolving", 100))
+    rewrite(tmp_path / "run", older)
+    options = {"out": tmp_path / "run", "resume": True}
+    with pytest.raises(mv.InputError, match="a different setting for scenarios"):
+        mv.evolve("marines-15v16", **options, progress=refuse_work)
+    with pytest.raises(mv.InputError, match="a different setting for controller"):
+        mv.evolve("marines-5v5", mv.Policy("kite", {"k": 9}), **options, progress=refuse_work)
+    assert mv.evolve("marines-5v5", **QUICK, **options).notes
+
+
+@pytest.mark.parametrize("version", range(1, CHECKPOINT_FORMAT + 1))
+def test_every_format_opens_whole_and_resumes(tmp_path, version):
+    stored = json.loads((FOLDER / f"checkpoint-{version}.json").read_text())
+    shutil.copy(FOLDER / f"checkpoint-{version}.json", tmp_path / "checkpoint.json")
     checkpoint = load_checkpoint(tmp_path)
-    settings = checkpoint.settings
-    assert (settings.rules_version, settings.optimizer, settings.budget, settings.seed) == (1, "chc", 200, 1)
-    assert [(each.games, len(each.fitness)) for each in checkpoint.generations] == [(100, 20), (200, 20)]
-    assert mv.Scenario(settings.scenarios[0]).name == "ambush"
-    assert mv.Policy.from_dict(settings.controller).controller.name == "kite"
-    assert settings.opponents[1] == "self"
+    assert checkpoint.model_dump(exclude_unset=True) == stored
+    assert checkpoint.settings.panel == (version > 1)
+    run = mv.evolve(checkpoint.settings.scenarios, out=tmp_path, resume=True, held_out=False, report=False)
+    assert run.games >= stored["generations"][-1]["games"]
+    assert mv.load_player(tmp_path) == run.policy
+    assert "This run was taken forward" in run.notes[-1]

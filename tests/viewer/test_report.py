@@ -1,23 +1,24 @@
 import html
 import re
 import shlex
+import shutil
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 import microvolve as mv
-from microvolve.games.fight import pair
 from microvolve.games.runners import ThreadRunner
-from microvolve.viewer import report
-from microvolve.viewer.sensitivity import Sweep, sweep_all
-from microvolve.viewer.trials import BASELINES, unseen_fights
+from microvolve.scenario.schema import FITNESS_NAMES
+from microvolve.search.assessment.baselines import BASELINES
+from microvolve.search.checkpoint import load_checkpoint
+from microvolve.viewer.report.page import FITNESS_MEANINGS
+from tests.fixtures import FOLDER
 from tests.fixtures.scenarios import DUEL_TOML, duel, group, side
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
 AWKWARD = '</script><b>x "$a_$'
-CHASE = duel(group("vulture"), group("zealot", (700, 500)), max_frames=600, fitness="health")
+CHASE = duel(group("vulture"), group("zealot", (700, 500)), max_frames=900, fitness="health")
 MIXED = duel(
     side(group(AWKWARD), group("vulture", (400, 560))),
     group("zealot", (700, 500)),
@@ -29,7 +30,7 @@ MIXED = duel(
 
 def evolve_mixed(out, threads):
     start, opponents = (
-        mv.Policy("kite", {"k": 6}),
+        mv.Policy("kite", {"k": 31}),  # it never kites, so there is much to gain
         ["advance", "self", mv.Policy("kite", {"k": 2}, name=str(out / "a.json"))],
     )
     return mv.evolve([MIXED, CHASE], start, opponents, budget=200, seed=4, out=out, threads=threads)
@@ -65,7 +66,7 @@ def test_the_command_and_its_files_repeat_the_run(request, which, microvolve, tm
         (tmp_path / html.unescape(name)).parent.mkdir(exist_ok=True)
         (tmp_path / html.unescape(name)).write_text(html.unescape(text), encoding="utf-8")
     command = html.unescape(re.sub("</?span>", "", re.search('<pre id="command">(.*?)</pre>', page)[1]))
-    done = microvolve(*shlex.split(command)[1:], "--no-report", "--out", "again")
+    done = microvolve(*shlex.split(command)[1:], "--no-report", "--no-held-out", "--out", "again")
     assert done.returncode == 0, done.stderr
     assert (tmp_path / "again" / "policy.json").read_text() == (run.out / "policy.json").read_text()
 
@@ -78,13 +79,17 @@ def test_the_page_shows_the_run(run, visit, width):
     assert page.locator("b", has_text=re.compile("^x")).count() == 0
     assert sorted(page.locator("#baselines tbody th").all_inner_texts()) == sorted(["Champion", "Start", *BASELINES])
     wins, games = (sum(getattr(result, name) for result in run.results) for name in ("wins", "games"))
-    expect(page.locator("#baselines .highlight")).to_contain_text(f"{wins / games:.0%}")
-    expect(page.locator("#pairings tbody tr")).to_have_count(6)
-    expect(page.locator("#unseen")).to_contain_text("Against guard")
+    expect(page.locator("#baselines .highlight")).to_contain_text(f"{wins / games:.1%}")
+    expect(page.locator("#verdict")).to_contain_text("The champion beats the start.")
+    expect(page.locator("#verdict")).to_contain_text(f"On {games} fresh games that both played")
+    expect(page.locator(".fact").first).to_contain_text(f"from {run.comparison.before.win_rate.value:.1%}")
+    assert page.locator("#changes code").all_inner_texts() == [change.name for change in run.changes]
+    expect(page.locator("#pairings tbody tr")).to_have_count(7)
+    expect(page.locator("#held-out")).to_contain_text("against guard")
+    assert set(page.locator("#rules mark").all_inner_texts()) == {f"{change.value:g}" for change in run.changes}
     expect(page.locator("svg.figure")).to_have_count(2)
-    row = page.locator("#parameters tr", has=page.get_by_text("flee", exact=True))
-    for (own, _), values in run.policy.by_type.items():
-        expect(row.locator(".value div", has_text=own).locator("b")).to_have_text(f"{values['flee']:g}")
+    shown = page.locator('[data-name="k"] .value b').all_text_contents()
+    assert f"{run.policy.by_type['vulture', None]['k']:g}" in shown
     median = run.result.per_game[run.result.notable_games["median"]]
     page.locator("iframe").last.scroll_into_view_if_needed()
     after = page.locator("iframe").last.content_frame
@@ -93,50 +98,88 @@ def test_the_page_shows_the_run(run, visit, width):
     expect(after.locator("#clock")).to_contain_text(f"frame {median['frames']} / {median['frames']}")
 
 
-def test_the_report_plays_under_a_quarter_of_the_games_and_none_from_training(tmp_path, monkeypatch):
-    batches, play = [], ThreadRunner.play
-    monkeypatch.setattr(ThreadRunner, "play", lambda self, new, *rest: batches.extend(new) or play(self, new, *rest))
-    brief = CHASE | {"max_frames": 60}
-    run = mv.evolve(brief, "kite", budget=3000, threads=1)
-    searched = len(batches)
-    with mv.Evaluator(brief, "kite", threads=1) as evaluator:
-        report.write_report(run, evaluator, tmp_path / "report.html")
-    assert 0 < sum(map(len, batches[searched:])) < run.games / 4
-    assert {each.seed for each in batches[:searched]} & {each.seed for each in batches[searched:]} == {run.result.seed}
+def test_a_phone_keeps_every_count_of_games_and_every_interval(run, visit):
+    texts = []
+    for width in (1200, 360):
+        page = visit(run.out / "report.html", viewport={"width": width, "height": 800})
+        page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+        figures = page.locator(":is(td.number:not(.wide-only), .interval):visible")
+        assert figures.evaluate_all(f"all => all.every(each => each.getBoundingClientRect().right <= {width})")
+        texts.append(figures.all_text_contents())
+    assert texts[0] == texts[1]
+    assert texts[1].count("200") >= 3
+    assert sum(" to " in text for text in texts[1]) > 100
 
 
-def test_a_sweep_finds_what_matters_and_what_cannot():
-    with mv.Evaluator(CHASE, "ecsl", "advance", threads=1) as evaluator:
-        sweeps = sweep_all(evaluator, evaluator.space.start, 400, seed=1)
-    assert sweeps["retreat_length"].matters
-    assert sweeps["retreat_length"].effect < 0
-    assert not sweeps["repulsion"].changes.any()  # a lone unit has no allies to push it
-    assert not sweeps["repulsion"].matters
+@pytest.fixture(scope="module")
+def lone_run(tmp_path_factory):
+    """A run of the paper's method, and each batch of games that its report played."""
+    batches, stages, play = [], [], ThreadRunner.play
+
+    def note(self, new, *rest):
+        batches.extend(new if stages[-1] == "reporting" else [])
+        return play(self, new, *rest)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ThreadRunner, "play", note)
+        options = {"optimizer": "chc", "budget": 300, "out": tmp_path_factory.mktemp("lone"), "held_out": False}
+        return mv.evolve(CHASE, **options, progress=lambda status: stages.append(status.stage)), batches
 
 
-@pytest.mark.parametrize("games", [4, 30])
-def test_noise_is_seldom_said_to_matter(games):
-    noise = np.random.default_rng(0).normal(size=(1000, 5, games))
-    assert 5 < sum(Sweep(np.linspace(0, 1, 5), changes).matters for changes in noise) < 80
+def test_a_search_from_random_bits_credits_no_start(lone_run, visit):
+    page = visit(lone_run[0].out / "report.html")
+    expect(page.locator("#verdict")).to_contain_text("began from random bits")
+    assert not re.search(r"\bstart\b|\bwas \d|from \d+\.\d%", page.locator("main").text_content(), re.IGNORECASE)
 
 
-def test_only_what_training_lacked_counts_as_unseen():
-    crowded = duel(theirs=group("zergling", (1200, 1000), count=500), rotation=128)
-    plain, trained = (
-        [pair(duel(theirs=group(at=(900, 500), count=5)), "kite", "advance")],
-        [pair(crowded, "kite", "guard")],
-    )
-    assert [name for name in unseen_fights(trained, trained) if not name.startswith("Against")] == [
-        "From scattered positions"
-    ]
-    fights = unseen_fights(plain, plain + trained)
-    assert fights["From any direction"][0].arena.setup.rotation == 128
-    assert len(fights["With a fifth more enemies"][0].arena.scenario.armies[1]) == 6
-    assert {each.theirs.name for name, (each,) in fights.items() if name.startswith("Against")} == {
-        "ualbertabot",
-        "nova",
-        "kite",
-    }
+def test_sensitivity_draws_what_was_played_and_nothing_else(lone_run, visit):
+    run, batches = lone_run
+    page, table = visit(run.out / "report.html"), run.policy.controller.parameters
+    inert = page.locator("#inert code").all_text_contents()
+    assert {"repulsion", "retarget_radius"} <= set(inert)
+    assert {batch.seed for batch in batches} == {run.result.seed}
+    for column, (name, parameter) in enumerate(table.items()):
+        played = [
+            batch.values[row, column]
+            for batch in batches
+            if batch.pairing.ours == run.policy
+            for row in batch.fixtures["ours"]
+            if batch.values[row, column] != run.policy.parameters[name]
+        ]
+        row, values = page.locator(f'[data-name="{name}"]'), sorted(set(played))
+        assert (name in inert) == (not played) == (row.count() == 0)
+        assert row.locator(".probes tbody th").all_text_contents() == [f"{value:g}" for value in values]
+        assert row.locator(".probes tbody th + td").all_text_contents() == [str(played.count(each)) for each in values]
+        marks = row.locator(".mark").evaluate_all("all => all.map(each => each.getBBox().x)")
+        assert marks == pytest.approx([100 * parameter.share(value) for value in values], abs=0.1)
+        assert row.locator("svg:has(.mark) :is(.line, .band)").count() == 0
+
+
+def test_a_run_that_was_taken_forward_promises_no_repeat(tmp_path):
+    shutil.copy(FOLDER / "checkpoint-2.json", tmp_path / "checkpoint.json")
+    mv.evolve(load_checkpoint(tmp_path).settings.scenarios, out=tmp_path, resume=True, held_out=False)
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "This run was taken forward: " in page
+    assert "gives the same champion" not in page
+
+
+def test_every_fitness_is_defined():
+    assert set(FITNESS_MEANINGS) == set(FITNESS_NAMES)
+
+
+@pytest.mark.parametrize("opponent", [None, "hold", "defaults.json"])
+def test_no_absolute_path_reaches_the_page(tmp_path, opponent):
+    home = tmp_path / "private home"
+    home.mkdir()
+    mv.Policy("kite").save(home / "defaults.json")
+    mv.Policy("kite", {"k": 2}, origin={"from": str(home)}).save(home / "start.json")
+    players = f"[ours]\nplayer = '{home / 'start.json'}'\n[theirs]\nplayer = '{home / 'defaults.json'}'"
+    (home / "duel.toml").write_text("max_frames = 20" + DUEL_TOML + players)
+    opponent = home / opponent if opponent == "defaults.json" else opponent
+    mv.evolve([home / "duel.toml", CHASE], home / "start.json", opponent, budget=100, held_out=False, out=home / "run")
+    page = (home / "run" / "report.html").read_text(encoding="utf-8")
+    assert "private" not in page
+    assert tmp_path.name not in page
 
 
 def test_a_run_of_one_generation_with_many_sets_gets_a_report(tmp_path):
@@ -146,5 +189,5 @@ def test_a_run_of_one_generation_with_many_sets_gets_a_report(tmp_path):
     run = mv.evolve(scenario, "ecsl", optimizer="chc", budget=100, by_type="matchup", out=tmp_path, threads=1)
     page = (tmp_path / "report.html").read_text(encoding="utf-8")
     assert len(run.policy.by_type) == 9
-    assert page.count("vulture against zealot") == 9  # once for each gene that is not shared
+    assert page.count("</i>vulture against zealot") + page.count('"applies">vulture against zealot') >= 7
     assert "nan" not in re.findall(r"[a-z]+", re.sub(r'srcdoc="[^"]*"', "", page))

@@ -3,7 +3,9 @@
 import os
 import re
 import shlex
+import shutil
 import sys
+import textwrap
 from contextlib import AbstractContextManager, nullcontext
 from itertools import takewhile
 from pathlib import Path
@@ -22,6 +24,7 @@ if TYPE_CHECKING:
 
 INTERRUPTED = 130
 RUNS = Path("runs")
+WIDEST_PARAGRAPH = 100  # columns
 
 
 def command(
@@ -117,7 +120,7 @@ def _print_run(run: "Run", scenario: str, folder: Path, report: bool) -> None:
 
     output.print_line(f"Evolved {run.policy.controller.name} over {run.games:,} games. Brackets hold 95% intervals.\n")
     output.print_line(run.verdict.headline, "bold")
-    output.print_line(f"{run.verdict.evidence}\n")
+    output.print_line(textwrap.fill(run.summary, min(shutil.get_terminal_size().columns, WIDEST_PARAGRAPH)) + "\n")
     for table in run.tables():
         output.print_table(table.title, table.rows, table.headings)
     output.print_line(f"Saved {folder / POLICY_FILE}" + (f" and {folder / REPORT_FILE}" if report else ""))

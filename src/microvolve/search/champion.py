@@ -15,7 +15,7 @@ from microvolve.search.checkpoint import Settings
 from microvolve.search.contests import playoff
 from microvolve.search.evaluator import Evaluator
 from microvolve.search.progress import Stages
-from microvolve.search.pruning import prune
+from microvolve.search.pruning import Pruner
 from microvolve.search.run import Run, Snapshot
 from microvolve.search.seeds import seeds_of
 from microvolve.search.space import Floats
@@ -112,7 +112,7 @@ class Finals:
 
     def _prune(self, point: Floats) -> Floats:
         budget = PRUNING.of(self._settings.budget)
-        return prune(self._evaluator, point, self._seeds.pruning, budget, self._stages.begin("pruning", budget))
+        return Pruner(self._evaluator, point, self._seeds.pruning, self._stages.begin("pruning", budget)).prune(budget)
 
     def _test(self, start: Policy, candidate: Policy) -> Comparison:
         pairings = self._evaluator.seated(candidate)

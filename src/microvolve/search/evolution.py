@@ -113,7 +113,7 @@ class Evolution:
         reason = reason or "the optimiser no longer takes the stored course"
         self._notes.append(f"This run was taken forward: {reason}. {course}, and may end otherwise than it would have.")
         self._stages.announce(self._notes[-1])
-        folder.disown()
+        folder.keep_results()
         if not followed:
             folder.set_aside(CHECKPOINT_FILE)
 

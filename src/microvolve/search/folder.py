@@ -34,9 +34,12 @@ class RunFolder:
                     "move it away, or add --force to replace it"
                 )
 
-    def disown(self) -> None:
-        """Have the present files set aside when their turn comes, as the run can no longer make them again."""
-        self._written = {}
+    def keep_results(self) -> None:
+        """The run can no longer make its present files again, so the policy is set aside now, and the report later."""
+        present = self._present(POLICY_FILE)
+        if present and not self._force:
+            self.set_aside(POLICY_FILE)
+        self._written = {POLICY_FILE: [present]} if present else {}
 
     def save(self, checkpoint: Checkpoint, policy: str) -> None:
         self.checkpoint = checkpoint

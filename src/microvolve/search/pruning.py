@@ -14,57 +14,101 @@ from microvolve.search.evaluator import Evaluator
 from microvolve.search.optimizers.contract import best_first
 from microvolve.search.space import Floats
 
+SCREENING_SHARE, SIZING_SHARE = 0.6, 0.2  # of the games; the rest are for trimming
+
 ROUNDS = 8
-SCREENING_SHARE = 0.65  # of the games; the rest check the result
 FIRST_ODDS = 0.75  # that a game has each change
 LEAST_ODDS, MOST_ODDS = 0.15, 0.9  # so that every change goes on being measured
 MEMORY = 0.85  # a round counts this much less than the next, whose subsets are nearer to the final one
-PRICE = 0.02  # a change must earn this share of the candidate's whole gain
+PRICE = 0.015  # a change must earn this share of what all the useful ones earn together
 EVIDENCE = 1.5  # and this many standard errors
+
 SIZES = (1, 1.5, 2.5)  # the subsets to check, as multiples of the number of changes that earn their place
-LUCK_ERRORS = 1.0  # the standard errors by which a smaller subset may trail the best and still be chosen
-TELLING_GAMES = 24  # a change that alters none of this many games is dropped
+SIZING_PRICE = 0.3  # of the price, for each change in a subset
+LUCK_ERRORS = 1.0  # the standard errors that are put down to luck
+FEWEST_GAMES = 32  # of a comparison
+
+Changes = NDArray[np.intp]  # places in a point
 
 
-def prune(evaluator: Evaluator, candidate: Floats, seed: int, budget: int, progress: Progress) -> Floats:
-    """Return the candidate with its needless changes undone. At least one change stays, if it had any."""
-    start, changes = evaluator.space.start, evaluator.space.changes_in(candidate)
-    if len(changes) > 1:
-        screening = int(budget * SCREENING_SHARE)
-        ranked, earning = _rank(evaluator, candidate, changes, seed, screening, progress)
-        sizes = sorted({min(math.ceil(max(earning, 1) * each), len(ranked)) for each in SIZES} | {len(ranked)})
-        points = np.array([_with(start, candidate, ranked[:size]) for size in sizes])
-        size = sizes[_first_as_good(evaluator, points, seed, screening, budget - screening, progress)]
-        changes = _that_tell(evaluator, candidate, ranked[:size], seed, progress)
-    return _with(start, candidate, changes)
+class Pruner:
+    """No game is played twice, except by the points that it compares."""
+
+    def __init__(self, evaluator: Evaluator, candidate: Floats, seed: int, progress: Progress) -> None:
+        self._evaluator, self._candidate, self._seed, self._progress = evaluator, candidate, seed, progress
+        self._next_game = 0
+
+    def prune(self, budget: int) -> Floats:
+        """Return the candidate with its needless changes undone. At least one change stays, if it had any."""
+        changes = self._evaluator.space.changes_in(self._candidate)
+        if len(changes) > 1:
+            ranked, earning, price = self._rank(changes, int(budget * SCREENING_SHARE))
+            size = self._choose_size(ranked, earning, price, int(budget * SIZING_SHARE))
+            changes = self._trim(ranked[:size], price, int(budget * (1 - SCREENING_SHARE - SIZING_SHARE)))
+        return self._with(changes)
+
+    def _rank(self, changes: Changes, budget: int) -> tuple[Changes, int, float]:
+        """The changes by falling worth, how many of them earn their place, and the price of a change.
+
+        Each round has more of the changes that look useful, and fewer of the others.
+        """
+        random, games = np.random.default_rng(self._seed), budget // ROUNDS
+        odds, rounds = np.full(len(changes), FIRST_ODDS), []
+        for _ in range(ROUNDS):
+            kept = random.random((games, len(changes))) < odds
+            points = np.array([self._with(changes[each]) for each in kept])
+            scores = self._evaluator.single_scores(points, self._seed, self._next_game, self._progress)
+            self._next_game += games
+            rounds.append((kept - kept.mean(axis=0), scores - scores.mean()))
+            worth, errors = _regress(rounds, 2 * len(self._evaluator.pairings))
+            price = PRICE * float(worth[worth > EVIDENCE * errors].sum())
+            odds = np.clip((1 + np.tanh((worth - price) / errors)) / 2, LEAST_ODDS, MOST_ODDS)
+        earning = int(np.count_nonzero(worth > np.maximum(price, EVIDENCE * errors)))
+        return changes[best_first(worth)], max(earning, 1), price
+
+    def _choose_size(self, ranked: Changes, earning: int, price: float, budget: int) -> int:
+        """The regression misses changes that work only together, so larger subsets and the whole get a chance."""
+        sizes = np.array(sorted({min(math.ceil(earning * each), len(ranked)) for each in SIZES} | {len(ranked)}))
+        if len(sizes) == 1:
+            return len(ranked)
+        scores = self._play([ranked[:size] for size in sizes], budget // len(sizes))
+        scores -= SIZING_PRICE * price * sizes[:, None]
+        behind = scores[scores.mean(axis=1).argmax()] - scores
+        return next(int(size) for size, gaps in zip(sizes, behind, strict=True) if gaps.mean() <= _luck(gaps))
+
+    def _trim(self, changes: Changes, price: float, budget: int) -> Changes:
+        """Undo each change in turn, the least promising first, if that is seen to cost less than its price.
+
+        Luck can rank a change that does nothing above useful ones, and the same games without it show that quickly.
+        """
+        most_games = budget // len(changes)
+        for change in changes[::-1]:
+            others, losses = changes[changes != change], np.empty(0)
+            while len(others):
+                losses = np.append(losses, np.subtract(*self._play([changes, others], len(losses))))
+                if losses.mean() + _luck(losses) <= price:
+                    changes = others
+                    break
+                if losses.mean() - _luck(losses) > price or 2 * len(losses) > most_games:
+                    break
+        return changes
+
+    def _play(self, subsets: list[Changes], games: int) -> Floats:
+        """By [subset, game], on the same new games: at least so many, and as many in each pairing."""
+        pairings = len(self._evaluator.pairings)
+        games = math.ceil(max(games, FEWEST_GAMES) / pairings) * pairings
+        points, first = np.array([self._with(each) for each in subsets]), self._next_game
+        self._next_game += games
+        return self._evaluator.scores(points, self._seed, first, games, self._progress)
+
+    def _with(self, changes: Changes) -> Floats:
+        point = self._evaluator.space.start.copy()
+        point[changes] = self._candidate[changes]
+        return point
 
 
-def _with(start: Floats, candidate: Floats, changes: NDArray[np.intp]) -> Floats:
-    point = start.copy()
-    point[changes] = candidate[changes]
-    return point
-
-
-def _rank(
-    evaluator: Evaluator, candidate: Floats, changes: NDArray[np.intp], seed: int, budget: int, progress: Progress
-) -> tuple[NDArray[np.intp], int]:
-    """The changes by falling worth, and how many of them earn their place.
-
-    Each round has more of the changes that look useful, and fewer of the others.
-    """
-    random, games = np.random.default_rng(seed), budget // ROUNDS
-    odds, rounds = np.full(len(changes), FIRST_ODDS), []
-    for number in range(ROUNDS):
-        kept = random.random((games, len(changes))) < odds
-        points = np.repeat(evaluator.space.start[None], games, axis=0)
-        points[:, changes] = np.where(kept, candidate[changes], points[:, changes])
-        scores = evaluator.single_scores(points, seed, number * games, progress)
-        rounds.append((kept - kept.mean(axis=0), scores - scores.mean()))
-        worth, errors = _regress(rounds, 2 * len(evaluator.pairings))
-        price = PRICE * np.maximum(worth, 0).sum()
-        odds = np.clip((1 + np.tanh((worth - price) / errors)) / 2, LEAST_ODDS, MOST_ODDS)
-    earning = np.count_nonzero(worth > np.maximum(price, EVIDENCE * errors))
-    return changes[best_first(worth)], int(earning)
+def _luck(differences: Floats) -> float:
+    return LUCK_ERRORS * float(differences.std()) / math.sqrt(len(differences))
 
 
 def _regress(rounds: list[tuple[Floats, Floats]], cycle: int) -> tuple[Floats, Floats]:
@@ -80,31 +124,3 @@ def _regress(rounds: list[tuple[Floats, Floats]], cycle: int) -> tuple[Floats, F
     worth = influence @ scores
     luck = max(float((scores - subsets @ worth).std()), np.finfo(float).eps)
     return worth, luck * np.maximum(np.linalg.norm(influence, axis=1), np.finfo(float).eps)
-
-
-def _first_as_good(evaluator: Evaluator, points: Floats, seed: int, first: int, budget: int, progress: Progress) -> int:
-    """The first point that does not trail the best by more than luck would explain."""
-    if len(points) == 1:
-        return 0
-    pairings = len(evaluator.pairings)
-    games = max(budget // len(points) // pairings, 2) * pairings
-    scores = evaluator.scores(points, seed, first, games, progress)
-    behind = scores[scores.mean(axis=1).argmax()] - scores
-    return int(np.argmax(behind.mean(axis=1) <= LUCK_ERRORS * behind.std(axis=1) / math.sqrt(games)))
-
-
-def _that_tell(
-    evaluator: Evaluator, candidate: Floats, changes: NDArray[np.intp], seed: int, progress: Progress
-) -> NDArray[np.intp]:
-    """Luck can rank a change that does nothing above useful ones. The same games without it show that exactly."""
-    games = max(TELLING_GAMES, 2 * len(evaluator.pairings))
-
-    def scores(kept: NDArray[np.intp]) -> Floats:
-        return evaluator.scores(_with(evaluator.space.start, candidate, kept)[None], seed, 0, games, progress)
-
-    whole = scores(changes)
-    for change in changes[::-1]:
-        others = changes[changes != change]
-        if len(others) and np.array_equal(scores(others), whole):
-            changes = others
-    return changes

@@ -60,6 +60,15 @@ class Run:
         """The start and the champion, on the games of `results`."""
         return Comparison(self.verdict.comparison.before, PooledResult(self.results))
 
+    @property
+    def summary(self) -> str:
+        """The figures behind the verdict's headline, and what the champion does in a game."""
+        before, after = self.comparison.before, self.comparison.after
+        play = f"kills {after.killed:.2f} enemies and loses {after.lost:.2f} units a game"
+        if self.verdict.keeps_start:
+            return f"{self.verdict.evidence} The start {play}."
+        return f"{self.verdict.evidence} It {play}, from {before.killed:.2f} and {before.lost:.2f}."
+
     def to_dict(self) -> dict[str, Any]:
         return {
             **self.settings.model_dump(include={"rules_version", "optimizer", "budget", "seed", "fitness"}),
@@ -84,12 +93,12 @@ class Run:
 
     def tables(self) -> list[Table]:
         """What the terminal and the notebook show below the verdict."""
-        kept, trained = self.verdict.keeps_start, self.by_pairing()
+        trained = self.by_pairing()
         if len(trained) > 1:
             trained.append(("all of them", self.comparison))
         tables = [
-            comparison_table("Fresh games of the fights that it was trained on", trained, kept),
-            comparison_table("Fights that it was not trained on", list(self.held_out.items()), kept),
+            comparison_table("Fresh games of the fights that it was trained on", trained, self.verdict),
+            comparison_table("Fights that it was not trained on", list(self.held_out.items()), self.verdict),
             value_table(self.space, self.point)
             if self.changes is None
             else change_table(self.changes, len(self.space)),
@@ -97,5 +106,5 @@ class Run:
         return [table for table in tables if table.rows]
 
     def _repr_html_(self) -> str:
-        verdict = f"<p><b>{escape(self.verdict.headline)}</b> {escape(self.verdict.evidence)}</p>"
+        verdict = f"<p><b>{escape(self.verdict.headline)}</b> {escape(self.summary)}</p>"
         return verdict + "".join(html_table(each.title, [each.headings, *each.rows]) for each in self.tables())

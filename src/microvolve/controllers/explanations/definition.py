@@ -11,10 +11,11 @@ class Rule:
     """In a sentence, `{name}` stands for that parameter's value.
 
     A sentence is left out where one of its parameters cannot act, and the whole rule goes with its first sentence.
+    The rule is also left out where `when` is false.
     """
 
-    def __init__(self, title: str, *sentences: str) -> None:
-        self.title, self.sentences = title, sentences
+    def __init__(self, title: str, *sentences: str, when: Callable[[Situation], bool] = lambda fight: True) -> None:
+        self.title, self.sentences, self.when = title, sentences, when
 
 
 @dataclass(frozen=True)

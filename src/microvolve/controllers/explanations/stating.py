@@ -51,27 +51,28 @@ class Rulebook:
         self.sections = [
             StatedSection(section.title, section.ordered, rules)
             for section in explanation.sections
-            if (rules := [self._state(rule) for rule in section.rules if self._where(rule.sentences[0])])
+            if (rules := [self._state(rule) for rule in section.rules if self._where(rule, rule.sentences[0])])
         ]
         text = " ".join(rule.text for section in self.sections for rule in section.rules)
         terms = explanation.terms | COMMON_TERMS
         self.terms = {term: meaning for term, meaning in terms.items() if re.search(rf"\b{term}", text)}
 
-    def _where(self, *sentences: str) -> list[Situation]:
-        """The situations in which all of the sentences' parameters can act."""
-        names = {name for sentence in sentences for name in parameters_in(sentence)}
-        return [each for each, inert in zip(self._situations, self._inert, strict=True) if names.isdisjoint(inert)]
+    def _where(self, rule: Rule, sentence: str) -> list[Situation]:
+        """The situations in which the rule can apply, and all of this sentence's parameters can act."""
+        names = {*parameters_in(rule.sentences[0]), *parameters_in(sentence)}
+        pairs = zip(self._situations, self._inert, strict=True)
+        return [situation for situation, inert in pairs if rule.when(situation) and names.isdisjoint(inert)]
 
     def _state(self, rule: Rule) -> StatedRule:
         first = rule.sentences[0]
         phrases: list[Phrase] = []
         for sentence in rule.sentences:
-            situations = self._where(first, sentence)
+            situations = self._where(rule, sentence)
             if not situations:
                 continue
             if phrases:
                 phrases.append(Phrase(" "))
-            if _types(situations) != _types(self._situations if sentence is first else self._where(first)):
+            if _types(situations) != _types(self._situations if sentence is first else self._where(rule, first)):
                 phrases.append(Phrase(f"({', '.join(_types(situations))} only) "))
             for words, name, _, _ in Formatter().parse(sentence):
                 phrases += [Phrase(words), *(self._values(name, situations) if name else [])]

@@ -27,11 +27,15 @@ _GATHERING = [
 ]
 _FIGHTING = [
     Rule("Let the shot go", "Once a shot has started, do nothing until it is safe, and for {pause} frames more."),
-    Rule("Run", "With nothing that it can hit, retreat from any threat."),
+    Rule(
+        "Run",
+        "With nothing that it can hit, retreat from any threat.",
+        when=lambda fight: not fight.can_hit_every_enemy,
+    ),
     Rule(
         "Hold fire",
         "When loaded and faster than the threat, retreat if the threat's margin is under {hold_margin} of the lead.",
-        "Each further enemy that is attacking adds {caution} to that share, up to 0.8.",
+        "Each further enemy that is attacking adds {caution} to that share, which never counts as more than 0.8.",
     ),
     Rule(
         "Kite",
@@ -69,7 +73,7 @@ _TARGETING = [
     Rule("Focus", "The present target is {loyalty} shots cheaper, and each ally on a target takes off {company}."),
 ]
 _RETREATING = [
-    Rule("Watch", "Enemies count as attackers while their margins are at most {shelter} px."),
+    Rule("Get clear", "An enemy that is after the unit stops counting as an attacker at a margin of {shelter} px."),
     Rule("Look around", "Score the points {probe} px away in 16 directions, and move {stride} px towards the safest."),
     Rule(
         "Avoid units",

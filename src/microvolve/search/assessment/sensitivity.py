@@ -18,6 +18,7 @@ MATTERS, IN_DOUBT, SLIGHT, NO_EFFECT = FINDINGS = ("matters", "too few games", "
 FEWEST_LEVELS, MOST_LEVELS = 3, 5
 FIRST_GAMES = 16  # for each value; those in doubt then get as many again, and again
 GAMES_A_PROBE = 3 * FIRST_GAMES  # on average, at the least
+MEASURING_GAMES = 64
 FOLLOWED_AT_ONCE = 6
 STRICT_CONFIDENCE = 0.999  # a report asks about a hundred values, several times each
 SLIGHT_SPREADS, SLIGHT_SHARE = 0.25, 0.02  # of the standard deviation of the champion's fitness, and of its mean
@@ -58,6 +59,12 @@ class Probe:
         if strict.excludes_zero and abs(strict.value) > self.slight:
             return MATTERS
         return SLIGHT if self.bound <= self.slight else IN_DOUBT
+
+    @property
+    def wants_games(self) -> bool:
+        """An effect that shows at once is still measured further, as luck may be why it showed."""
+        finding = self.finding
+        return finding == IN_DOUBT or (finding == MATTERS and self.games < MEASURING_GAMES)
 
 
 Replayer = Callable[[Sequence[Probe], int, int], tuple[Floats, Floats]]
@@ -110,7 +117,7 @@ def spend(probes: Sequence[Probe], replay: Replayer, budget: int, most_games: in
                 probe.fitness_changes = np.append(probe.fitness_changes, fitness_changes)
                 probe.win_changes = np.append(probe.win_changes, win_changes)
             budget -= len(group) * (end - games)
-        doubtful = [probe for probe in probes if probe.finding == IN_DOUBT and probe.games < most_games]
+        doubtful = [probe for probe in probes if probe.wants_games and probe.games < most_games]
         chosen = sorted(doubtful, key=lambda probe: -probe.bound)[:FOLLOWED_AT_ONCE] if budget > 0 else []
 
 

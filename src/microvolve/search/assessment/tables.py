@@ -6,6 +6,7 @@ from typing import NamedTuple
 from microvolve.search.assessment import wording
 from microvolve.search.assessment.changes import Change
 from microvolve.search.assessment.comparison import Comparison
+from microvolve.search.assessment.verdict import Verdict
 from microvolve.search.space import Floats, Space
 
 
@@ -15,8 +16,8 @@ class Table(NamedTuple):
     rows: Sequence[Sequence[str]]
 
 
-def comparison_table(title: str, fights: Sequence[tuple[str, Comparison]], keeps_start: bool) -> Table:
-    if keeps_start:
+def comparison_table(title: str, fights: Sequence[tuple[str, Comparison]], verdict: Verdict) -> Table:
+    if verdict.keeps_start:
         rows = [
             (
                 name,
@@ -37,7 +38,8 @@ def comparison_table(title: str, fights: Sequence[tuple[str, Comparison]], keeps
         )
         for name, each in fights
     ]
-    return Table(title, ("", "Games", "Start wins", "Champion wins", "Gain in fitness"), gains)
+    before = "First best wins" if verdict.from_random_bits else "Start wins"
+    return Table(title, ("", "Games", before, "Champion wins", "Gain in fitness"), gains)
 
 
 def change_table(changes: Sequence[Change], numbers: int) -> Table:

@@ -34,6 +34,11 @@ class ParameterRow:
     response: Sparkline
 
     @property
+    def alike(self) -> bool:
+        """Whether several unit types have the same value, and had the same at the start."""
+        return len(self.values) > 1 and len({(each.start, each.evolved) for each in self.values}) == 1
+
+    @property
     def decisive(self) -> Probe:
         return decisive(self.probes)
 
