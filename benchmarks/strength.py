@@ -51,8 +51,10 @@ def bayesian(options):
 
 
 def print_champions(options, scenario, controller, opponent, optimizer, budget):
+    """The winners of the play-offs, unpruned and whether or not they beat the start."""
+    settings = {"optimizer": optimizer, "budget": budget, "prune": False, "held_out": False}
     scores = [
-        mv.evolve(scenario, controller, opponent, optimizer=optimizer, budget=budget, seed=seed).result.fitness
+        mv.evolve(scenario, controller, opponent, **settings, seed=seed).verdict.comparison.after.fitness.value
         for seed in range(options.first_seed, options.first_seed + options.seeds)
     ]
     low, high = mean_interval(scores)

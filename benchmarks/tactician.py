@@ -35,9 +35,8 @@ def evolve(options):
         fights.append(against(mirrored_army(seed), TRAINING_OPPONENTS[seed % len(TRAINING_OPPONENTS)]))
         if seed % 3 == 0:
             fights.append(against(*KITING[seed // 3 % len(KITING)]))
-    run = mv.evolve(
-        fights, HAND_WRITTEN, optimizer="cma", budget=options.budget, seed=1, by_type="none", fitness="health"
-    )
+    settings = {"optimizer": "cma", "budget": options.budget, "seed": 1, "by_type": "none", "fitness": "health"}
+    run = mv.evolve(fights, HAND_WRITTEN, **settings, prune=False, held_out=False)
     print(run.policy.parameters)
 
 

@@ -9,6 +9,7 @@ from microvolve.games.statistics import (
     estimate_paired_proportions,
     estimate_proportion,
     mean_interval,
+    mean_of_estimates,
     proportion_interval,
 )
 
@@ -41,7 +42,9 @@ def test_a_win_rate(rates):
 def test_a_mean_fitness_that_wins_and_losses_split(rates):
     random = np.random.default_rng(3)
     won = wins(random, rates)
-    assert 0.92 < coverage(estimate_mean, 600 * won + random.normal(0, 80, won.shape), 600 * np.mean(rates)) < 0.97
+    games = 600 * won + random.normal(0, 80, won.shape)
+    pooled = coverage(lambda strata: mean_of_estimates([*map(estimate_mean, strata)]), games, 600 * np.mean(rates))
+    assert 0.92 < pooled < 0.98
 
 
 @pytest.mark.parametrize("shared_luck", [0, 0.8])

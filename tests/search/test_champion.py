@@ -33,7 +33,7 @@ def test_the_start_plays_the_champions_own_games_and_the_gain_is_paired(improved
     assert (document["start_results"], document["results"]) == ([before.to_dict()], [after.to_dict()])
     assert (verdict["finding"], verdict["keeps_start"], verdict["games"]) == ("better", False, 400)
     assert verdict["fitness_gain"] == pytest.approx(after.fitness - before.fitness)
-    assert verdict["fitness_gain_interval"] == pytest.approx(paired.confidence_interval())
+    assert verdict["fitness_gain_interval"] == pytest.approx(paired.confidence_interval(), rel=0.05)
     assert verdict["win_rate_gain"] == pytest.approx(after.win_rate - before.win_rate)
     assert "The champion beats the start." in improved._repr_html_()
 

@@ -32,36 +32,45 @@ class Estimate:
         return self.low > 0 or self.high < 0
 
 
-def estimate_mean(samples: ArrayLike, confidence: float = CONFIDENCE) -> Estimate:
-    """Student's interval. Each row of a table is a stratum, such as one opponent's games.
+def estimate_mean(samples: ArrayLike) -> Estimate:
+    """Student's interval. A single sample has no spread, and gives an interval of no width."""
+    return _student(samples, 0.0, CONFIDENCE)
 
-    Strata have equal shares of the samples by design, so their differences add nothing to the doubt.
+
+def estimate_paired_means(differences: ArrayLike, span: float, confidence: float = CONFIDENCE) -> Estimate:
+    """Student's interval, with the spread of one more difference of `span`, the most that one can plausibly be.
+
+    A few routs often make the whole difference between two players, and a sample that lacks them looks too certain.
     """
-    from scipy.special import stdtrit  # slow to import, and most commands never need it
+    return _student(differences, span**2, confidence)
 
-    strata = _as_strata(samples)
-    mean, freedom = float(strata.mean()), strata.size - len(strata)
-    if not freedom:
-        return Estimate(mean, mean, mean)
-    half = float(stdtrit(freedom, (1 + confidence) / 2)) * math.sqrt(_sum_of_squares(strata) / freedom / strata.size)
-    return Estimate(mean, mean - half, mean + half)
+
+def mean_of_estimates(estimates: Sequence[Estimate]) -> Estimate:
+    """For independent estimates. Their doubts add in squares, below and above apart, so a lopsided one stays so."""
+    mean = sum(each.value for each in estimates) / len(estimates)
+    below = math.hypot(*(each.value - each.low for each in estimates)) / len(estimates)
+    above = math.hypot(*(each.high - each.value for each in estimates)) / len(estimates)
+    return Estimate(mean, mean - below, mean + above)
 
 
 def estimate_proportion(successes: ArrayLike) -> Estimate:
-    """Wilson's interval from ones and zeros, with strata as in `estimate_mean`."""
+    """Wilson's interval from ones and zeros. Each row of a table is a stratum, such as one opponent's games.
+
+    Strata have equal shares of the samples by design, so their differences add nothing to the doubt.
+    """
     strata = _as_strata(successes)
     return Estimate(float(strata.mean()), *_wilson(float(strata.sum()), strata.size, _sum_of_squares(strata)))
 
 
 def estimate_paired_proportions(differences: ArrayLike) -> Estimate:
-    """Bonett and Price's interval from differences of 1, 0 and -1, with strata as in `estimate_mean`.
+    """Bonett and Price's interval from differences of 1, 0 and -1, with strata as in `estimate_proportion`.
 
     It counts one more difference each way, so that two players who won the same games are not called certainly equal.
     """
     strata = _as_strata(differences)
     mean, trials = float(strata.mean()), strata.size + 2
     centre, half = float(strata.sum()) / trials, Z * math.sqrt(_sum_of_squares(strata) + 2) / trials
-    return Estimate(mean, max(centre - half, -1.0), min(centre + half, 1.0))
+    return Estimate(mean, max(min(centre - half, mean), -1.0), min(max(centre + half, mean), 1.0))
 
 
 def proportion_interval(successes: float, trials: int) -> tuple[float, float]:
@@ -70,8 +79,18 @@ def proportion_interval(successes: float, trials: int) -> tuple[float, float]:
 
 
 def mean_interval(samples: ArrayLike) -> tuple[float, float]:
-    """Student's interval. A single sample has no spread, and gives an interval of no width."""
-    return estimate_mean(np.ravel(samples)).interval
+    return estimate_mean(samples).interval
+
+
+def _student(samples: ArrayLike, more_squares: float, confidence: float) -> Estimate:
+    from scipy.special import stdtrit  # slow to import, and most commands never need it
+
+    values = np.asarray(samples, np.float64)
+    mean, half, freedom = float(values.mean()), 0.0, values.size - 1
+    if freedom:
+        variance = float(values.var(ddof=1)) + more_squares / freedom
+        half = float(stdtrit(freedom, (1 + confidence) / 2)) * math.sqrt(variance / values.size)
+    return Estimate(mean, mean - half, mean + half)
 
 
 def _wilson(successes: float, trials: int, sum_of_squares: float) -> tuple[float, float]:

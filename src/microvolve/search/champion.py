@@ -38,7 +38,6 @@ TEST = Allowance(0.1, 400, 2000)  # for each of the start and the candidate
 TEST_FROM_RANDOM_BITS = Allowance(0.05, 200, 1000)  # nothing is decided by these
 WEIGHING = Allowance(0.4, 0, 40_000)  # for all the changes together
 HELD_OUT = Allowance(0.02, 200, 1000)  # for each of the two, in each fight
-FEWEST_GAMES_A_PAIRING = 20
 FEWEST_GAMES_A_CHANGE = 400
 
 
@@ -117,7 +116,7 @@ class Finals:
     def _test(self, start: Policy, candidate: Policy) -> Comparison:
         pairings = self._evaluator.seated(candidate)
         games = (TEST_FROM_RANDOM_BITS if self._settings.from_random_bits else TEST).of(self._settings.budget)
-        games = max(games_for_each(pairings, games), FEWEST_GAMES_A_PAIRING)
+        games = games_for_each(pairings, games)
         progress = self._stages.begin("testing", 2 * games * len(pairings))
         return compare(self._evaluator.runner, pairings, start, games, self._seeds.test, progress)
 
@@ -126,7 +125,7 @@ class Finals:
         if not count:
             return []
         games = max(WEIGHING.of(self._settings.budget) // count, FEWEST_GAMES_A_CHANGE)
-        tested = champion.tested.first(max(games_for_each(self._evaluator.pairings, games), 2))
+        tested = champion.tested.first(games_for_each(self._evaluator.pairings, games))
         progress = self._stages.begin("weighing", count * tested.games)
         return weigh_changes(self._evaluator, champion.point, tested, progress)
 

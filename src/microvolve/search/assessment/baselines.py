@@ -14,5 +14,5 @@ BASELINE_GAMES = 200
 def play_baselines(
     runner: Runner, pairings: Sequence[Pairing], seed: int, progress: Progress | None = None
 ) -> dict[str, PooledResult]:
-    games = max(games_for_each(pairings, BASELINE_GAMES), 2)  # an interval needs two of each pairing
+    games = games_for_each(pairings, BASELINE_GAMES)
     return {name: play(runner, pairings, Policy(name), games, seed, progress) for name in BASELINES}

@@ -13,9 +13,17 @@ from microvolve.games.fight import result_of
 from microvolve.games.loop import WON
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Progress, Runner
-from microvolve.games.statistics import Estimate, estimate_mean, estimate_paired_proportions, estimate_proportion
+from microvolve.games.statistics import (
+    Estimate,
+    estimate_paired_means,
+    estimate_paired_proportions,
+    estimate_proportion,
+    mean_of_estimates,
+)
 from microvolve.search.evaluator import pairing_seed
 from microvolve.search.space import Floats
+
+FEWEST_GAMES_A_PAIRING = 20
 
 
 @dataclass(frozen=True)
@@ -38,13 +46,13 @@ class PooledResult:
         """One or zero, by [pairing, game]."""
         return np.array([result.per_game["result"] == WON for result in self.results], float)
 
-    @property
+    @cached_property
     def win_rate(self) -> Estimate:
         return estimate_proportion(self.won_per_game)
 
-    @property
+    @cached_property
     def fitness(self) -> Estimate:
-        return estimate_mean(self.fitness_per_game)
+        return mean_of_estimates([Estimate(result.fitness, *result.fitness_interval) for result in self.results])
 
     @property
     def killed(self) -> float:
@@ -75,11 +83,14 @@ class Comparison:
         """Those that each played."""
         return self.after.games
 
-    @property
+    @cached_property
     def fitness_gain(self) -> Estimate:
-        return estimate_mean(self.after.fitness_per_game - self.before.fitness_per_game)
+        pairs = zip(self.before.fitness_per_game, self.after.fitness_per_game, strict=True)
+        return mean_of_estimates(
+            [estimate_paired_means(after - before, float(np.ptp([before, after]))) for before, after in pairs]
+        )
 
-    @property
+    @cached_property
     def win_rate_gain(self) -> Estimate:
         return estimate_paired_proportions(self.after.won_per_game - self.before.won_per_game)
 
@@ -93,8 +104,8 @@ class Comparison:
 
 
 def games_for_each(pairings: Sequence[Pairing], games: int) -> int:
-    """Enough to make at least this many in all."""
-    return -(-games // len(pairings))
+    """Enough to make at least this many in all, and to give each pairing an interval of its own."""
+    return max(-(-games // len(pairings)), FEWEST_GAMES_A_PAIRING)
 
 
 def play(

@@ -9,7 +9,7 @@ from microvolve.controllers.players import values_of
 from microvolve.controllers.policy import Policy
 from microvolve.games.batch import Pairing
 from microvolve.games.runners import Progress, Runner
-from microvolve.games.statistics import Estimate, estimate_mean, estimate_paired_proportions
+from microvolve.games.statistics import Estimate, estimate_paired_means, estimate_paired_proportions
 from microvolve.search.assessment.comparison import PooledResult
 from microvolve.search.space import Floats
 
@@ -31,6 +31,7 @@ class Probe:
     name: str
     value: float
     slight: float  # a change in fitness that is too small to care about
+    span: float  # from the worst fitness of the champion's games to the best
     fitness_changes: Floats = field(default_factory=lambda: np.empty(0))
     win_changes: Floats = field(default_factory=lambda: np.empty(0))
 
@@ -40,7 +41,7 @@ class Probe:
 
     @property
     def fitness(self) -> Estimate:
-        return estimate_mean(self.fitness_changes)
+        return estimate_paired_means(self.fitness_changes, self.span)
 
     @property
     def win_rate(self) -> Estimate:
@@ -55,7 +56,7 @@ class Probe:
     def finding(self) -> str:
         if not (self.fitness_changes.any() or self.win_changes.any()):
             return NO_EFFECT
-        strict = estimate_mean(self.fitness_changes, STRICT_CONFIDENCE)
+        strict = estimate_paired_means(self.fitness_changes, self.span, STRICT_CONFIDENCE)
         if strict.excludes_zero and abs(strict.value) > self.slight:
             return MATTERS
         return SLIGHT if self.bound <= self.slight else IN_DOUBT
@@ -87,12 +88,13 @@ def plan_probes(champion: Policy, tested: PooledResult, names: Sequence[str], bu
     table, own_values = champion.controller.parameters, values_of(champion)
     spread = float(np.sqrt(tested.fitness_per_game.var(axis=1).mean()))
     slight = max(SLIGHT_SPREADS * spread, SLIGHT_SHARE * abs(tested.fitness.value))
+    span = float(np.ptp(tested.fitness_per_game, axis=1).mean())
     levels = MOST_LEVELS if budget >= len(names) * MOST_LEVELS * GAMES_A_PROBE else FEWEST_LEVELS
     by_name = {}
     for name in names:
         values = sorted({table[name].at(share) for share in np.linspace(0, 1, levels)})
         own = own_values[:, list(table).index(name)]
-        if probes := [Probe(name, value, slight) for value in values if (own != value).any()]:
+        if probes := [Probe(name, value, slight, span) for value in values if (own != value).any()]:
             by_name[name] = probes
     return Probes(by_name, slight, max(budget, GAMES_A_PROBE * sum(map(len, by_name.values()))))
 

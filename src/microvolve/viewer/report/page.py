@@ -7,6 +7,7 @@ from microvolve.controllers.explanations.stating import Rulebook
 from microvolve.controllers.policy import Policy
 from microvolve.search.assessment import sensitivity, wording
 from microvolve.search.assessment.baselines import BASELINE_GAMES, BASELINES, play_baselines
+from microvolve.search.assessment.comparison import games_for_each
 from microvolve.search.champion import Allowance
 from microvolve.search.evaluator import Evaluator
 from microvolve.search.progress import Stages
@@ -37,7 +38,8 @@ def report_page(run: Run, evaluator: Evaluator, stages: Stages) -> str:
     inert = inert_parameters(controller, situations)
     names = [name for name in controller.parameters if name not in inert]
     probes = sensitivity.plan_probes(run.policy, comparison.after, names, SENSITIVITY.of(run.settings.budget))
-    progress = stages.begin("reporting", len(BASELINES) * BASELINE_GAMES + probes.budget)
+    baseline_games = len(BASELINES) * len(run.pairings) * games_for_each(run.pairings, BASELINE_GAMES)
+    progress = stages.begin("reporting", baseline_games + probes.budget)
     rivals = play_baselines(evaluator.runner, run.pairings, run.result.seed, progress)
     sensitivity.play_probes(probes, evaluator.runner, run.pairings, comparison.after, progress)
     return render(
