@@ -13,8 +13,7 @@ import numpy as np
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import GAME_TABLE, PosixTransport
 from microvolve.engine.frame import RUNNING
-from microvolve.engine.world import FINE
-from microvolve.games.loop import Table
+from microvolve.engine.model.unit_types import FINE
 
 PROCESS = 4242
 TIMEOUT_SECONDS = 10
@@ -80,10 +79,11 @@ class Server:
 
 def show_simulated_game(server, pairing, seed=0, decided=None):
     """Show game 0 of a pairing, whatever the client orders. `decided` collects what our simulated player orders."""
-    batch, table, data = pairing.batch(seed, [0]), Table.new(), server.data
-    outcome, world = batch.play(table, frames=0), table.game.world
-    units = world.units[: world.sides[1].end]
-    records, members = data["units"][: len(units)], table.game.squads[0].members[: world.sides[0].end]
+    batch, data = pairing.batch(seed, [0]), server.data
+    match = batch.pairing.new_match()
+    outcome, world = batch.play(match, frames=0), match.game.world
+    units = world.units[: world.unit_count]
+    records, members = data["units"][: len(units)], match.bots[0].squad.members[: world.sides[0].end]
     cells = world.clearance[: world.height // layout.TILE_PX, : world.width // layout.TILE_PX]
     data["mapHeight"], data["mapWidth"] = cells.shape
     data["isWalkable"][: 4 * cells.shape[1], : 4 * cells.shape[0]] = np.kron(cells.T > 0, np.ones((4, 4), bool))
@@ -99,7 +99,7 @@ def show_simulated_game(server, pairing, seed=0, decided=None):
         yield
         if outcome["result"][0] != RUNNING:
             break
-        outcome = batch.play_on(table, 1)
+        outcome = batch.play_on(match, 1)
         if decided is not None:
             given = np.flatnonzero(members["command_frame"] == frame).tolist()
             decided.append({unit: members["command"][unit].item() for unit in given})

@@ -7,7 +7,6 @@ from statistics import fmean
 
 from benchmarks import recorded
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
 
 HELD_OUT_EVERY = 3  # every third balanced fight was kept aside while the rules were written
 CLEAR_FAVOURITE = 0.2
@@ -57,15 +56,16 @@ def shot_interval(entry, games):
     fight = recorded.scenario(
         entry["units"], tiles=entry["map_tiles"], latency=0, jitter=0, max_frames=entry["max_frames"]
     )
-    pairing, table = pair(fight, *map(recorded.player, entry["scripts"])), Table.new()
-    kiter, frames, intervals = table.game.world.units[0], 0, 0
+    pairing = pair(fight, *map(recorded.player, entry["scripts"]))
+    match = pairing.new_match()
+    kiter, frames, intervals = match.game.world.units[0], 0, 0
     for number in range(games):
         batch = pairing.batch(1, [number])
-        shots = batch.play(table)[0]["ours"]["shots"]
+        shots = batch.play(match)[0]["ours"]["shots"]
         last = kiter.shot_frame
-        batch.play(table, frames=0)
+        batch.play(match, frames=0)
         while shots > 1 and kiter.shot_frame < 0:
-            batch.play_on(table, 4)
+            batch.play_on(match, 4)
         if shots > 1:
             frames, intervals = frames + last - kiter.shot_frame, intervals + shots - 1
     return frames / intervals if intervals else None

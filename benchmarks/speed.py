@@ -19,7 +19,6 @@ from benchmarks.armies import mirrored_army
 from benchmarks.fights import against_smax, facing, frames_a_second
 from microvolve.controllers.registry import CONTROLLER_NAMES
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
 
 PLAYERS = [name for name in CONTROLLER_NAMES if name not in ("guard", "hold", "march")]
 SIZES = {1: 10_000, 30: 500, 300: 12, 400: 6}  # units a side, and games to time
@@ -55,17 +54,18 @@ def smax(options):
 
 def unit_nanoseconds(scenario, ours, games):
     """The cost of a living unit's frame. The games are played again, to count who is alive."""
-    pairing, table, unit_frames = pair(scenario, ours, "attack-closest"), Table.new(), 0
+    pairing, unit_frames = pair(scenario, ours, "attack-closest"), 0
+    match = pairing.new_match()
     pairing.batch(0, [0]).play()
     started = time.process_time()
     lengths = pairing.batch(1, range(games)).play()["frames"]
     seconds = time.process_time() - started
     for number, frames in enumerate(lengths[:COUNTED_GAMES]):
         batch = pairing.batch(1, [number])
-        batch.play(table, frames=0)
+        batch.play(match, frames=0)
         for frame in range(0, frames, SAMPLE_FRAMES):
-            unit_frames += sum(side.living for side in table.game.world.sides) * min(SAMPLE_FRAMES, frames - frame)
-            batch.play_on(table, SAMPLE_FRAMES)
+            unit_frames += sum(side.living for side in match.game.world.sides) * min(SAMPLE_FRAMES, frames - frame)
+            batch.play_on(match, SAMPLE_FRAMES)
     return 1e9 * seconds / lengths.sum() / (unit_frames / lengths[:COUNTED_GAMES].sum())
 
 

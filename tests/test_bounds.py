@@ -16,11 +16,8 @@ import pytest
 from microvolve import InputError, Policy, Scenario, limits
 from microvolve.compiler import Array, compiled
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
-from microvolve.controllers.seat import Seat
 from microvolve.engine.frame import RUNNING
-from microvolve.engine.world import MAX_UNITS
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
 from microvolve.scenario.catalogue import catalogue
 
 CASES = 8 * len(CONTROLLER_NAMES)
@@ -179,7 +176,7 @@ def valid_pairing(seed):
 
 
 def check_positions(world, ground):
-    units = np.asarray(world.units)[: world.sides[1].end]
+    units = np.asarray(world.units)[: world.unit_count]
     units = units[units["alive"]]
     assert ((units["x"] >= 0) & (units["x"] < world.width) & (units["y"] >= 0) & (units["y"] < world.height)).all()
     walkers = units[~units["flyer"]]
@@ -191,15 +188,16 @@ def check_positions(world, ground):
     assert not pairs, f"on frame {world.frame} these boxes overlap: {pairs}"
 
 
-def play_case(seed, table):
+def play_case(seed):
     pairing = valid_pairing(seed)
     print(json.dumps([seed, pairing.ours.name, pairing.theirs.name, repr(pairing.arena.scenario)]), flush=True)
     batch = pairing.batch(limits.MAX_SEED - seed, [limits.MAX_BUDGET + seed])
-    outcome = batch.play(table, 0)
+    match = pairing.new_match()
+    outcome = batch.play(match, 0)
     for _ in range(1 if seed < len(CONTROLLER_NAMES) else LOOKS):
-        check_positions(table.game.world, pairing.arena.scenario.file.map)
-        outcome = batch.play_on(table, FRAMES)
-    check_positions(table.game.world, pairing.arena.scenario.file.map)
+        check_positions(match.game.world, pairing.arena.scenario.file.map)
+        outcome = batch.play_on(match, FRAMES)
+    check_positions(match.game.world, pairing.arena.scenario.file.map)
     assert outcome["result"][0] != RUNNING or outcome["frames"][0] >= FRAMES
     for label in ("ours", "theirs"):
         assert 0 <= outcome[label]["survivors"][0] <= outcome[label]["health"][0]
@@ -209,15 +207,6 @@ def play_case(seed, table):
 @compiled
 def read_past_the_end(numbers: Array[int]) -> int:
     return numbers[len(numbers)]
-
-
-@pytest.mark.parametrize("name", CONTROLLER_NAMES)
-def test_a_controllers_records_fit_its_seat(name):
-    """A controller reads raw memory as its own records, so no bounds check would notice a plan that is too big."""
-    parameters, notes, plan = (each.dtype.itemsize for each in built_in_controller(name).record_types)
-    assert parameters * MAX_UNITS <= Seat.dtype["parameters"].itemsize
-    assert notes * MAX_UNITS <= Seat.dtype["notes"].itemsize
-    assert plan <= Seat.dtype["plan"].itemsize
 
 
 def test_extreme_valid_scenarios_play_safely():
@@ -236,6 +225,5 @@ def test_extreme_valid_scenarios_play_safely():
 if __name__ == "__main__":
     with pytest.raises(IndexError):
         read_past_the_end(np.zeros(1, np.int64))
-    shared_table = Table.new()  # used again and again, as a thread's is
     for case in range(*map(int, sys.argv[1:])):
-        play_case(case, shared_table)
+        play_case(case)

@@ -15,7 +15,6 @@ if TYPE_CHECKING:
     from microvolve.errors import MicrovolveError as MicrovolveError
     from microvolve.evolving import evolve as evolve
     from microvolve.games.fight import fight as fight
-    from microvolve.games.inspection import direction_probabilities as direction_probabilities
     from microvolve.games.results import FightResult as FightResult
     from microvolve.games.tournament import tournament as tournament
     from microvolve.papers.reproduction import reproduce as reproduce
@@ -25,6 +24,7 @@ if TYPE_CHECKING:
     from microvolve.scenario.loading import load_scenario as load_scenario
     from microvolve.search.evaluator import Evaluator as Evaluator
     from microvolve.search.run import Run as Run
+    from microvolve.viewer.directions import direction_probabilities as direction_probabilities
     from microvolve.viewer.replay import Replay as Replay
     from microvolve.viewer.replay import replay as replay
 
@@ -54,7 +54,7 @@ _HOMES = {
     "PlayError": "bridges.bwapi.playing",
     "Pilot": "bridges.pilot",
     "UnitState": "bridges.pilot",
-    "direction_probabilities": "games.inspection",
+    "direction_probabilities": "viewer.directions",
 }
 __all__ = list(_HOMES)
 

@@ -43,15 +43,15 @@ from microvolve.controllers.shared.targets import (
     withdraw_pledges_of_the_dead,
 )
 from microvolve.controllers.shared.wayfinding import Wayfinder
-from microvolve.engine.arms import can_attack, weapon_against
 from microvolve.engine.chance import draw, draw_fraction
-from microvolve.engine.geometry import Box, along, angle_between, bearing, direction, gap, nearest_in
-from microvolve.engine.squad import FIGHT, SCOUT, TRAVEL, Member, Squad
-from microvolve.engine.world import (
+from microvolve.engine.combat.weapons import can_attack, weapon_against
+from microvolve.engine.geometry import along, angle_between, bearing, direction, gap, map_box, nearest_in
+from microvolve.engine.model.unit_types import FINE, UnitType, Weapon
+from microvolve.engine.view.squad import FIGHT, SCOUT, TRAVEL, Member, Squad
+from microvolve.engine.view.world import (
     ATTACK,
     ATTACK_MOVE,
     CELL_PX,
-    FINE,
     GUARD,
     HOLD,
     MOVE,
@@ -59,8 +59,6 @@ from microvolve.engine.world import (
     PATROL,
     STOP,
     Unit,
-    UnitType,
-    Weapon,
     World,
 )
 
@@ -153,5 +151,5 @@ def mention(squad: Squad, unit: Unit, other: Unit) -> None:
 @compiled
 def waypoint(world: World, finder: Wayfinder, unit: Unit, x: int, y: int, wary: bool) -> tuple[int, int, bool]:
     """Where to head for a point, round walls and, if `wary`, round enemies' fire; and whether there is a way."""
-    x, y = nearest_in(Box(0, 0, world.width - 1, world.height - 1), x, y)
+    x, y = nearest_in(map_box(world), x, y)
     return wayfinding.waypoint(world, finder, unit, x, y, wary)

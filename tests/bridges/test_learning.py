@@ -99,15 +99,16 @@ def test_masks_forbid_walls_and_targets_that_cannot_be_hit():
     assert cannon == [True, True] + [False] * 8 + [True, False]
     for _ in range(5):
         env.step([[FIRST_ATTACK, HOLD_POSITION, FIRST_ATTACK + 1]])
-    assert env.tables[0].game.world.units[0].x == 84
+    assert env.matches[0].game.world.units[0].x == 84
     for _ in range(3):
         env.step([[FIRST_MOVE + 2, CARRY_ON, CARRY_ON]])
-    assert env.tables[0].game.world.units[0].x > 120
+    assert env.matches[0].game.world.units[0].x > 120
 
 
 def test_idle_agents_play_the_games_that_fight_plays():
-    expected = mv.fight("marines-5v5", "guard", "kite", games=12, seed=3).per_game
-    env, outcomes = BatchedEnv("marines-5v5", "kite", games=4), [[], [], [], []]
+    scenario = mv.load_scenario("marines-5v5").but(swap_ends=False)
+    expected = mv.fight(scenario, "guard", "kite", games=12, seed=3).per_game
+    env, outcomes = BatchedEnv(scenario, "kite", games=4), [[], [], [], []]
     env.reset(3)
     while min(map(len, outcomes)) < 3:
         for place in np.flatnonzero(env.step(idle(env)).terminated):

@@ -13,7 +13,7 @@ from benchmarks.bwapi_server import PROCESS, Server, show_simulated_game
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import GAME_TABLE, PosixTransport, connect
 from microvolve.bridges.bwapi.playing import PlayError
-from microvolve.engine.world import ORDER_NAMES
+from microvolve.engine.view.world import ORDER_NAMES
 from microvolve.games.fight import pair
 from microvolve.scenario.catalogue import catalogue, find_upgrade
 
@@ -64,7 +64,7 @@ def test_the_view_equals_the_captures_at_every_checked_frame(captured, monkeypat
 
     def look(pilot):
         world = pilot.world
-        units = {pilot.id_of(unit.id): unit.copy() for unit in world.units[: world.sides[1].end] if unit.alive}
+        units = {pilot.id_of(unit.id): unit.copy() for unit in world.units[: world.unit_count] if unit.alive}
         targets = {number: pilot.id_of(unit.target) for number, unit in units.items()}
         kinds = {number: world.types[unit.type].bwapi_id for number, unit in units.items()}
         views[len(captured.replies)] = world.frame, units, targets, kinds

@@ -8,11 +8,10 @@ import numpy as np
 import pytest
 
 import microvolve as mv
-from microvolve.controllers.bayesian.memory import KITING
+from microvolve.controllers.built_in.bayesian.memory import KITING
 from microvolve.engine.geometry import along
-from microvolve.engine.world import MOVE
+from microvolve.engine.view.world import MOVE
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SCOUT, CHOKE, FORMATION = (EXAMPLES / f"{name}.toml" for name in ("scout", "choke", "formation"))
@@ -46,11 +45,12 @@ class Scene:
     """The state of game 0 on some frame, read from the engine."""
 
     def __init__(self, scenario, frame):
-        pairing, table = pair(scenario, "bayesian", None), Table.new()
-        pairing.batch(0, [0]).play(table, frame)
+        pairing = pair(scenario, "bayesian", None)
+        match = pairing.new_match()
+        pairing.batch(0, [0]).play(match, frame)
         self.kinds, self.map = pairing.arena.kinds, pairing.arena.scenario.file.map
-        self.units = [unit for unit in table.game.world.units[: table.game.world.sides[1].end] if unit.alive]
-        self.goals = [np.array([each.goal_x, each.goal_y]) for each in table.game.squads[0].members[:64]]
+        self.units = [unit for unit in match.game.world.units[: match.game.world.unit_count] if unit.alive]
+        self.goals = [np.array([each.goal_x, each.goal_y]) for each in match.bots[0].squad.members[:64]]
         self.ours = [unit for unit in self.units if unit.side == 0]
 
     def extent(self, unit):
@@ -234,13 +234,14 @@ def test_a_dead_unit_is_refused():
 
 def tracks(scenario):
     """Our units' places in game 0, by [frame, unit, axis]."""
-    batch, table, places = pair(scenario, None, None).batch(0, [0]), Table.new(), []
-    batch.play(table, 0)
-    world = table.game.world
+    batch, places = pair(scenario, None, None).batch(0, [0]), []
+    match = batch.pairing.new_match()
+    batch.play(match, 0)
+    world = match.game.world
     while len(places) == world.frame:
         units = world.units[: world.sides[0].end]
         places.append(np.stack([units["x"], units["y"]], axis=1))
-        batch.play_on(table, 1)
+        batch.play_on(match, 1)
     return np.array(places)
 
 
@@ -299,11 +300,12 @@ def test_the_line_steps_aside_and_re_forms():
 def test_a_kiter_heads_away_from_a_melee_attacker_that_is_still_far_off():
     ours, theirs = {"type": "vulture", "at": [1000, 1000]}, {"type": "zealot", "at": [1175, 1000]}
     fight = mv.Scenario({"ours": {"units": [ours]}, "theirs": {"units": [theirs]}})
-    batch, table = pair(fight, "bayesian", "attack-closest").batch(1, [0]), Table.new()
-    batch.play(table, 0)
-    vulture, zealot = table.game.world.units[:2]
-    member = table.game.squads[0].members[0]
+    batch = pair(fight, "bayesian", "attack-closest").batch(1, [0])
+    match = batch.pairing.new_match()
+    batch.play(match, 0)
+    vulture, zealot = match.game.world.units[:2]
+    member = match.bots[0].squad.members[0]
     while member.reason != KITING:
-        assert batch.play_on(table, 1)["frames"][0] < 200
+        assert batch.play_on(match, 1)["frames"][0] < 200
     assert zealot.left - vulture.right > 100
     assert (member.command.order, member.command.x < vulture.x) == (MOVE, True)

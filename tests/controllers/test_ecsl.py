@@ -9,10 +9,10 @@ import pytest
 
 import microvolve as mv
 from microvolve.compiler import Array, compiled
-from microvolve.controllers.ecsl.control import ECSL, Choice, Plan, choose_target
-from microvolve.controllers.ecsl.fields import Forces, clear_falloff, find_forces
-from microvolve.controllers.ecsl.genes import PUBLISHED_GENOMES, Genes
-from microvolve.controllers.ecsl.influence import (
+from microvolve.controllers.built_in.ecsl.control import ECSL, Choice, Plan, choose_target
+from microvolve.controllers.built_in.ecsl.fields import Forces, clear_falloff, find_forces
+from microvolve.controllers.built_in.ecsl.genes import PUBLISHED_GENOMES, Genes
+from microvolve.controllers.built_in.ecsl.influence import (
     clear_influence,
     gathering_point,
     influence_at,
@@ -23,11 +23,10 @@ from microvolve.controllers.genome import bit_widths, to_hex
 from microvolve.controllers.shared.senses import count_hunters, prey_of
 from microvolve.controllers.shared.targets import nearest_by_gap
 from microvolve.engine.geometry import gap
-from microvolve.engine.squad import Squad
-from microvolve.engine.world import World
+from microvolve.engine.view.squad import Squad
+from microvolve.engine.view.world import World
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
-from tests.fixtures.scenarios import duel, group, side, table_after, units_of
+from tests.fixtures.scenarios import duel, group, match_after, side, units_of
 
 CELL, COLUMNS, ROWS = 32, 40, 30
 WALL = 17, 4, 19, 11  # in cells
@@ -63,9 +62,9 @@ def survey(world: World, squad: Squad, genes: Genes, plan: Plan, fresh: bool, ce
 class Moment:
     """One frame of a fight, as compiled ECSL sees it and as the reference does."""
 
-    def __init__(self, table, genes, plan, fresh):
-        self.world, self.squad, self.genes, self.plan = table.game.world, table.game.squads[0], genes, plan
-        living = [self.world.units[number] for number in np.flatnonzero(units_of(table)["alive"])]
+    def __init__(self, match, genes, plan, fresh):
+        self.world, self.squad, self.genes, self.plan = match.game.world, match.bots[0].squad, genes, plan
+        living = [self.world.units[number] for number in np.flatnonzero(units_of(match)["alive"])]
         self.friends, self.enemies = ([unit for unit in living if unit.side == number] for number in (0, 1))
         self.cells = np.zeros(len(CELLS), np.int64)
         self.gathering = survey(self.world, self.squad, genes, plan, fresh, self.cells)
@@ -120,15 +119,16 @@ def genes_of(values):
 
 def moments(games):
     """Frames of real fights under random genomes. A game keeps its map, which is redrawn only where it changes."""
-    chance, table, plan = random.Random(0), Table.new(), Plan.new()
+    chance, plan = random.Random(0), Plan.new()
     for number in range(games):
         policy = mv.load_player(f"ecsl:{chance.getrandbits(60):015x}")
         batch, genes = pair(BRAWL, policy, "advance").batch(1, [number]), genes_of(policy.parameters)
-        batch.play(table, 0)
+        match = batch.pairing.new_match()
+        batch.play(match, 0)
         for look in range(5):
-            if all(each.living for each in table.game.world.sides):
-                yield Moment(table, genes, plan, look == 0)
-            batch.play_on(table, 70)
+            if all(each.living for each in match.game.world.sides):
+                yield Moment(match, genes, plan, look == 0)
+            batch.play_on(match, 70)
 
 
 @pytest.mark.parametrize(
@@ -160,9 +160,9 @@ def test_bad_genomes_are_refused(digits):
 
 
 def test_one_enemys_influence_along_an_axis():
-    table = table_after(duel(theirs=group(at=centre((20, 15))), map={"size": BRAWL["map"]["size"]}))
+    match = match_after(duel(theirs=group(at=centre((20, 15))), map={"size": BRAWL["map"]["size"]}))
     genes = genes_of(mv.Policy("ecsl", {"enemy_weight": 16, "enemy_radius": 13}).parameters)
-    cells = Moment(table, genes, Plan.new(), True).cells.reshape(COLUMNS, ROWS)
+    cells = Moment(match, genes, Plan.new(), True).cells.reshape(COLUMNS, ROWS)
     assert cells[20:34, 15].tolist() == [16, 14, 13, 12, 11, 9, 8, 7, 6, 4, 3, 2, 1, 0]
 
 
@@ -234,10 +234,11 @@ def test_the_target_rule():
 )
 def test_the_reactive_genes_switch_their_rules(enemy, genes, present, absent):
     scenario = duel(group("vulture", (900, 900), hp=50), group(enemy, (1100, 900)))
-    batch, table, reasons = pair(scenario, mv.Policy("ecsl", genes), "advance").batch(0, [0]), Table.new(), ""
-    batch.play(table, 1)
+    batch, reasons = pair(scenario, mv.Policy("ecsl", genes), "advance").batch(0, [0]), ""
+    match = batch.pairing.new_match()
+    batch.play(match, 1)
     for _ in range(150):
-        reasons += ECSL.reasons[table.game.squads[0].members[0].reason]
-        batch.play_on(table, 1)
+        reasons += ECSL.reasons[match.bots[0].squad.members[0].reason]
+        batch.play_on(match, 1)
     assert present in reasons
     assert absent not in reasons

@@ -8,10 +8,9 @@ from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controlle
 from microvolve.engine import RULES_VERSION
 from microvolve.engine.frame import RUNNING
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
 from microvolve.scenario.catalogue import find_unit
 from tests.fixtures import FOLDER
-from tests.fixtures.scenarios import duel, group, side, table_after, units_of
+from tests.fixtures.scenarios import duel, group, match_after, side, units_of
 
 TUNABLE = [name for name in CONTROLLER_NAMES if built_in_controller(name).parameters]
 
@@ -128,7 +127,7 @@ def test_each_own_type_plays_its_own_set():
     scenario = duel(ours, side(group("overlord", (1020, 400)), group("overlord", (1020, 1600))), jitter=0)
 
     def places(by_type=None, **general):
-        return units_of(table_after(scenario, 120, mv.Policy("kite", general, by_type), "hold"))["x"][:2].tolist()
+        return units_of(match_after(scenario, 120, mv.Policy("kite", general, by_type), "hold"))["x"][:2].tolist()
 
     running, standing = places(), places(radius=1)
     assert running[0] != standing[0] and running[1] != standing[1]
@@ -141,13 +140,14 @@ def test_a_unit_switches_sets_when_it_meets_another_type():
     """It stands to shoot an Overlord, and kites the Zealot that it meets next."""
     theirs = side(group("overlord", (1000, 1000), hp=40), group("zealot", (1300, 1000)))
     policy = mv.Policy("kite", {"radius": 1}, {(None, "zealot"): {"radius": 0}})
-    batch, table = pair(duel(group("dragoon", (900, 1000)), theirs), policy, "hold").batch(0, [0]), Table.new()
-    batch.play(table, 0)
+    batch = pair(duel(group("dragoon", (900, 1000)), theirs), policy, "hold").batch(0, [0])
+    match = batch.pairing.new_match()
+    batch.play(match, 0)
     kiting, first_alive = [], []
     for _ in range(400):
-        batch.play_on(table, 1)
-        kiting.append("kiting" in policy.controller.reasons[table.game.squads[0].members[0].reason])
-        first_alive.append(bool(table.game.world.units[1].alive))
+        batch.play_on(match, 1)
+        kiting.append("kiting" in policy.controller.reasons[match.bots[0].squad.members[0].reason])
+        first_alive.append(bool(match.game.world.units[1].alive))
     assert 20 < sum(first_alive) < kiting.index(True, 10)
 
 

@@ -6,11 +6,11 @@ import pytest
 import microvolve as mv
 from benchmarks.armies import mirrored_army
 from microvolve.compiler import records
-from microvolve.controllers import nova
-from microvolve.controllers.tactician import rules
-from microvolve.engine.arms import can_attack
+from microvolve.controllers.built_in import nova
+from microvolve.controllers.built_in.tactician import rules
+from microvolve.engine.combat.weapons import can_attack
 from microvolve.engine.geometry import gap
-from microvolve.engine.world import ATTACK, MOVE, NOBODY, PATROL
+from microvolve.engine.view.world import ATTACK, MOVE, NOBODY, PATROL
 from tests.engine.stage import Stage
 
 
@@ -22,14 +22,14 @@ def fight_of(ours, theirs, **keys):
 def first_commands(player, ours, theirs):
     stage = Stage(fight_of(ours, theirs), players=(player, "guard"))
     stage.step()
-    return [member.command for member in stage.game.squads[0].members[: len(ours)]]
+    return [member.command for member in stage.squads[0].members[: len(ours)]]
 
 
 def rules_used(scenario, policy, opponent):
     stage, used = Stage(mv.load_scenario(scenario), players=(policy, opponent)), set()
     for _ in range(700):
         stage.step()
-        used |= {int(stage.game.squads[0].members[unit.id].reason) for unit in stage.units if unit.side == 0}
+        used |= {int(stage.squads[0].members[unit.id].reason) for unit in stage.units if unit.side == 0}
     return used
 
 
@@ -71,14 +71,14 @@ def test_novas_narrowed_search_finds_the_best_target_anywhere(army):
         stage.step(13)
         ours, theirs = ([unit for unit in stage.units if unit.alive and unit.side == side] for side in (0, 1))
         for unit in ours:
-            favourite, next_highest = nova.rate_enemies(world, stage.game.squads[0], unit, notes)
+            favourite, next_highest = nova.rate_enemies(world, stage.squads[0], unit, notes)
             costs = [
                 (nova.DISTANCE_WEIGHT * gap(unit, enemy) - notes[enemy.id].score, enemy.id)
                 for enemy in theirs
                 if can_attack(world, unit, enemy)
             ]
             if costs:
-                chosen = nova.choose_target(world, stage.game.squads[0], unit, notes, favourite, next_highest)
+                chosen = nova.choose_target(world, stage.squads[0], unit, notes, favourite, next_highest)
                 assert chosen == min(costs)[1]
                 notes[unit.id].has_target, notes[unit.id].target, checked = True, chosen, checked + 1
             else:
@@ -91,7 +91,7 @@ def test_attack_closest_retargets_at_once_between_beats():
     ours, theirs = [("marine", 500, 500, {})], [("marine", 560, 500, {"hp": 1}), ("overlord", 500, 620, {})]
     stage = Stage(fight_of(ours, theirs), players=(player, "hold"))
     assert stage.until(lambda: not stage.units[1].alive) < 25
-    assert stage.until(lambda: stage.game.squads[0].members[0].command.target == 2) < 30
+    assert stage.until(lambda: stage.squads[0].members[0].command.target == 2) < 30
 
 
 def test_every_rule_of_the_tactician_comes_into_play():

@@ -13,7 +13,7 @@ from microvolve.games.fight import pair
 from tests.fixtures.scenarios import duel, group, side
 
 FILE = Path(__file__).parents[1] / "fixtures" / "golden.json"
-SEED = 7
+SEED, GAMES = 7, 4
 FIGURES = ("units", "survivors", "full_health", "health", "worth_lost", "shots", "damage_taken", "arrival_frame")
 WALLS = [[600, 200, 640, 480], [600, 560, 640, 900], [300, 700, 420, 760]]
 
@@ -49,10 +49,21 @@ FIGHTS = {
 CASES = [(fight, player) for fight in FIGHTS for player in CONTROLLER_NAMES]
 
 
-def digest(fight, player, games=4):
+def _pairing(fight, player):
     """Each player meets the one after it in the list."""
-    opponent = CONTROLLER_NAMES[(CONTROLLER_NAMES.index(player) + 1) % len(CONTROLLER_NAMES)]
-    outcomes = pair(FIGHTS[fight], player, opponent).batch(SEED, range(games)).play()
+    return pair(FIGHTS[fight], player, CONTROLLER_NAMES[(CONTROLLER_NAMES.index(player) + 1) % len(CONTROLLER_NAMES)])
+
+
+def state_digest(fight, player, frames):
+    """Of one game's whole State, for when there is no time to play it out."""
+    pairing = _pairing(fight, player)
+    match = pairing.new_match()
+    pairing.batch(SEED, [0]).play(match, frames)
+    return hashlib.sha256(match.game.state_bytes).hexdigest()[:12]
+
+
+def digest(fight, player):
+    outcomes = _pairing(fight, player).batch(SEED, range(GAMES)).play()
     columns = [outcomes["result"], outcomes["frames"]]
     columns += [outcomes[label][figure] for label in ("ours", "theirs") for figure in FIGURES]
     return hashlib.sha256(json.dumps([column.tolist() for column in columns]).encode()).hexdigest()[:12]

@@ -2,13 +2,13 @@
 
 import microvolve as mv
 from benchmarks import recorded
-from microvolve.engine import world as rules
-from microvolve.engine.state import slots
-from microvolve.games.fight import pair
-from microvolve.games.loop import Table
+from microvolve.engine.arena import build_arena
+from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.state.private import private_parts
+from microvolve.engine.view.world import ATTACK, HOLD, MOVE, NOBODY
+from microvolve.games.batch import Pairing
+from microvolve.games.match import bot_for
 from microvolve.scenario.catalogue import find_unit
-
-_TABLE = Table.new()
 
 
 def at_gap(left, right, gap):
@@ -19,22 +19,30 @@ def at_gap(left, right, gap):
 class Stage:
     """`units` are rows of [type, owner, x, y, heading], owner 0's first. Passive ones neither fight nor flee."""
 
-    def __init__(self, units, passive=(), players=("guard", "guard"), **keys):
+    def __init__(self, units, passive=(), players=("guard", "guard"), reserved_slots=0, conceals=False, **keys):
         keys = {"latency": 0, "jitter": 0, "max_frames": 100_000} | keys
-        self.pairing = pair(units if isinstance(units, mv.Scenario) else recorded.scenario(units, **keys), *players)
-        self.passive, self.game = passive, _TABLE.game
-        self.world = self.game.world
+        scenario = units if isinstance(units, mv.Scenario) else recorded.scenario(units, **keys)
+        arena = build_arena(scenario, reserved_slots, conceals)
+        self._types = arena.model.types
+        arena.model.types = self._types.copy()  # which a test may change, until the next game
+        self.pairing = Pairing(arena, *map(mv.load_player, players))
+        self.passive, self.match = passive, self.pairing.new_match()
+        self.game, self.world = self.match.game, self.match.game.world
         self.begin(0)
 
     def begin(self, number):
+        self.world.types[:] = self._types
         self.batch = self.pairing.batch(1, [number])
-        self.outcome = self.batch.play(_TABLE, frames=0)[0]
-        self.units = list(self.world.units[: self.world.sides[1].end])
-        self.bodies, self.minds = (list(slots(self.game)[part][: len(self.units)]) for part in ("body", "mind"))
+        self.outcome = self.batch.play(self.match, frames=0)[0]
+        self.units = list(self.world.units[: self.world.unit_count])
+        self.bodies, self.minds = (
+            list(private_parts(self.world.units)[part][: len(self.units)]) for part in ("body", "mind")
+        )
+        self.squads = [bot_for.python(self.match, side).squad for side in range(2)]
         for number in self.passive:
             kind = self.world.types[self.units[number].type]
             kind.acquisition = 0
-            self.units[number].order = rules.HOLD
+            self.units[number].order = HOLD
             self.minds[number].think_frame = self.minds[number].turret_scan_frame = 10**9
             self.units[number].cooldown = 10**9
         return self
@@ -43,21 +51,21 @@ class Stage:
     def frame(self):
         return int(self.world.frame)
 
-    def command(self, number, order, x=0, y=0, target=rules.NOBODY):
-        squad = self.game.squads[self.units[number].side]
+    def command(self, number, order, x=0, y=0, target=NOBODY):
+        squad = self.squads[self.units[number].side]
         command = squad.members[number].command
         command.order, command.target, command.x, command.y = order, target, x, y
         squad.commanded[squad.commanded_count] = number
         squad.commanded_count += 1
 
     def move(self, number, x, y):
-        self.command(number, rules.MOVE, x, y)
+        self.command(number, MOVE, x, y)
 
     def attack(self, number, target):
-        self.command(number, rules.ATTACK, target=target)
+        self.command(number, ATTACK, target=target)
 
     def step(self, frames=1):
-        self.outcome = self.batch.play_on(_TABLE, frames)[0]
+        self.outcome = self.batch.play_on(self.match, frames)[0]
 
     def until(self, condition, limit=400):
         """Return the frame on which the condition first holds, or None."""
@@ -72,7 +80,7 @@ class Stage:
 
     def position(self, number):
         body = self.bodies[number]
-        return body.fine_x / rules.FINE, body.fine_y / rules.FINE
+        return body.fine_x / FINE, body.fine_y / FINE
 
     def losses(self, number, frames, shields=0):
         """[(frame, hp lost, shields lost)] from now on, with the unit healed before each frame."""
@@ -80,8 +88,8 @@ class Stage:
         for _ in range(frames):
             kind.regenerates = False
             kind.hp, kind.shields = 10_000, shields
-            mind.fine_hp, mind.fine_shields = kind.hp * rules.FINE, shields * rules.FINE
+            mind.fine_hp, mind.fine_shields = kind.hp * FINE, shields * FINE
             self.step()
             if self.units[number].hurt_frame == self.frame:
-                lost.append((self.frame, kind.hp - mind.fine_hp / rules.FINE, shields - mind.fine_shields / rules.FINE))
+                lost.append((self.frame, kind.hp - mind.fine_hp / FINE, shields - mind.fine_shields / FINE))
         return lost

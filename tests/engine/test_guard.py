@@ -7,7 +7,7 @@ import pytest
 
 from benchmarks.recorded import recording
 from microvolve.engine.geometry import gap as edge_distance
-from microvolve.engine.world import ATTACK, ATTACK_MOVE, HOLD
+from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, HOLD
 from tests.engine.stage import Stage, at_gap
 
 REAL = recording("guard")

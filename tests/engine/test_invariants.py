@@ -12,19 +12,23 @@ import microvolve as mv
 from benchmarks import fidelity, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import facing
-from microvolve.compiler import Array, Routine, compiled, plain
-from microvolve.engine.agenda import turn_of
-from microvolve.engine.crowds import FEW_COLLISIONS
-from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, standing, step
+from microvolve.compiler import Array, Routine, compiled, plain, records
+from microvolve.engine.arena import build_arena
+from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, status_of, step
 from microvolve.engine.geometry import Box, direction, length
-from microvolve.engine.index import small_fight
-from microvolve.engine.lines import Line, is_clear_ahead, mark_solid, wall_between
-from microvolve.engine.obstacles import FIRST_WALL
-from microvolve.engine.search import near
-from microvolve.engine.start import FIRST_RESHUFFLE_FRAME
-from microvolve.engine.state import FLYING, QUEUEING, REPLANNING, SLEEPING, Terrain
-from microvolve.engine.world import ALL_UNITS, ATTACK, FINE, FIRST_HEEDFUL, MOVE, NOBODY, UnitType, World
-from microvolve.games.fight import pair
+from microvolve.engine.lines import Line
+from microvolve.engine.model.unit_types import FINE, Rectangle, UnitType
+from microvolve.engine.movement.crowds import FEW_COLLISIONS
+from microvolve.engine.movement.obstacles import choose_units_to_avoid, is_clear_ahead
+from microvolve.engine.movement.states import is_planning
+from microvolve.engine.orders.agenda import turn_of
+from microvolve.engine.state.private import MoveState
+from microvolve.engine.state.start import FIRST_RESHUFFLE_FRAME
+from microvolve.engine.terrain.walls import FIRST_WALL, Terrain, wall_between
+from microvolve.engine.view.nearby import near
+from microvolve.engine.view.sets import small_fight
+from microvolve.engine.view.world import ALL_UNITS, ATTACK, MOVE, NOBODY, World
+from microvolve.games.batch import Pairing
 from microvolve.games.loop import WON
 from tests.engine.stage import Stage
 
@@ -60,8 +64,9 @@ def test_direction_is_within_a_heading_of_the_true_one(dx, dy):
 def test_a_line_crosses_a_box_if_a_point_of_it_is_inside(x, y, to_x, to_y):
     xs, ys = np.linspace((x, y), (to_x, to_y), 50_001).T
     inside = (np.abs(xs) < 20 - 1e-9) & (np.abs(ys) < 10 - 1e-9)
-    terrain, pixel_sized = Terrain.new(), UnitType.new()
-    terrain.wall_count, terrain.walls[0] = 1, (-19, -9, 19, 9)
+    terrain, pixel_sized = Terrain(), UnitType.new()
+    terrain.walls = records(Rectangle, 1)
+    terrain.walls[0] = -19, -9, 19, 9
     assert wall_between(terrain, pixel_sized, Line(x, y, to_x, to_y)) == (inside.any() and (x, y) != (to_x, to_y))
 
 
@@ -101,7 +106,7 @@ def test_a_brawl_keeps_units_apart_and_the_index_exact(zerglings, others):
 )
 def test_every_edition_of_the_engine_plays_the_same_games(scenario, monkeypatch):
     def outcomes():
-        pairing = pair(scenario, "kite", "attack-closest")
+        pairing = Pairing(build_arena(mv.load_scenario(scenario)), mv.Policy("kite"), mv.Policy("attack-closest"))
         return pairing.batch(1, range(5)).play().tobytes(), pairing.arena.playable.step_address
 
     special, address = outcomes()
@@ -114,7 +119,7 @@ def test_every_edition_of_the_engine_plays_the_same_games(scenario, monkeypatch)
 def test_passing_a_wall_does_not_hide_the_unit_of_its_number(assumptions):
     ours, theirs = {"type": "marine", "at": [600, 500]}, {"type": "marine", "at": [500, 500]}
     stage = Stage(two_groups(ours, theirs, map={"walls": [[100, 100, 200, 200]]}, jitter=0))
-    mark_solid(stage.game, stage.units[1], NOBODY)
+    choose_units_to_avoid(stage.game, stage.units[1], NOBODY)
     check, line = is_clear_ahead.assuming(*assumptions), Line(560, 500, 700, 500)
     assert [check(stage.game, stage.units[1], line, passed) for passed in (FIRST_WALL, 1, 0)] == [False, False, True]
 
@@ -130,8 +135,8 @@ def test_a_reshuffle_never_makes_a_loaded_zergling_wait():
     assert reloading > 20
 
 
-def holds(words, unit):
-    return bool(words[unit.id // 64] >> unit.id % 64 & 1)
+def holds(units, unit):
+    return bool(units.words[unit.id // 64] >> unit.id % 64 & 1)
 
 
 @pytest.mark.parametrize("count", [5, 100])
@@ -147,15 +152,15 @@ def test_each_of_two_units_acts_first_in_half_of_all_games(count):
 def test_health_is_what_healing_on_every_frame_would_give(name):
     ours, theirs = {"type": name, "at": [1000, 1000]}, {"type": "vulture", "count": 2, "at": [1100, 1000]}
     stage = Stage(two_groups(ours, theirs), passive=[0], players=("guard", "attack-closest"))
-    unit, kind, tally = stage.units[0], stage.world.types[stage.units[0].type], stage.game.tallies[0]
+    unit, kind, totals = stage.units[0], stage.world.types[stage.units[0].type], stage.game.state.totals[0]
     hp, shields, taken, seen = kind.hp * FINE, kind.shields * FINE, 0, set()
     while stage.frame < 700:
         if stage.frame == 70:  # a pause in which to heal
             stage.units[1].cooldown = stage.units[2].cooldown = 500
         stage.step()
         hp, shields = min(hp + 4 * kind.regenerates, kind.hp * FINE), min(shields + 7, kind.shields * FINE)
-        if tally.fine_damage_taken > taken:
-            loss, taken = tally.fine_damage_taken - taken, tally.fine_damage_taken
+        if totals.fine_damage_taken > taken:
+            loss, taken = totals.fine_damage_taken - taken, totals.fine_damage_taken
             assert hp + shields - loss == stage.minds[0].fine_hp + stage.minds[0].fine_shields
             hp, shields = stage.minds[0].fine_hp, stage.minds[0].fine_shields
         if not unit.alive:
@@ -169,8 +174,8 @@ def test_a_controller_that_rests_plays_as_if_it_did_not():
     def frames_and_health(rests):
         stage = Stage(facing("vulture", 5, "zealot", 12), players=("attack-closest", "attack-closest"))
         rested = 0
-        while standing(stage.game) == RUNNING:
-            for squad in stage.game.squads:
+        while status_of(stage.game) == RUNNING:
+            for squad in stage.squads:
                 rested += squad.rest_until > stage.frame
                 squad.rest_until *= rests
             stage.step()
@@ -180,10 +185,10 @@ def test_a_controller_that_rests_plays_as_if_it_did_not():
     assert frames_and_health(True) == frames_and_health(False)
 
 
-def test_no_unit_is_left_off_a_roster():
+def test_no_unit_is_left_out_of_a_stage():
     """A unit whose order, attack, weapon or legs need a frame must be called on it."""
     stage = Stage(mirrored_army(2003), players=("kite", "advance"))
-    while standing(stage.game) == RUNNING and stage.frame < 400:
+    while status_of(stage.game) == RUNNING and stage.frame < 400:
         cooldowns = [int(unit.cooldown) for unit in stage.units]
         stage.step()
         for unit, body, mind, cooldown in zip(stage.units, stage.bodies, stage.minds, cooldowns, strict=True):
@@ -191,12 +196,12 @@ def test_no_unit_is_left_off_a_roster():
                 assert unit.shot_frame == stage.frame or unit.cooldown == max(cooldown - 1, 0)
                 assert mind.think_frame == 0 or mind.think_frame >= stage.frame
                 assert not mind.attacking or mind.animation_frame > stage.frame
-                assert body.state != SLEEPING or (unit.x, unit.y) == (body.goal_x, body.goal_y)
-                assert (body.state == FLYING) == unit.flyer
-                heedless = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
-                assert holds(stage.world.index.sets[FIRST_HEEDFUL + unit.side], unit) != heedless
-            called = {state for state in range(REPLANNING + 1) if holds(stage.game.rosters[state], unit)}
-            assert called - {SLEEPING} == {min(body.state, REPLANNING)} - {SLEEPING}
+                assert body.state != MoveState.SLEEPING or (unit.x, unit.y) == (body.goal_x, body.goal_y)
+                assert (body.state == MoveState.FLYING) == unit.flyer
+                commanded = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
+                assert holds(stage.game.scratch.responsive[unit.side], unit) != commanded
+            called = [state for state in MoveState if holds(stage.game.scratch.by_move_state[state], unit)]
+            assert called == [MoveState.REPLANNING if is_planning.python(body.state) else body.state] * bool(unit.alive)
     assert not all(unit.alive for unit in stage.units)
 
 
@@ -227,7 +232,11 @@ def test_a_unit_that_has_queued_for_long_has_stopped_its_legs():
         before = [(int(body.state), int(body.collisions)) for body in stage.bodies]
         stage.step()
         for body, mind, (state, collisions) in zip(stage.bodies, stage.minds, before, strict=True):
-            if state == body.state == QUEUEING and FEW_COLLISIONS < collisions < body.collisions and not mind.locked:
+            if (
+                state == body.state == MoveState.QUEUEING
+                and FEW_COLLISIONS < collisions < body.collisions
+                and not mind.locked
+            ):
                 queued += 1
                 assert not body.moving
     assert queued > 20
@@ -304,7 +313,10 @@ def test_lopsided_armies_far_apart_meet(ours, theirs):
     )
     result = mv.fight(two_groups(*groups, map={"size": [8192, 8192]}, max_frames=6000), "tactician", "advance", games=4)
     assert result.timeouts == 0
-    assert result.wins == {50: 4, 1: 0 if theirs == 50 else result.wins}[ours]
+    assert (result.per_game["ours"]["shots"] + result.per_game["theirs"]["shots"] > 0).all()
+    assert (result.per_game["ours"]["survivors"] * result.per_game["theirs"]["survivors"] == 0).all()
+    if ours != theirs:
+        assert result.wins == (4 if ours > theirs else 0)
 
 
 @pytest.mark.parametrize("name", ["Vulture", "Wraith", "Archon", "SiegeTank", "Zergling"])

@@ -6,7 +6,7 @@ from statistics import fmean
 import pytest
 
 from benchmarks.recorded import recording
-from microvolve.engine.world import STOP
+from microvolve.engine.view.world import STOP
 from tests.engine.stage import Stage
 
 UNITS = recording("motion")["units"]

@@ -11,7 +11,6 @@ import pytest
 import microvolve as mv
 from microvolve.controllers.registry import CONTROLLER_NAMES
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
 from microvolve.games.runners import open_runner
 from tests.fixtures.scenarios import duel, group, side
 
@@ -27,10 +26,11 @@ SKIRMISH = duel(
 @pytest.mark.parametrize("player", CONTROLLER_NAMES)
 def test_no_game_depends_on_those_played_before_it(player):
     """A thread plays all of its games in one block of memory, so anything left over would show here."""
-    pairing, used = pair(SKIRMISH, player, player), Table.new()
-    pair("marines-15v16", "ecsl", "nova").batch(9, [0]).play(used, 150)
+    pairing = pair(SKIRMISH, player, player)
+    used = pairing.new_match()
+    pairing.batch(9, [0]).play(used, 150)
     in_a_row = pairing.batch(5, range(6)).play(used)
-    alone = np.concatenate([pairing.batch(5, [number]).play(Table.new()) for number in range(6)])
+    alone = np.concatenate([pairing.batch(5, [number]).play(pairing.new_match()) for number in range(6)])
     assert in_a_row.tolist() == alone.tolist()
 
 

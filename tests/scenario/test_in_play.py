@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import microvolve as mv
-from tests.fixtures.scenarios import duel, group, side, starts, table_after, units_of
+from tests.fixtures.scenarios import duel, group, match_after, side, starts, units_of
 
 IN_RANGE = 500, 500
 
@@ -18,7 +18,7 @@ def places(units):
 
 def test_groups_stand_in_centred_rows_facing_the_enemy():
     scenario = duel(group(count=5, columns=3, spacing=40), jitter=0)
-    units = units_of(table_after(scenario))
+    units = units_of(match_after(scenario))
     assert places(units) == [(360, 480), (400, 480), (440, 480), (380, 520), (420, 520), (900, 500)]
     assert units["heading"].tolist() == [64] * 5 + [192]
 
@@ -40,7 +40,7 @@ def test_units_asked_to_start_on_one_point_are_placed_apart():
 
 def test_flyers_may_start_over_walls():
     scenario = duel(group("wraith"), map={"walls": [[300, 400, 500, 600]]}, jitter=0)
-    assert places(units_of(table_after(scenario)))[0] == (400, 500)
+    assert places(units_of(match_after(scenario)))[0] == (400, 500)
 
 
 def test_jitter_moves_each_unit_within_its_reach():
@@ -75,7 +75,7 @@ def test_rotation_turns_the_whole_fight_about_the_centre():
 def test_a_fight_can_be_posed_half_way_through():
     wounded = group("dragoon", hp=30, shields=5, cooldown=60)
     scenario = duel(wounded, group("overlord", IN_RANGE))
-    assert units_of(table_after(scenario))[["hp", "shields", "cooldown"]][0].tolist() == (30, 5, 60)
+    assert units_of(match_after(scenario))[["hp", "shields", "cooldown"]][0].tolist() == (30, 5, 60)
     shots = [mv.fight(scenario | {"max_frames": n}, "attack-closest", "hold", games=3).ours.shots for n in (58, 80)]
     assert shots == [0, 1]
 
@@ -96,7 +96,7 @@ def test_own_types_and_upgrades_decide_the_damage():
 def test_an_own_type_travels_at_its_speed(base, speed):
     runner = group("runner", (100, 1500), goal=[1900, 1500], heading=64)
     scenario = duel(runner, unit_types={"runner": {"based_on": base, "speed": speed}})
-    early, late = (units_of(table_after(scenario, frames, "march"))["x"][0] for frames in (60, 200))
+    early, late = (units_of(match_after(scenario, frames, "march"))["x"][0] for frames in (60, 200))
     assert (late - early) / 140 == pytest.approx(speed, rel=0.03)
 
 

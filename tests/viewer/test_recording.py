@@ -2,14 +2,14 @@ import numpy as np
 import pytest
 
 import microvolve as mv
-from microvolve.controllers.ecsl import control as ecsl
-from microvolve.controllers.ecsl.influence import influence_at
+from microvolve.controllers.built_in.ecsl import control as ecsl
+from microvolve.controllers.built_in.ecsl.influence import influence_at
 from microvolve.engine.geometry import gap
 from microvolve.scenario.catalogue import catalogue
-from microvolve.viewer import overlays, recording
+from microvolve.viewer.replay import overlays, recording
 from microvolve.viewer.replay.camera import track_action
 from microvolve.viewer.shapes import outline_of, radius_of
-from tests.fixtures.scenarios import duel, group, side, table_after, units_of
+from tests.fixtures.scenarios import duel, group, match_after, side, units_of
 
 VARIED = duel(
     group("dragoon", count=[2, 5], scatter=80),
@@ -41,9 +41,9 @@ def test_a_replay_is_that_game_of_the_fight():
 def test_a_decision_is_filed_with_the_frame_that_it_was_made_on():
     columns = mv.replay(HUNT, "ecsl", "advance").recording.columns
     frame, unit = np.argwhere(columns["reason"][:, :3] == ecsl.KITING)[0].tolist()
-    seen, after = (table_after(HUNT, frames, "ecsl", "advance") for frames in (frame, frame + 1))
-    units, member = units_of(seen), after.game.squads[0].members[unit]
-    assert seen.game.squads[0].members[unit].reason != ecsl.KITING == member.reason
+    seen, after = (match_after(HUNT, frames, "ecsl", "advance") for frames in (frame, frame + 1))
+    units, member = units_of(seen), after.bots[0].squad.members[unit]
+    assert seen.bots[0].squad.members[unit].reason != ecsl.KITING == member.reason
     assert columns["x"][frame].tolist() == units["x"].tolist()
     assert (columns["command_frame"][frame, unit], columns["command_x"][frame, unit]) == (frame, member.command.x)
     assert columns["gap"][frame, unit] == gap(units[unit], units[member.subject])
@@ -72,8 +72,8 @@ def test_ecsl_overlays_are_what_the_controller_held(game):
     scenario = HUNT | {"swap_ends": True, "map": {"size": [1500, 1300], "walls": [[700, 0, 740, 300]]}}
     recorded = mv.replay(scenario, "ecsl", "guard", game=game).recording
     influence, forces = recorded.overlays
-    table = table_after(scenario, 21, "ecsl", "guard", game)
-    plan, world = np.frombuffer(table.seats[0].plan.words, ecsl.Plan.dtype, 1)[0], table.game.world
+    match = match_after(scenario, 21, "ecsl", "guard", game)
+    plan, world = match.bots[0].plan, match.game.world
     assert plan.influence.frame == 20
     held = [[influence_at(plan.influence, world, column, row) for column in range(47)] for row in range(41)]
     assert influence.maps[20].tolist() == held

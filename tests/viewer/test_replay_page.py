@@ -7,11 +7,11 @@ import pytest
 
 import microvolve as mv
 from microvolve.compiler import Array, compiled
+from microvolve.controllers.built_in.ecsl.control import KITING
 from microvolve.controllers.definition import Controller, Nothing
-from microvolve.controllers.ecsl.control import KITING
 from microvolve.controllers.shared.commands import explain
-from microvolve.engine.squad import Squad
-from microvolve.engine.world import World
+from microvolve.engine.view.squad import Squad
+from microvolve.engine.view.world import World
 from microvolve.viewer.packing import pack
 from microvolve.viewer.pages import render
 from microvolve.viewer.replay.scene import VERDICTS

@@ -9,16 +9,30 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from microvolve import limits
-from microvolve.bridges import cockpit
+from microvolve.bridges import live_view
 from microvolve.bridges.bwapi.layout import ORDERS
-from microvolve.bridges.roster import Entry, Kinds, Roster
-from microvolve.compiler import WORD_BYTES, plain
+from microvolve.bridges.slots import Entry, Kinds, Slots
+from microvolve.compiler import WORD_BYTES, linkable, plain, records
+from microvolve.controllers.bot import begin_playing, equip, instruct
 from microvolve.controllers.definition import blame_own_code
-from microvolve.controllers.players import Player, load_player, ticket_for, values_of
-from microvolve.engine.chance import seed_stream
-from microvolve.engine.setup import clearance
-from microvolve.engine.squad import FIGHT
-from microvolve.engine.world import ATTACK, CELL_PX, HOLD, MAX_UNITS, MOVE, NOBODY, ORDER_NAMES, STOP, World
+from microvolve.controllers.players import Player, load_player, values_of
+from microvolve.engine.model.unit_types import MAX_TYPES, UnitType
+from microvolve.engine.terrain.building import clearance
+from microvolve.engine.view.spatial_index import link_index
+from microvolve.engine.view.squad import FIGHT
+from microvolve.engine.view.world import (
+    ATTACK,
+    CELL_PX,
+    HOLD,
+    MAX_UNITS,
+    MOVE,
+    NOBODY,
+    ORDER_NAMES,
+    STOP,
+    Side,
+    Unit,
+    World,
+)
 from microvolve.errors import InputError, brief, check_whole_number
 from microvolve.files import blame
 from microvolve.names import choose
@@ -82,25 +96,26 @@ class Pilot:
         check_whole_number("seed", seed, 0, limits.MAX_SEED)
         check_whole_number("game", game, 0, limits.MAX_SEED)
         self.policy = load_player(player)
-        self._cockpit = cockpit.Cockpit.new()
-        self._world, self._squad = world, squad = self._cockpit.world, self._cockpit.squad
+        self._live = live_view.LiveView()
+        self._world, self._squad = world, squad = self._live.world, self._live.bot.squad
         world.width, world.height, world.latency, world.frame = width, height, latency, -1
-        cells = clearance(_walkable_cells(walkable, width, height))
-        plain(world.clearance)[: cells.shape[0], : cells.shape[1]] = cells
+        world.units, world.types, world.sides = records(Unit, MAX_UNITS), records(UnitType, MAX_TYPES), records(Side, 2)
+        world.clearance = linkable(clearance(_walkable_cells(walkable, width, height)))
+        link_index(world, MAX_UNITS)
+        equip(self._live.bot, self.policy.controller, MAX_UNITS)
         self._units, self._members = plain(world.units), plain(squad.members)
-        self._units["id"] = np.arange(MAX_UNITS)
-        self._members["promised_to"] = NOBODY
-        squad.enemy_side, squad.fresh, squad.variant = 1, True, self.policy.controller.variant
-        seed_stream(squad.chance, seed, game, squad.side)
-        self._kinds, self._roster = Kinds(world), Roster(world)
-        self._ticket, self._ticket_kinds = ticket_for(self.policy, []), 0
+        self._units["id"], self._units["side"], world.unit_count = np.arange(MAX_UNITS), NOBODY, MAX_UNITS
+        begin_playing(self._live.bot, world, 0, seed, game)
+        world.unit_count = 0
+        self._kinds, self._slots = Kinds(world), Slots(world)
+        instruct(self._live.bot, self.policy, [])
         self._values: Any = values_of(self.policy)
         self._commands: Any = np.zeros((limits.MAX_SIDE_UNITS, 5), np.int64)
         self._goal: tuple[int, int] | None = None
         self._task, self._briefed, self._started = FIGHT, False, [False, False]
         self._lowest = np.array([0, 0, 0, 0, 0, -MAX_ANGLE, -MAX_VELOCITY_PX, -MAX_VELOCITY_PX])
         self._highest = np.array([width - 1, height - 1, *[LAST_FRAME] * 3, MAX_ANGLE, *[MAX_VELOCITY_PX] * 2])
-        cockpit.see.program, cockpit.decide.program  # noqa: B018 (compiles them now, and not in the first frame)
+        live_view.see.program, live_view.decide.program  # noqa: B018 (compiles them now, and not in the first frame)
 
     @property
     def world(self) -> World:
@@ -113,11 +128,11 @@ class Pilot:
         return self._kinds.left_alone
 
     def id_of(self, slot: int) -> Hashable:
-        return self._roster.ids.get(slot)
+        return self._slots.ids.get(slot)
 
     def tally(self, side: int) -> tuple[int, int]:
         """The attacks that a side (0 is ours) has been seen to start, and the damage seen on its units."""
-        return int(self._cockpit.shots[side]), int(self._cockpit.damage_taken[side])
+        return int(self._live.shots[side]), int(self._live.damage_taken[side])
 
     def set_upgrades(self, ours: Iterable[str] = (), theirs: Iterable[str] = ()) -> None:
         """Replace both sides' upgrades, which are named as in a scenario."""
@@ -134,29 +149,30 @@ class Pilot:
         check_whole_number("frame", frame, int(self._world.frame) + 1, LAST_FRAME)
         sides = self._modelled(0, ours), self._modelled(1, theirs)
         states = [*sides[0].values(), *sides[1].values()]
-        table = np.empty((len(states), cockpit.Sighting.dtype.itemsize // WORD_BYTES))
+        table = np.empty((len(states), live_view.Sighting.dtype.itemsize // WORD_BYTES))
         table[:, -len(_MEASURE_NAMES) :] = self._measures(states)
         orders = [self._order_number(state) for state in states]
         if len({state.id for state in states}) < len(states):
             raise InputError("id: two units have the same one")
 
         their_first = self._world.sides[1].first
-        newcomers = self._roster.seat(sides[0].keys(), sides[1].keys())
+        newcomers = self._slots.assign(sides[0].keys(), sides[1].keys())
         self._squad.fresh |= self._world.sides[1].first != their_first  # a plan may hold ids that have just changed
         slots = {
-            entry[0]: known[entry] for known, side in zip(self._roster.slots, sides, strict=True) for entry in side
+            entry[0]: known[entry] for known, side in zip(self._slots.by_entry, sides, strict=True) for entry in side
         }
         table[:, : -len(_MEASURE_NAMES)].T[:] = (
             list(slots.values()),
             [slot in newcomers for slot in slots.values()],
+            [number for number, side in enumerate(sides) for _ in side],
             [kind for _, kind in chain(*sides)],
             orders,
             [slots.get(state.target, NOBODY) for state in states],
         )
-        if self._ticket_kinds != len(self._kinds.specs):
-            self._ticket, self._ticket_kinds = ticket_for(self.policy, self._kinds.specs), len(self._kinds.specs)
-        sightings: Any = table.reshape(-1).view(cockpit.Sighting.dtype)
-        cockpit.see(self._cockpit, self._ticket, self._values, sightings, frame)
+        if len(plain(self._live.bot.set_for)) != len(self._kinds.specs):
+            instruct(self._live.bot, self.policy, self._kinds.specs)
+        sightings: Any = table.reshape(-1).view(live_view.Sighting.dtype)
+        live_view.see(self._live, self._values, sightings, frame)
         if newcomers or not self._briefed:
             self._brief(newcomers)
         return self._orders() if self._goal and sides[0] else []
@@ -233,8 +249,8 @@ class Pilot:
 
     def _orders(self) -> list[Order]:
         with blame_own_code(self.policy.controller):
-            count = cockpit.decide(self._cockpit, self._ticket, self._values, self._commands)
-        ids = self._roster.ids
+            count = live_view.decide(self._live, self._values, self._commands)
+        ids = self._slots.ids
         return [
             Order(ids[slot], ORDER_NAMES[order], ids.get(target), None if order in (ATTACK, HOLD, STOP) else (x, y))
             for slot, order, target, x, y in self._commands[:count].tolist()

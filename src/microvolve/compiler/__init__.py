@@ -1,8 +1,35 @@
-"""Everything that knows about Numba: typed records, the `compiled` decorator and its disk cache."""
+"""Everything that knows about Numba: typed records and handles, the `compiled` decorator and its disk cache."""
 
-from microvolve.compiler.intrinsics import RUN, call_routine, companion, flip_run, lowest_bit, wipe, without_lowest_bit
-from microvolve.compiler.records import PADDING, WORD_BYTES, Array, Float32, Grid, Int8, Int16, Record, plain, records
-from microvolve.compiler.routines import Assumptions, Condition, Routine, apart, compiled, inlined, on_compile
+from microvolve.compiler.enums import Enum, bits_of
+from microvolve.compiler.handles import Handle, Link, Opaque
+from microvolve.compiler.intrinsics import (
+    RUN,
+    assign_run,
+    call_routine,
+    copy_public,
+    fill_item,
+    lowest_bit,
+    private_part,
+    wipe,
+    wipe_item,
+    without_lowest_bit,
+)
+from microvolve.compiler.records import (
+    PADDING,
+    WORD_BYTES,
+    Array,
+    Float32,
+    Grid,
+    Int8,
+    Int16,
+    Record,
+    laid_out,
+    linkable,
+    plain,
+    records,
+    zeroed,
+)
+from microvolve.compiler.routines import Assumptions, Condition, Routine, compiled, inlined, not_inlined, on_compile
 from microvolve.compiler.walks import walk
 
 __all__ = [
@@ -12,23 +39,34 @@ __all__ = [
     "Array",
     "Assumptions",
     "Condition",
+    "Enum",
     "Float32",
     "Grid",
+    "Handle",
     "Int8",
     "Int16",
+    "Link",
+    "Opaque",
     "Record",
     "Routine",
-    "apart",
+    "assign_run",
+    "bits_of",
     "call_routine",
-    "companion",
     "compiled",
-    "flip_run",
+    "copy_public",
+    "fill_item",
     "inlined",
+    "laid_out",
+    "linkable",
     "lowest_bit",
+    "not_inlined",
     "on_compile",
     "plain",
+    "private_part",
     "records",
     "walk",
     "wipe",
+    "wipe_item",
     "without_lowest_bit",
+    "zeroed",
 ]

@@ -1,15 +1,20 @@
 """Telling LLVM that a write to one field leaves the others alone.
 
 Numba reaches every field through a pointer to bytes, so without this each write makes LLVM read all fields
-again, and loops over two columns do not vectorise. Fields are told apart by name. One compiled program must
-therefore never view the same memory as two kinds of record; a controller is a program of its own.
+again, and loops over two columns do not vectorise. Fields are told apart by name, so no memory may have two names:
+
+- A record's fields do not overlap, and its padding cannot be read or written by that name.
+- A link refuses memory of another layout, and a test holds overlapping links to one name.
+- An array that is not a field may overlap any array, and a copy or wipe by bytes may overlap anything.
 """
 
 from typing import Any
 
 from llvmlite import ir as llvm
 from numba import types
-from numba.core import ir, ir_utils, lowering
+from numba.core import errors, ir, ir_utils, lowering
+
+from microvolve.compiler.records import PADDING
 
 ITEMS = "[]"  # of any array; those of an array field are a kind within it
 
@@ -46,7 +51,11 @@ class NamingLower(lowering.Lower):  # type: ignore[misc]
 
     def _name_field(self, access: type, owner: Any, field: str) -> None:
         record = self.typeof(owner.name)
-        if isinstance(record, types.Record) and isinstance(record.typeof(field), types.Number | types.Boolean):
+        if not isinstance(record, types.Record):
+            return
+        if field == PADDING or (access is llvm.StoreInstr and field in getattr(record, "links", ())):
+            raise errors.UnsupportedError(f"compiled code may not use {field} in this way", self.loc)
+        if isinstance(record.typeof(field), types.Number | types.Boolean):
             self._name_latest(access, [field])
 
     def _name_item(self, access: type, array: Any, index: Any) -> None:
@@ -55,7 +64,8 @@ class NamingLower(lowering.Lower):  # type: ignore[misc]
             return
         if len(axes) == kind.ndim and all(isinstance(axis, types.Integer) for axis in axes):
             source = ir_utils.guard(ir_utils.get_definition, self.func_ir, array)
-            is_field = getattr(source, "op", None) == "getattr" and isinstance(kind, types.NestedArray)
+            owner = self.typeof(source.value.name) if getattr(source, "op", None) == "getattr" else None
+            is_field = isinstance(owner, types.Record)
             self._name_latest(access, [ITEMS, source.attr] if is_field else [ITEMS])
 
     def _name_latest(self, access: Any, path: list[str]) -> None:

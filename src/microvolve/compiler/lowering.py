@@ -54,7 +54,7 @@ class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
 class Compiler(compiler.Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
-        if self.state.func_id.modname.startswith("microvolve."):
+        if self.state.func_id.func.__module__.startswith("microvolve."):
             pipeline.passes = [
                 (_Lowering if step is typed_passes.NativeLowering else step, label) for step, label in pipeline.passes
             ]

@@ -1,9 +1,7 @@
 """Records: one annotated class gives NumPy its layout, Numba its type and mypy its fields."""
 
-import mmap
-import sys
 from collections.abc import Iterator
-from contextlib import suppress
+from enum import IntEnum
 from typing import (
     Annotated,
     Any,
@@ -26,7 +24,7 @@ Item = TypeVar("Item")
 WORD_BYTES = 8
 PADDING = "_padding"
 _LINE_BYTES, _LARGE_BYTES = 64, 1024
-_NO_RESERVE = getattr(mmap, "MAP_NORESERVE", 0x4000)  # Python names it from 3.13
+
 
 # For grids and columns. Every other whole number is a 64-bit `int`, which no valid input can overflow.
 Int8 = Annotated[int, np.dtype(np.int8)]
@@ -80,14 +78,14 @@ class Record:
     def __init_subclass__(cls, size: int = 0) -> None:
         """With a `size`, pad the record to that many bytes."""
         hints = get_type_hints(cls, include_extras=True)
-        fields = [(name, _dtype_of(hint)) for name, hint in hints.items() if get_origin(hint) is not ClassVar]
+        fields = [(name, dtype_of(hint)) for name, hint in hints.items() if get_origin(hint) is not ClassVar]
         for name, _ in fields:
             if hasattr(np.record, name):
                 raise TypeError(f"{cls.__name__}.{name}: NumPy records already use that name; choose another")
         if size:
             # As a field, because NumPy spells out a gap byte by byte whenever a record is passed to compiled code.
-            fields.append((PADDING, np.dtype((np.int64, (size - _laid_out(fields).itemsize) // WORD_BYTES))))
-        cls.dtype = np.dtype((np.record, _laid_out(fields or [("_unused", np.dtype(np.int64))])))
+            fields.append((PADDING, np.dtype((np.int64, (size - laid_out(fields).itemsize) // WORD_BYTES))))
+        cls.dtype = np.dtype((np.record, laid_out(fields or [("_unused", np.dtype(np.int64))])))
 
     @classmethod
     def new(cls) -> Self:
@@ -96,16 +94,14 @@ class Record:
 
 
 def records(kind: type[Record], count: int) -> Any:
-    """Return a zeroed array of records. Pages never touched cost no memory, so capacities can be generous."""
-    size = max(count, 1) * kind.dtype.itemsize
-    if sys.platform != "linux":
-        return np.frombuffer(mmap.mmap(-1, size, access=mmap.ACCESS_COPY), kind.dtype, count)
-    # Private, so that a forked process has its own. Linux would refuse thousands of games unless told not
-    # to set memory aside, and huge pages would make all of it real.
-    memory = mmap.mmap(-1, size, mmap.MAP_PRIVATE | _NO_RESERVE)
-    with suppress(OSError):  # a kernel without huge pages
-        memory.madvise(mmap.MADV_NOHUGEPAGE)
-    return np.frombuffer(memory, kind.dtype, count)
+    """Return a zeroed array of records."""
+    return zeroed(kind.dtype, count)
+
+
+def zeroed(dtype: np.dtype[Any], count: int) -> Any:
+    """Return a zeroed array that starts on a cache line. The system gives a large one its pages as they are touched."""
+    memory = np.zeros(count * dtype.itemsize + _LINE_BYTES, np.uint8)
+    return np.frombuffer(memory, dtype, count, -memory.ctypes.data % _LINE_BYTES)
 
 
 def plain(field: Array[Any] | Grid[Any]) -> NDArray[Any]:
@@ -113,23 +109,29 @@ def plain(field: Array[Any] | Grid[Any]) -> NDArray[Any]:
     return np.asarray(field)
 
 
+def linkable(array: NDArray[Any]) -> Any:
+    """The reverse: a NumPy array as the `Array` or `Grid` that a link or a routine takes."""
+    return np.ascontiguousarray(array)
+
+
 def numba_type(hint: Any) -> Any:
     """Return the Numba type of an annotated function argument."""
     if get_origin(hint) in (Array, Grid):
-        return numba.types.Array(numba.from_dtype(_dtype_of(get_args(hint)[0])), hint.dimensions, "C")
+        return numba.types.Array(numba_type(get_args(hint)[0]), hint.dimensions, "C")
     if isinstance(hint, type) and issubclass(hint, tuple):
         return numba.types.BaseTuple.from_types([numba_type(h) for h in get_type_hints(hint).values()], hint)
-    return numba.from_dtype(_dtype_of(hint))
+    return hint._numba_type_ if hasattr(hint, "links") else numba.from_dtype(dtype_of(hint))
 
 
-def _laid_out(fields: list[tuple[str, np.dtype[Any]]]) -> np.dtype[Any]:
-    """Start a large field on a cache line, and any other but a flag on a word.
+def laid_out(fields: list[tuple[str, np.dtype[Any]]]) -> np.dtype[Any]:
+    """Start a large field on a cache line, and any other but a flag or padding on a word.
 
     NumPy's own `align` forgets the needs of nested records.
     """
     offsets, end = [], 0
-    for _, dtype in fields:
-        step = 1 if dtype == np.bool_ else _LINE_BYTES if dtype.itemsize > _LARGE_BYTES else WORD_BYTES
+    for name, dtype in fields:
+        large = dtype.itemsize > _LARGE_BYTES and name != PADDING
+        step = 1 if dtype == np.bool_ else _LINE_BYTES if large else WORD_BYTES
         offsets.append(-(-end // step) * step)
         end = offsets[-1] + dtype.itemsize
     names, formats = zip(*fields, strict=True)
@@ -137,12 +139,12 @@ def _laid_out(fields: list[tuple[str, np.dtype[Any]]]) -> np.dtype[Any]:
     return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size}, align=True)
 
 
-def _dtype_of(hint: Any) -> np.dtype[Any]:
+def dtype_of(hint: Any) -> np.dtype[Any]:
     if get_origin(hint) is Annotated:
         base, detail = get_args(hint)[:2]
         if get_origin(base) in (Array, Grid):
-            return np.dtype((_dtype_of(get_args(base)[0]), detail))
-        return detail if isinstance(detail, np.dtype) else _dtype_of(base)
-    if issubclass(hint, Record):
+            return np.dtype((dtype_of(get_args(base)[0]), detail))
+        return detail if isinstance(detail, np.dtype) else dtype_of(base)
+    if hasattr(hint, "dtype"):  # a record or a handle
         return hint.dtype  # type: ignore[no-any-return]
-    return np.dtype({int: np.int64, float: np.float64, bool: np.bool_}[hint])
+    return np.dtype({int: np.int64, float: np.float64, bool: np.bool_}[int if issubclass(hint, IntEnum) else hint])

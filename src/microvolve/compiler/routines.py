@@ -10,7 +10,8 @@ from contextlib import AbstractContextManager, nullcontext
 from contextvars import ContextVar
 from functools import cached_property, partial, update_wrapper
 from types import FunctionType
-from typing import Any, Generic, ParamSpec, TypeVar, get_type_hints
+from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, get_type_hints
+from weakref import WeakValueDictionary
 
 import numba
 from llvmlite.binding import Linkage, parse_assembly
@@ -34,9 +35,13 @@ on_compile: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVa
 
 
 class Routine(Generic[Arguments, Result]):
-    """A function that compiled code and Python can both call. `python` is the function as written."""
+    """A function that compiled code and Python can both call. `python` is the function as written.
+
+    With `NUMBA_DISABLE_JIT=1` nothing is compiled, and that function is what runs.
+    """
 
     _returns: Any = None  # Numba works it out
+    _by_address: ClassVar[WeakValueDictionary[int, Any]] = WeakValueDictionary()
 
     def __init__(
         self,
@@ -58,7 +63,7 @@ class Routine(Generic[Arguments, Result]):
 
     def assuming(self, *conditions: "Condition") -> "Routine[Arguments, Result]":
         """An edition of the routine in which these conditions are True. A user's own routine has only one."""
-        if not (conditions and is_own(self.python)):
+        if numba.config.DISABLE_JIT or not (conditions and is_own(self.python)):
             return self
         if conditions not in self._editions:
             twin: Any = update_wrapper(FunctionType(self.python.__code__, self.python.__globals__), self.python)
@@ -75,6 +80,8 @@ class Routine(Generic[Arguments, Result]):
     @cached_property
     def program(self) -> Any:
         """The Numba dispatcher through which Python calls the routine, with the GIL released."""
+        if numba.config.DISABLE_JIT:
+            return self.python
         pipeline = partial(_ProgramCompiler, assumed=self._assumed)
         program = numba.jit(nogil=True, pipeline_class=pipeline, **self._options)(self.python)
         if is_own(self.python):
@@ -86,8 +93,17 @@ class Routine(Generic[Arguments, Result]):
     @cached_property
     def address(self) -> int:
         """The machine address of the routine, for `call_routine`."""
-        result = self.program.overloads[self.argument_types]
-        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+        if numba.config.DISABLE_JIT:
+            address = id(self)
+        else:
+            result = self.program.overloads[self.argument_types]
+            address = int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+        self._by_address[address] = self
+        return address
+
+    @classmethod
+    def at(cls, address: int) -> "Routine[..., Any]":
+        return cls._by_address[address]  # type: ignore[no-any-return]
 
     @cached_property
     def _numba_type_(self) -> Any:
@@ -131,7 +147,7 @@ def inlined(function: Callable[Arguments, Result]) -> Routine[Arguments, Result]
     return Routine(function, inline=True)
 
 
-def apart(function: Callable[Arguments, Result]) -> Routine[Arguments, Result]:
+def not_inlined(function: Callable[Arguments, Result]) -> Routine[Arguments, Result]:
     """Like `compiled`, for a routine that must not be copied into its callers, whose registers it would use up."""
     return Routine(function, inline=False)
 

@@ -28,7 +28,6 @@ from microvolve.controllers.own_compiling import (
 )
 from microvolve.controllers.own_guards import compiled_checks, nested, plain_checks
 from microvolve.controllers.own_rewriting import with_checks
-from microvolve.controllers.seat import MAX_NOTE_WORDS, MAX_PLAN_WORDS
 from microvolve.errors import InputError
 from microvolve.files import blame
 from microvolve.limits import MAX_PARAMETERS
@@ -36,6 +35,7 @@ from microvolve.names import choose
 
 DEBUG_VARIABLE = "MICROVOLVE_DEBUG"
 REMEMBERED_CONTROLLERS = 32
+MAX_NOTE_WORDS, MAX_PLAN_WORDS = 320, 128 * 1024
 
 _module_numbers = count()
 

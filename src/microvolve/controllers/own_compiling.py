@@ -20,8 +20,8 @@ from microvolve.compiler import Array, Record, Routine, on_compile, wipe
 from microvolve.controllers.definition import OwnSource
 from microvolve.controllers.own_guards import GAME_RECORDS
 from microvolve.controllers.shared.senses import friends
-from microvolve.engine.squad import Squad
-from microvolve.engine.world import MAX_UNITS, World
+from microvolve.engine.view.squad import Squad
+from microvolve.engine.view.world import MAX_UNITS, World
 from microvolve.errors import InputError
 from microvolve.names import unknown
 
@@ -59,10 +59,11 @@ def refuse_comprehensions(function: ast.FunctionDef, source: OwnSource) -> None:
 
 def plain_routine(steer: Callable[..., Any], arguments: int, records: list[type[Record]]) -> Routine[..., None]:
     """The same loop in Python, which the compiled game calls back on every frame."""
-    layouts = [(World, 1), (Squad, 1), (records[0], MAX_UNITS), (records[1], MAX_UNITS), (records[2], 1)]
 
-    def steer_squad(*addresses: int) -> None:
-        (world,), (squad,), parameters, notes, plans = map(_records_at, addresses, layouts)
+    def steer_squad(world_address: int, squad_address: int, *addresses: int) -> None:
+        world, squad = World.at(world_address), Squad.at(squad_address)
+        counts = len(world.units), len(world.units), 1
+        parameters, notes, plans = map(_records_at, addresses, zip(records, counts, strict=True))
         if squad.fresh:
             plans.view(np.uint8).fill(0)
         with _ONE_AT_A_TIME:
@@ -127,8 +128,11 @@ def _explained(error: Exception, source: OwnSource, records: list[type[Record]])
     known = [*records, *(each for each in Record.__subclasses__() if each.dtype in GAME_RECORDS)]
     if isinstance(error, KeyError) and (use := re.search(rf"\.{re.escape(str(error.args[0]))}\b", source.text)):
         # All that Numba says of a field that a record lacks.
-        fields = {name for record in known for name in record.dtype.names or ()} - {error.args[0]}
+        dtypes = [World.dtype, Squad.dtype, *(record.dtype for record in known)]
+        fields = {name for dtype in dtypes for name in dtype.names or ()} - {error.args[0]}
         return source.text.count("\n", 0, use.start()) + 1, unknown("field", error.args[0], sorted(fields))
+    for handle in (World, Squad):
+        report = report.replace(str(handle._numba_type_), handle.__name__)
     for record in sorted(known, key=lambda record: -len(str(numba.from_dtype(record.dtype)))):
         report = report.replace(str(numba.from_dtype(record.dtype)), record.__name__)
     place = re.search(rf'{re.escape(Path(source.file).name)}(?:", line | \(|:)(\d+)', report)

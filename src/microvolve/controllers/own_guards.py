@@ -11,8 +11,9 @@ from numba.extending import intrinsic, overload, register_jitable
 
 from microvolve.compiler import Record
 from microvolve.controllers.shared.wayfinding import Wayfinder
-from microvolve.engine.squad import Squad
-from microvolve.engine.world import World
+from microvolve.engine.model.unit_types import UnitType
+from microvolve.engine.view.squad import Member, Squad
+from microvolve.engine.view.world import Side, Unit, World
 from microvolve.errors import InputError
 
 Test = Callable[[Any, Any], Any]
@@ -28,7 +29,9 @@ def nested(dtype: np.dtype[Any]) -> Iterator[Any]:
             yield from nested(dtype[name].base)
 
 
-GAME_RECORDS = tuple(dtype for record in (World, Squad, Wayfinder) for dtype in nested(record.dtype))
+GAME_RECORDS = tuple(
+    dtype for record in (World, Squad, Wayfinder, Unit, UnitType, Side, Member) for dtype in nested(record.dtype)
+)
 
 # These arrays are sized for the largest game, and past the part in use they hold leftovers of earlier ones.
 INTERNAL_FIELDS = {name for dtype in GAME_RECORDS for name in dtype.names or () if dtype[name].shape}
@@ -128,7 +131,7 @@ def _compile_outside(index: Any, items: Any) -> Any:
 def _units(owner: Any) -> Any:
     """`owner.units`, cut down to the units that are in this game if the owner is the world."""
     is_world = getattr(owner, "dtype", None) == World.dtype
-    return owner.units[: owner.sides[1].end] if is_world else owner.units
+    return owner.units[: owner.unit_count] if is_world else owner.units
 
 
 def _type_units(typing_context: Any, owner: Any) -> Any:
@@ -136,11 +139,11 @@ def _type_units(typing_context: Any, owner: Any) -> Any:
     field = typing_context.resolve_getattr(owner, "units")
     if field is None:
         return None
-    is_world = owner == numba.from_dtype(World.dtype)
+    is_world = owner == World._numba_type_
     result = types.Array(field.dtype, 1, "C") if is_world else field
 
     def unit_count(world: World) -> int:
-        return world.sides[1].end
+        return world.unit_count
 
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         units = context.get_getattr(owner, "units")(context, builder, owner, values[0], "units")
@@ -166,7 +169,8 @@ def _is_one_of(dtypes: Iterable[np.dtype[Any]]) -> Test:
 
     def compile_test(value: Any, unused: Any) -> Any:
         kind = value.type if isinstance(value, types.Optional) else value
-        answer = (kind.dtype if isinstance(kind, types.Array) else kind) in map(numba.from_dtype, listed)
+        item = kind.dtype if isinstance(kind, types.Array) else kind
+        answer = item in (World._numba_type_, Squad._numba_type_, *map(numba.from_dtype, listed))
 
         def constant(value: Any, unused: Any) -> bool:
             return answer

@@ -8,18 +8,14 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import WORD_BYTES, Assumptions, plain
 from microvolve.controllers.definition import Controller
 from microvolve.controllers.genome import from_hex
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
-from microvolve.controllers.seat import Ticket
-from microvolve.engine.world import MAX_TYPES
 from microvolve.errors import InputError
 from microvolve.files import as_text, blame, looks_like_a_file
 from microvolve.names import match, unknown
 from microvolve.scenario.loading import SIDE_LABELS, Scenario
-from microvolve.scenario.specs import UnitSpec
 
 Player: TypeAlias = Policy | Controller | str | os.PathLike[str]
 
@@ -57,20 +53,6 @@ def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
         if _OWN_CODE.fullmatch(text) or text.lower().endswith(".py"):
             raise InputError(f"{text!r} is Python code, which a scenario never runs by itself; pass it as an option")
         return _built_in(text) or _from_file(text, scenario.folder)
-
-
-def ticket_for(policy: Policy, kinds: list[UnitSpec], assumptions: Assumptions = ()) -> Ticket:
-    """Compile the policy's controller if need be, and say which of its sets applies between these types."""
-    ticket, controller = Ticket.new(), policy.controller
-    ticket.address, ticket.variant = controller.decide.assuming(*assumptions).address, controller.variant
-    ticket.parameter_count = len(controller.parameters)
-    ticket.note_words = -(-controller.record_types[1].dtype.itemsize // WORD_BYTES)
-    ticket.set_count = 1 + len(policy.by_type)
-    ticket.switches = any(against for _, against in policy.by_type)
-    for row, own in enumerate(kinds if policy.by_type else []):
-        plain(ticket.set_for)[row, : len(kinds)] = [policy.set_number(own, against) for against in kinds]
-        ticket.set_for[row, MAX_TYPES] = policy.set_number(own, None)
-    return ticket
 
 
 def values_of(policy: Policy) -> NDArray[np.float64]:

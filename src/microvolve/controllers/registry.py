@@ -27,5 +27,5 @@ CONTROLLER_NAMES = tuple(_HOMES)
 
 def built_in_controller(name: str) -> Controller:
     module, attribute = _HOMES[choose("controller", name, _HOMES)].split(":")
-    controller: Controller = getattr(importlib.import_module(f"microvolve.controllers.{module}"), attribute)
+    controller: Controller = getattr(importlib.import_module(f"microvolve.controllers.built_in.{module}"), attribute)
     return controller

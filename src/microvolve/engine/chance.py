@@ -16,10 +16,11 @@ class Stream(Record):
 
 @compiled
 def _next_bits(stream: Stream) -> int:
-    bits = np.uint64(stream.state) + _GOLDEN
+    """The sums and products wrap round, which NumPy's operators would warn of in plain Python."""
+    bits = np.add(np.uint64(stream.state), _GOLDEN)
     stream.state = int(np.int64(bits))
-    bits = (bits ^ bits >> np.uint64(30)) * _FIRST_MIXER
-    bits = (bits ^ bits >> np.uint64(27)) * _SECOND_MIXER
+    bits = np.multiply(bits ^ bits >> np.uint64(30), _FIRST_MIXER)
+    bits = np.multiply(bits ^ bits >> np.uint64(27), _SECOND_MIXER)
     return int(np.int64(bits ^ bits >> np.uint64(31)))
 
 

@@ -1,20 +1,23 @@
 """One frame of the game, and whether the game is over."""
 
-from microvolve.compiler import apart, compiled, inlined
-from microvolve.engine.agenda import book, call_actors, summon
-from microvolve.engine.attacks import animate_attack
-from microvolve.engine.behaviours import think, think_sooner_if_eager
-from microvolve.engine.bullets import move_bullets
-from microvolve.engine.flight import fly
+from microvolve.compiler import compiled, inlined, not_inlined
+from microvolve.engine.combat.attacks import animate_attack
+from microvolve.engine.combat.bullets import move_bullets
+from microvolve.engine.combat.regeneration import regenerate_all
+from microvolve.engine.combat.turrets import run_turret
 from microvolve.engine.geometry import length
-from microvolve.engine.healing import heal
-from microvolve.engine.orders import deliver_commands
-from microvolve.engine.rosters import keep_if, on_roster
-from microvolve.engine.search import members
-from microvolve.engine.squad import FIGHT
-from microvolve.engine.state import FLYING, RELOADING, Game, mind_of
-from microvolve.engine.traffic import move_on_ground, note_standing
-from microvolve.engine.turrets import run_turret
+from microvolve.engine.movement.flight import fly
+from microvolve.engine.movement.ground import move_on_ground, note_standing
+from microvolve.engine.movement.states import in_move_state
+from microvolve.engine.orders.agenda import book, call_actors, summon, think_sooner_if_eager
+from microvolve.engine.orders.behaviours import think
+from microvolve.engine.orders.commands import deliver_commands
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.private import MoveState, mind_of, mission_of
+from microvolve.engine.state.views import publish_views
+from microvolve.engine.view.nearby import members, units_in
+from microvolve.engine.view.sets import include_only_if
+from microvolve.engine.view.squad import FIGHT
 
 RESHUFFLE_FRAMES = 150
 RESHUFFLE_PHASES = 8
@@ -26,24 +29,25 @@ FIRST_SIDE_WON, SECOND_SIDE_WON, DRAWN, TIMED_OUT, RUNNING = range(5)
 
 @compiled
 def _reshuffle_order_cycles(game: Game) -> None:
-    game.reshuffle_frame += RESHUFFLE_FRAMES
+    game.state.reshuffle_frame += RESHUFFLE_FRAMES
     living = 0
-    for place in range(game.world.sides[1].end):
-        unit = game.world.units[game.shuffled[place]]
-        mind_of(unit).think_frame = game.world.frame + living % RESHUFFLE_PHASES
-        think_sooner_if_eager(game, unit)
-        summon(game, unit)
-        living += unit.alive
+    for unit_id in game.shuffled[: game.world.unit_count]:
+        unit = game.world.units[unit_id]
+        if unit.alive:
+            mind_of(unit).think_frame = game.world.frame + living % RESHUFFLE_PHASES
+            think_sooner_if_eager(game, unit)
+            summon(game, unit)
+            living += 1
 
 
 @compiled
 def _reload(game: Game) -> None:
-    for unit in on_roster(game, RELOADING):
+    for unit in units_in(game.world, game.scratch.reloading):
         unit.cooldown = max(unit.cooldown - 1, 0)
-        keep_if(game, RELOADING, unit, unit.cooldown > 0)
+        include_only_if(game.scratch.reloading, unit.id, unit.cooldown > 0)
 
 
-@apart
+@not_inlined
 def _act(game: Game) -> None:
     frame = game.world.frame
     for unit in call_actors(game):
@@ -64,38 +68,40 @@ def _act(game: Game) -> None:
 @compiled
 def _note_arrival(game: Game, side: int) -> None:
     for unit in members(game.world, side):
-        member = game.squads[side].members[unit.id]
-        if member.task != FIGHT and length(member.goal_x - unit.x, member.goal_y - unit.y) > ARRIVAL_PX:
+        mission = mission_of(unit)
+        if mission.task != FIGHT and length(mission.goal_x - unit.x, mission.goal_y - unit.y) > ARRIVAL_PX:
             return
-    game.tallies[side].arrival_frame = game.world.frame
+    game.state.totals[side].arrival_frame = game.world.frame
 
 
 @inlined
 def step(game: Game) -> None:
-    game.world.frame += 1
+    game.world.frame = game.state.frame = game.world.frame + 1
     deliver_commands(game)
     _reload(game)
-    if game.world.frame == game.reshuffle_frame:
+    if game.world.frame == game.state.reshuffle_frame:
         _reshuffle_order_cycles(game)
-    heal(game)
+    regenerate_all(game)
     move_on_ground(game)
-    for unit in on_roster(game, FLYING):
+    for unit in in_move_state(game, MoveState.FLYING):
         fly(game, unit)
     _act(game)
     move_bullets(game)
     for side in range(2):
-        if game.tallies[side].travellers:
+        if game.state.totals[side].travellers:
             _note_arrival(game, side)
+    if game.model.conceals:
+        publish_views(game)
 
 
 @compiled
-def standing(game: Game) -> int:
+def status_of(game: Game) -> int:
     """A side wins by outliving the other, or by bringing all of its living travellers to their goals."""
-    sides, tallies = game.world.sides, game.tallies
-    first_won = sides[1].living == 0 or tallies[0].arrival_frame > 0
-    second_won = sides[0].living == 0 or tallies[1].arrival_frame > 0
+    sides, totals = game.state.sides, game.state.totals
+    first_won = sides[1].living == 0 or totals[0].arrival_frame > 0
+    second_won = sides[0].living == 0 or totals[1].arrival_frame > 0
     if first_won and second_won:
         return DRAWN
     if first_won or second_won:
         return FIRST_SIDE_WON if first_won else SECOND_SIDE_WON
-    return TIMED_OUT if game.world.frame >= game.max_frames else RUNNING
+    return TIMED_OUT if game.world.frame >= game.model.max_frames else RUNNING

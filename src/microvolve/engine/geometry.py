@@ -5,7 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from microvolve.compiler import compiled
-from microvolve.engine.world import FINE, Unit, UnitType, World
+from microvolve.engine.model.unit_types import FINE, Rectangle, UnitType
+from microvolve.engine.view.world import Unit, World
 
 FULL_TURN, HALF_TURN, QUARTER_TURN, EIGHTH_TURN = 256, 128, 64, 32
 UP, RIGHT, DOWN, LEFT = 0, 64, 128, 192
@@ -45,7 +46,7 @@ def length(dx: int, dy: int) -> int:
 
 @compiled
 def rough_length(dx: int, dy: int) -> int:
-    """Within 6% of `length`, and cheaper. It serves to compare routes."""
+    """Within 6.25% of `length`, and cheaper. It serves to compare routes."""
     return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) // 4
 
 
@@ -118,6 +119,16 @@ def box_of(unit: Unit) -> Box:
 
 
 @compiled
+def as_box(rectangle: Rectangle) -> Box:
+    return Box(rectangle.left, rectangle.top, rectangle.right, rectangle.bottom)
+
+
+@compiled
+def map_box(world: World) -> Box:
+    return Box(0, 0, world.width - 1, world.height - 1)
+
+
+@compiled
 def box_at(kind: UnitType, x: int, y: int) -> Box:
     return Box(x - kind.left, y - kind.up, x + kind.right, y + kind.down)
 
@@ -162,7 +173,19 @@ def contains(box: Box, x: int, y: int) -> bool:
 
 
 @compiled
+def inside(box: Box, x: int, y: int) -> bool:
+    return (box.left < x) & (x < box.right) & (box.top < y) & (y < box.bottom)
+
+
+@compiled
+def exclusion(kind: UnitType, box: Box) -> Box:
+    """An obstacle grown by a unit's own box. The unit's centre may lie on its outline, but not inside it."""
+    left, top = box.left - kind.right - 1, box.top - kind.down - 1
+    return Box(left, top, box.right + kind.left + 1, box.bottom + kind.up + 1)
+
+
+@compiled
 def put(world: World, unit: Unit, x: int, y: int) -> None:
-    """Set a unit's centre and box. The search index is the caller's to update."""
+    """Set a unit's centre and box. The spatial index is the caller's to update."""
     unit.x, unit.y = x, y
     unit.left, unit.top, unit.right, unit.bottom = box_at(world.types[unit.type], x, y)

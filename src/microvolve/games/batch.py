@@ -3,22 +3,26 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import records
-from microvolve.controllers.definition import blame_own_code
-from microvolve.controllers.players import ticket_for, values_of
+from microvolve.compiler import linkable
+from microvolve.controllers.bot import equip, instruct
+from microvolve.controllers.definition import Controller, blame_own_code
+from microvolve.controllers.players import values_of
 from microvolve.controllers.policy import Policy
-from microvolve.controllers.seat import Ticket
-from microvolve.engine.setup import Arena
-from microvolve.games.loop import Fixture, Outcome, Table, play_games
+from microvolve.engine.arena import Arena
+from microvolve.engine.state.game import link_game
+from microvolve.games.loop import Outcome, ScheduledGame, play_games
+from microvolve.games.match import Match
 from microvolve.limits import MAX_FRAMES, MAX_PARAMETERS
 
 Outcomes: TypeAlias = NDArray[Any]  # of `loop.Outcome`
+
+KEPT_MATCHES = 8
 
 _local = threading.local()
 
@@ -31,12 +35,14 @@ class Pairing:
     ours: Policy
     theirs: Policy
 
-    @cached_property
-    def tickets(self) -> Any:
-        tickets = records(Ticket, 2)
-        for number, policy in enumerate((self.ours, self.theirs)):
-            tickets[number] = ticket_for(policy, self.arena.kinds, self.arena.assumptions)
-        return tickets
+    def new_match(self, match: Match | None = None) -> Match:
+        """Give a match, or a new one, the memory for this pairing's games. This compiles whatever they need."""
+        return self.instruct_bots(_equipped(self.arena, self.ours.controller, self.theirs.controller, match))
+
+    def instruct_bots(self, match: Match) -> Match:
+        for bot, policy in zip(match.bots, (self.ours, self.theirs), strict=True):
+            instruct(bot, policy, self.arena.kinds)
+        return match
 
     def batch(
         self,
@@ -57,13 +63,13 @@ class Pairing:
         values = np.zeros((our_rows + theirs.shape[0] * theirs.shape[1], MAX_PARAMETERS))
         values[:our_rows, : ours.shape[2]] = ours.reshape(our_rows, ours.shape[2])
         values[our_rows:, : theirs.shape[2]] = theirs.reshape(len(values) - our_rows, theirs.shape[2])
-        fixtures = np.zeros(len(numbers), Fixture.dtype)
-        fixtures["number"] = numbers
+        schedule = np.zeros(len(numbers), ScheduledGame.dtype)
+        schedule["number"] = numbers
         if self.arena.scenario.file.swap_ends if swap_ends is None else swap_ends:
-            fixtures["swapped"] = fixtures["number"] % 2
-        fixtures["ours"] = np.arange(len(fixtures)) * len(ours) // max(len(fixtures), 1) * ours.shape[1]
-        fixtures["theirs"] = our_rows + fixtures["number"] // 2 % len(theirs) * theirs.shape[1]
-        return Batch(self, values, seed, fixtures)
+            schedule["swapped"] = schedule["number"] % 2
+        schedule["ours"] = np.arange(len(schedule)) * len(ours) // max(len(schedule), 1) * ours.shape[1]
+        schedule["theirs"] = our_rows + schedule["number"] // 2 % len(theirs) * theirs.shape[1]
+        return Batch(self, values, seed, schedule)
 
 
 @dataclass(frozen=True)
@@ -71,32 +77,39 @@ class Batch:
     pairing: Pairing
     values: NDArray[np.float64]
     seed: int
-    fixtures: NDArray[Any]
+    schedule: NDArray[Any]
 
     def __len__(self) -> int:
-        return len(self.fixtures)
+        return len(self.schedule)
 
     def part(self, first: int, end: int) -> "Batch":
-        return replace(self, fixtures=self.fixtures[first:end])
+        return replace(self, schedule=self.schedule[first:end])
 
-    def play(self, table: Table | None = None, frames: int = MAX_FRAMES) -> Outcomes:
-        """Play on this thread. A table that is passed in is left as the last game ended."""
-        return self._run(_own_table() if table is None else table, self.fixtures, len(self), frames)
+    def play(self, match: Match | None = None, frames: int = MAX_FRAMES) -> Outcomes:
+        """Play on this thread. A match of the pairing that is passed in is left as the last game ended."""
+        return self._run(match or _this_threads_match(self.pairing), self.schedule, len(self), frames)
 
-    def play_on(self, table: Table, frames: int) -> Outcomes:
+    def play_on(self, match: Match, frames: int) -> Outcomes:
         """Go on with a game that `play` left unfinished."""
-        return self._run(table, self.fixtures[:0], 1, frames)
+        return self._run(match, self.schedule[:0], 1, frames)
 
-    def _run(self, table: Table, fixtures: Any, count: int, frames: int) -> Outcomes:
+    def _run(self, match: Match, schedule: Any, count: int, frames: int) -> Outcomes:
         outcomes: Any = np.zeros(count, Outcome.dtype)
-        values: Any = self.values
-        pairing = self.pairing
-        with blame_own_code(pairing.ours.controller, pairing.theirs.controller):
-            play_games(table, pairing.arena.playable, pairing.tickets, values, self.seed, fixtures, outcomes, frames)
+        with blame_own_code(self.pairing.ours.controller, self.pairing.theirs.controller):
+            play_games(match, linkable(self.values), self.seed, schedule, outcomes, frames)
         return outcomes  # type: ignore[no-any-return]
 
 
-def _own_table() -> Table:
-    if not hasattr(_local, "table"):
-        _local.table = Table.new()
-    return _local.table  # type: ignore[no-any-return]
+def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match | None = None) -> Match:
+    match = match or Match()
+    link_game(match.game, arena.playable)
+    for bot, controller in zip(match.bots, (ours, theirs), strict=True):
+        equip(bot, controller, arena.slots, arena.assumptions)
+    return match
+
+
+def _this_threads_match(pairing: Pairing) -> Match:
+    """Searches and loops of fights come back to the same few, so each thread keeps the memory for its last few."""
+    if not hasattr(_local, "equipped"):
+        _local.equipped = lru_cache(KEPT_MATCHES)(_equipped)
+    return pairing.instruct_bots(_local.equipped(pairing.arena, pairing.ours.controller, pairing.theirs.controller))

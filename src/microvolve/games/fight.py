@@ -1,18 +1,23 @@
 """Playing many games between two players."""
 
 from collections.abc import Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from microvolve.controllers.players import Player, player_for
-from microvolve.engine.setup import build_arena
+from microvolve.engine.arena import build_arena
 from microvolve.errors import check_whole_number
 from microvolve.games.batch import Outcomes, Pairing
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Progress, Runner, check_threads, open_runner
 from microvolve.limits import MAX_GAMES, MAX_SEED
 from microvolve.scenario.loading import ScenarioLike, load_scenario
+
+KEPT_ARENAS = 16
+
+_arena_of = lru_cache(KEPT_ARENAS)(build_arena)  # a loaded scenario never changes
 
 
 def fight(
@@ -38,7 +43,7 @@ def fight(
 def pair(scenario: ScenarioLike, ours: Player | None, theirs: Player | None) -> Pairing:
     scenario = load_scenario(scenario)
     players = player_for(scenario, 0, ours), player_for(scenario, 1, theirs)
-    return Pairing(build_arena(scenario), *players)
+    return Pairing(_arena_of(scenario), *players)
 
 
 def fight_all(

@@ -1,21 +1,23 @@
 """The compiled game loop: both controllers and the engine, for a whole batch of games in one call."""
 
-from typing import Annotated
-
 from microvolve.compiler import Array, Grid, Record, call_routine, compiled
-from microvolve.controllers.seat import Seat, Ticket, consult, take_seat
-from microvolve.engine.frame import DRAWN, RUNNING, standing
-from microvolve.engine.orders import post_commands
-from microvolve.engine.start import Setup, load, start
-from microvolve.engine.state import Game
-from microvolve.engine.world import FINE
+from microvolve.controllers.bot import begin_playing, consult, meet_new_units
+from microvolve.engine.frame import FIRST_SIDE_WON, RUNNING, SECOND_SIDE_WON, status_of
+from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.orders.commands import post_commands
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.private import mission_of
+from microvolve.engine.state.start import start
+from microvolve.engine.state.views import view_of
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.sets import owned_by
+from microvolve.engine.view.world import NOBODY
+from microvolve.games.match import Match, bot_for
 
 WON, LOST = 0, 1  # with the engine's DRAWN and TIMED_OUT, the results as our player sees them
 
 
-class Fixture(Record):
-    """One game to be played."""
-
+class ScheduledGame(Record):
     number: int  # with the seed, this decides all of its chance
     swapped: bool  # our player takes the scenario's other side
     ours: int  # the row of the values at which each player's parameter sets begin
@@ -41,90 +43,77 @@ class Outcome(Record):
     theirs: SideOutcome
 
 
-class Table(Record):
-    """A game with its two players. Seats and tickets are ours and then theirs, whichever sides they play."""
-
-    swapped: bool
-    first_rows: Annotated[Array[int], 2]
-    full_health: Annotated[Array[int], 2]  # by side
-    game: Game
-    seats: Annotated[Array[Seat], 2]
-
-
 @compiled
-def _health_of(game: Game, side: int) -> int:
-    total = 0
-    for unit in game.world.units[game.world.sides[side].first : game.world.sides[side].end]:
-        total += unit.hp + unit.shields
-    return total
-
-
-@compiled
-def _report(table: Table, side: int, outcome: SideOutcome) -> None:
-    game = table.game
-    ranks, tally = game.world.sides[side], game.tallies[side]
-    outcome.units, outcome.survivors = ranks.end - ranks.first, ranks.living
-    outcome.full_health, outcome.health = table.full_health[side], _health_of(game, side)
-    outcome.shots, outcome.arrival_frame = tally.shots, tally.arrival_frame
-    outcome.damage_taken = tally.fine_damage_taken / FINE
-    outcome.worth = outcome.worth_lost = 0
-    for unit in game.world.units[ranks.first : ranks.end]:
+def _report(game: Game, side: int, outcome: SideOutcome) -> None:
+    totals = game.state.totals[side]
+    outcome.survivors, outcome.full_health = game.state.sides[side].living, totals.full_health
+    outcome.shots, outcome.arrival_frame = totals.shots, totals.arrival_frame
+    outcome.damage_taken = totals.fine_damage_taken / FINE
+    outcome.units = outcome.health = outcome.worth = outcome.worth_lost = 0
+    for unit in members(game.world, owned_by(side)):
         score = game.world.types[unit.type].destroy_score
+        outcome.units += 1
+        outcome.health += unit.hp + unit.shields
         outcome.worth += score
         outcome.worth_lost += 0 if unit.alive else score
 
 
 @compiled
-def report(table: Table, outcome: Outcome) -> None:
-    our_side, result = int(table.swapped), standing(table.game)
-    outcome.result = result if result >= DRAWN else WON if result == our_side else LOST
-    outcome.frames = table.game.world.frame
-    _report(table, our_side, outcome.ours)
-    _report(table, 1 - our_side, outcome.theirs)
+def report(match: Match, outcome: Outcome) -> None:
+    our_side, status = int(match.swapped), status_of(match.game)
+    decided = status == FIRST_SIDE_WON or status == SECOND_SIDE_WON
+    outcome.result = (WON if status == our_side else LOST) if decided else status
+    outcome.frames = match.game.world.frame
+    _report(match.game, our_side, outcome.ours)
+    _report(match.game, 1 - our_side, outcome.theirs)
 
 
 @compiled
-def begin(table: Table, setup: Setup, tickets: Array[Ticket], values: Grid[float], seed: int, fixture: Fixture) -> None:
-    game = table.game
-    start(game, setup, seed, fixture.number)
-    table.swapped, table.first_rows[0], table.first_rows[1] = fixture.swapped, fixture.ours, fixture.theirs
-    for player in range(2):
-        side = player ^ table.swapped
-        table.full_health[side] = _health_of(game, side)
-        sets = values[table.first_rows[player] :]
-        take_seat(table.seats[player], tickets[player], game.world, game.squads[side], sets)
+def begin_bots(match: Match, values: Grid[float], seed: int, scheduled: ScheduledGame) -> None:
+    """Have the bots begin a game that has just started, and tell them their units' missions."""
+    match.swapped, match.bots[0].first_row, match.bots[1].first_row = (
+        scheduled.swapped,
+        scheduled.ours,
+        scheduled.theirs,
+    )
+    for side in range(2):
+        bot = bot_for(match, side)
+        begin_playing(bot, view_of(match.game, side), side, seed, scheduled.number)
+        meet_new_units(bot, view_of(match.game, side), values)
+        for unit in members(match.game.world, side):
+            mission, member = mission_of(unit), bot.squad.members[unit.id]
+            member.task = mission.task
+            if mission.goal_x != NOBODY:
+                member.goal_x, member.goal_y = mission.goal_x, mission.goal_y
 
 
 @compiled
-def play_on(table: Table, tickets: Array[Ticket], values: Grid[float], frames: int) -> None:
+def begin(match: Match, values: Grid[float], seed: int, scheduled: ScheduledGame) -> None:
+    start(match.game, seed, scheduled.number)
+    begin_bots(match, values, seed, scheduled)
+
+
+@compiled
+def play_on(match: Match, values: Grid[float], frames: int) -> None:
     """Play this many frames, or until the game is over."""
-    game = table.game
+    game = match.game
     for _ in range(frames):
-        if standing(game) != RUNNING:
+        if status_of(game) != RUNNING:
             return
         for side in range(2):
-            player, squad = side ^ table.swapped, game.squads[side]
-            consult(table.seats[player], tickets[player], game.world, squad, values[table.first_rows[player] :])
-            post_commands(game, squad)
-        call_routine(game.step_address, (game,))
+            bot = bot_for(match, side)
+            consult(bot, view_of(game, side), values)
+            post_commands(game, bot.squad)
+        call_routine(game.model.step_address, (game,))
 
 
 @compiled
 def play_games(
-    table: Table,
-    setup: Setup,
-    tickets: Array[Ticket],
-    values: Grid[float],
-    seed: int,
-    fixtures: Array[Fixture],
-    outcomes: Array[Outcome],
-    frames: int,
+    match: Match, values: Grid[float], seed: int, schedule: Array[ScheduledGame], outcomes: Array[Outcome], frames: int
 ) -> None:
-    """Begin each game and play `frames` of it. With no fixtures, go on with the game that is on the table."""
-    if len(fixtures):
-        load(table.game, setup)
+    """Begin each game and play `frames` of it. With an empty schedule, go on with the match's present game."""
     for number in range(len(outcomes)):
-        if len(fixtures):
-            begin(table, setup, tickets, values, seed, fixtures[number])
-        play_on(table, tickets, values, frames)
-        report(table, outcomes[number])
+        if len(schedule):
+            begin(match, values, seed, schedule[number])
+        play_on(match, values, frames)
+        report(match, outcomes[number])

@@ -21,10 +21,10 @@ from microvolve.controllers.own import build_controller
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
 from microvolve.engine import RULES_VERSION
-from microvolve.engine.setup import Arena, build_arena
+from microvolve.engine.arena import Arena, build_arena
 from microvolve.errors import InputError
 from microvolve.games.batch import Batch, Pairing
-from microvolve.games.loop import Fixture
+from microvolve.games.loop import ScheduledGame
 from microvolve.scenario.loading import Scenario
 
 CACHED_ARENAS, CACHED_PAIRINGS = 64, 256
@@ -56,25 +56,25 @@ def pack(pieces: Sequence[tuple[PackedPairing, Batch, slice]]) -> bytes:
     """Some of the games of each batch, with only the rows of values that they use."""
     contents = []
     for packed, batch, games in pieces:
-        fixtures, pairing = batch.fixtures[games].copy(), batch.pairing
+        schedule, pairing = batch.schedule[games].copy(), batch.pairing
         players = {"ours": pairing.ours, "theirs": pairing.theirs}
-        used = [fixtures[side][:, None] + np.arange(1 + len(policy.by_type)) for side, policy in players.items()]
+        used = [schedule[side][:, None] + np.arange(1 + len(policy.by_type)) for side, policy in players.items()]
         rows = np.unique(np.hstack(used))
         for side in players:
-            fixtures[side] = np.searchsorted(rows, fixtures[side])
-        contents.append((packed, batch.values[rows], int(batch.seed), fixtures.tobytes()))
+            schedule[side] = np.searchsorted(rows, schedule[side])
+        contents.append((packed, batch.values[rows], int(batch.seed), schedule.tobytes()))
     return pickle.dumps(contents)
 
 
 def play_parcel(parcel: bytes) -> tuple[list[bytes], float]:
     """Return each piece's outcomes, and the seconds spent on the games alone."""
     outcomes, seconds = [], 0.0
-    for packed, values, seed, fixtures in pickle.loads(parcel):
+    for packed, values, seed, schedule in pickle.loads(parcel):
         with _unpacking:
-            pairing = _unpack_pairing(packed)
+            pairing = unpack_pairing(packed)
         started = time.perf_counter()
         outcomes.append(
-            Batch(pairing, values, seed, np.frombuffer(bytearray(fixtures), Fixture.dtype)).play().tobytes()
+            Batch(pairing, values, seed, np.frombuffer(bytearray(schedule), ScheduledGame.dtype)).play().tobytes()
         )
         seconds += time.perf_counter() - started
     return outcomes, seconds
@@ -99,7 +99,7 @@ def _unpack_arena(text: str) -> Arena:
 
 
 @lru_cache(CACHED_PAIRINGS)
-def _unpack_pairing(packed: PackedPairing) -> Pairing:
+def unpack_pairing(packed: PackedPairing) -> Pairing:
     pairing = Pairing(_unpack_arena(packed.scenario), _unpack_policy(packed.ours), _unpack_policy(packed.theirs))
     pairing.batch(0, []).play()  # compiles whatever is needed, once
     return pairing

@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from microvolve.controllers.players import Player, load_player
 from microvolve.controllers.policy import Policy
 from microvolve.engine import RULES_VERSION
-from microvolve.engine.setup import build_arena
+from microvolve.engine.arena import build_arena
 from microvolve.errors import InputError, brief, check_whole_number
 from microvolve.games.batch import Pairing
 from microvolve.games.fight import result_of

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.controllers.ecsl.genes import PUBLISHED_GENOMES
+from microvolve.controllers.built_in.ecsl.genes import PUBLISHED_GENOMES
 from microvolve.controllers.genome import to_hex
 from microvolve.controllers.players import GENOME_PREFIX, load_player
 from microvolve.controllers.policy import Policy

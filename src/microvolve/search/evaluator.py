@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike, NDArray
 from microvolve.controllers.explanations.situations import situations_in
 from microvolve.controllers.players import Player, load_player, player_for
 from microvolve.controllers.policy import Policy
-from microvolve.engine.setup import build_arena
+from microvolve.engine.arena import build_arena
 from microvolve.errors import InputError, check_whole_number
 from microvolve.games.batch import Pairing
 from microvolve.games.fitness import fitness as score
@@ -187,7 +187,7 @@ class Evaluator:
             for turn, (numbers, values) in games.items()
         ]
         return {
-            turn: score(self.fitness, outcomes, self.pairings[turn].arena.setup.max_frames)
+            turn: score(self.fitness, outcomes, self.pairings[turn].arena.model.max_frames)
             for turn, outcomes in zip(games, self.runner.play(batches, progress), strict=True)
         }
 

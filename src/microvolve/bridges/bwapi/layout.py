@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.engine import world
+from microvolve.engine.view import world
 
 CLIENT_VERSION = 10003
 FRAME_DONE, FRAME_READY = 1, 2

@@ -9,7 +9,7 @@ import numpy as np
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import Connection, ServerError
 from microvolve.bridges.pilot import WALK_CELL_PX, Order, Pilot, UnitState
-from microvolve.bridges.roster import name_of
+from microvolve.bridges.slots import name_of
 from microvolve.controllers.policy import Policy
 from microvolve.engine.frame import DRAWN
 from microvolve.errors import InputError
@@ -23,7 +23,7 @@ _STATE_FIELDS = ["type", "positionX", "positionY", "hitPoints", "shields", "grou
 _STATE_FIELDS += ["velocityX", "velocityY", "order", "orderTarget"]
 
 
-class Match:
+class LiveMatch:
     """Make it on the exchange that brings MatchStart."""
 
     def __init__(self, connection: Connection, policy: Policy, seed: int, number: int) -> None:

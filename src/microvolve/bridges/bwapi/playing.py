@@ -10,7 +10,7 @@ import numpy as np
 from microvolve import limits
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import Connection, ServerError, Transport, connect, usual_transport
-from microvolve.bridges.bwapi.match import Match
+from microvolve.bridges.bwapi.match import LiveMatch
 from microvolve.bridges.pilot import LAST_FRAME, Pilot
 from microvolve.controllers.players import Player
 from microvolve.controllers.policy import Policy
@@ -109,8 +109,8 @@ class _Series:
                 if verdict is not None:
                     connection.command_game(layout.LEAVE_GAME)
 
-    def _start(self, connection: Connection) -> Match:
-        match = Match(connection, self.policy, self.seed, self.played)
+    def _start(self, connection: Connection) -> LiveMatch:
+        match = LiveMatch(connection, self.policy, self.seed, self.played)
         if self.goal is not None:
             match.pilot.set_goal(self.goal)
         connection.command_game(layout.ENABLE_FLAG, layout.COMPLETE_MAP_INFORMATION)
@@ -118,7 +118,7 @@ class _Series:
         connection.command_game(layout.SET_LOCAL_SPEED, self.speed)
         return match
 
-    def _play_frame(self, match: Match) -> int | None:
+    def _play_frame(self, match: LiveMatch) -> int | None:
         """Return the result if it is time to leave."""
         match.play_frame()
         for name in sorted(match.pilot.left_alone - self.named):
@@ -127,7 +127,7 @@ class _Series:
         verdict = match.verdict if self.leave else None
         return TIMED_OUT if verdict is None and match.frame >= self.max_frames else verdict
 
-    def _finish(self, match: Match, result: int) -> FightResult:
+    def _finish(self, match: LiveMatch, result: int) -> FightResult:
         self.outcomes += np.array(match.outcome(result)).tobytes()
         self.played += 1
         players = self.policy.name, match.opponent or "the game"

@@ -2,20 +2,21 @@
 
 from concurrent.futures import ThreadPoolExecutor, wait
 from itertools import pairwise
-from typing import NamedTuple, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from microvolve.bridges.learning import observing
-from microvolve.bridges.learning.stepping import Episode, Lesson, step_games
-from microvolve.compiler import plain, records
+from microvolve.bridges.learning.stepping import Environment, Episode, step_games
+from microvolve.compiler import linkable, plain, records
 from microvolve.controllers.definition import blame_own_code
 from microvolve.controllers.players import Player
 from microvolve.errors import InputError, check_whole_number
-from microvolve.games.batch import Outcomes
+from microvolve.games.batch import Outcomes, Pairing
 from microvolve.games.fight import pair
-from microvolve.games.loop import Table
+from microvolve.games.match import Match, SavedMatch
+from microvolve.games.parcels import pack_pairing, unpack_pairing
 from microvolve.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
 from microvolve.scenario.loading import SIDE_LABELS, ScenarioLike
 
@@ -29,6 +30,14 @@ class Step(NamedTuple):
     rewards: NDArray[np.float32]  # by [game, agent]
     terminated: NDArray[np.bool_]  # by game
     truncated: NDArray[np.bool_]
+
+
+class _Options(NamedTuple):
+    games: int
+    both_sides: bool
+    frames_per_step: int
+    auto_reset: bool
+    threads: int
 
 
 class BatchedEnv:
@@ -55,9 +64,13 @@ class BatchedEnv:
         check_whole_number("threads", threads, 1, MAX_THREADS)
         if both_sides and opponent is not None:
             raise InputError("opponent: there is none when both sides learn")
-        self.games, self.frames_per_step = int(games), int(frames_per_step)
-        self.pairing = pair(scenario, LEARNER, LEARNER if both_sides else opponent)
-        arena = self.pairing.arena
+        pairing = pair(scenario, LEARNER, LEARNER if both_sides else opponent)
+        self._set_up(pairing, _Options(int(games), both_sides, int(frames_per_step), auto_reset, threads))
+
+    def _set_up(self, pairing: Pairing, options: _Options) -> None:
+        self.pairing, self._options, arena = pairing, options, pairing.arena
+        self.games, both_sides, self.frames_per_step, auto_reset, threads = options
+        games = self.games
         slots = [len(army) for army in arena.scenario.armies]
         learning = range(2 if both_sides else 1)
         self.agents = [f"{SIDE_LABELS[side]}_{slot}" for side in learning for slot in range(slots[side])]
@@ -67,30 +80,32 @@ class BatchedEnv:
         self.state_features = (*observing.UNIT_FEATURES, *types)
         self.unit_features = (*self.state_features, *observing.RELATION_FEATURES)
 
-        self._lesson = lesson = Lesson.new()
-        lesson.frames, lesson.auto_reset, lesson.setup = frames_per_step, auto_reset, arena.playable
-        layout = lesson.layout
+        self._environment = environment = Environment()
+        environment.frames, environment.auto_reset, layout = self.frames_per_step, auto_reset, environment.layout
         plain(layout.slots)[:] = slots
         layout.agents, layout.actions, layout.type_columns = len(self.agents), self.action_count, len(types)
         layout.state_size = sum(slots) * len(self.state_features) + 1
         layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
         try:
-            self.tables = records(Table, games)
             observations = np.zeros((2, games, layout.agents, layout.observation_size), np.float32)
             states = np.zeros((2, games, layout.state_size), np.float32)
             masks = np.zeros((2, games, layout.agents, layout.actions), bool)
-        except (OSError, MemoryError):
+            environment.matches = self.matches = Match.many(games)
+            for match in self.matches:
+                pairing.new_match(match)
+        except MemoryError:
             raise InputError(f"games: there is not enough memory for {games:,} of this scenario") from None
         (self.observations, self.final_observations), (self.states, self.final_states) = observations, states
         self.action_masks = masks[0]
         self.action_masks.flags.writeable = False  # the next step relies on them to refuse actions
-        self._episodes = records(Episode, games)
+        environment.episodes = self._episodes = records(Episode, games)
         self._actions = np.zeros((games, layout.agents), np.int64)
         self._outputs = observations.reshape(-1), states.reshape(-1), masks.reshape(-1, layout.actions)
         self._opening = self.pairing.batch(0, np.arange(games), swap_ends=False)
+        environment.values = linkable(self._opening.values)
         self._parts = np.linspace(0, games, min(threads, games) + 1).astype(int).tolist()
         self._pool = ThreadPoolExecutor(threads, "microvolve")
-        self._ready = False
+        self._begun = self._ready = False
 
     @property
     def alive(self) -> NDArray[np.bool_]:
@@ -104,15 +119,15 @@ class BatchedEnv:
 
     def reset(self, seed: int | None = None) -> NDArray[np.float32]:
         """Begin games 0, 1, 2 ... of a seed or, with none, the next games of the last. They start as `fight`'s do."""
-        numbers = self._episodes["fixture"]["number"]
+        numbers = self._episodes["scheduled"]["number"]
         if seed is not None:
             check_whole_number("seed", seed, 0, MAX_SEED)
-            self._lesson.seed = seed
-        if seed is None and self._episodes["loaded"].any():
+            self._environment.seed = seed
+        if seed is None and self._begun:
             numbers += self.games
         else:
-            self._episodes["fixture"] = self._opening.fixtures
-        self._episodes["due"] = True
+            self._episodes["scheduled"] = self._opening.schedule
+        self._episodes["due"] = self._begun = True
         self._run()
         return np.asarray(self.observations)
 
@@ -138,7 +153,7 @@ class BatchedEnv:
         from microvolve.bridges.learning.picture import picture_of
 
         check_whole_number("game", game, 0, self.games - 1)
-        return picture_of(self.tables[game].game.world, self.pairing.arena)
+        return picture_of(self.matches[game].game.world, self.pairing.arena)
 
     def close(self) -> None:
         self._pool.shutdown()
@@ -149,12 +164,29 @@ class BatchedEnv:
     def __exit__(self, *failure: object) -> None:
         self.close()
 
+    def __getstate__(self) -> dict[str, Any]:
+        """A copy, in this process or another, goes on from the same moment as the original would."""
+        return {
+            "pairing": pack_pairing(self.pairing),
+            "options": self._options,
+            "progress": (int(self._environment.seed), self._begun, self._ready),
+            "matches": [SavedMatch.of(match) for match in self.matches] if self._ready else [],
+            "arrays": [self._episodes, *self._outputs],
+        }
+
+    def __setstate__(self, saved: dict[str, Any]) -> None:
+        self._set_up(unpack_pairing(saved["pairing"]), saved["options"])
+        self._environment.seed, self._begun, self._ready = saved["progress"]
+        for match, clone in zip(self.matches, saved["matches"], strict=False):
+            clone.restore(match)
+        for array, contents in zip([self._episodes, *self._outputs], saved["arrays"], strict=True):
+            array[...] = contents
+
     def _run(self) -> None:
         program = step_games.program
-        shared = self._lesson, self.pairing.tickets, self._opening.values, self.tables, self._episodes, self._actions
 
         def run(first: int, end: int) -> None:
-            program(*shared, *self._outputs, first, end)
+            program(self._environment, self._actions, *self._outputs, first, end)
 
         self._ready = False  # an opponent's mistake leaves the games half stepped
         with blame_own_code(self.pairing.theirs.controller):

@@ -3,11 +3,12 @@
 from typing import Annotated
 
 from microvolve.compiler import Array, Float32, Grid, Record, compiled, inlined
-from microvolve.controllers.shared.senses import cell_walkable, in_range, kind_of
-from microvolve.engine.arms import can_attack
+from microvolve.controllers.shared.senses import cell_walkable, clearance_at, in_range, kind_of
+from microvolve.engine.combat.weapons import can_attack
 from microvolve.engine.geometry import COSINE, EIGHTH_TURN, FULL_TURN, SINE, along, gap
-from microvolve.engine.state import Game
-from microvolve.engine.world import CELL_PX, FINE, FIXED, NOBODY, Unit, World
+from microvolve.engine.model.unit_types import FINE, FIXED
+from microvolve.engine.view.world import CELL_PX, NOBODY, Unit, World
+from microvolve.games.match import Match, bot_for
 
 CARRY_ON, HOLD_POSITION, FIRST_MOVE = range(3)
 FIRST_ATTACK = FIRST_MOVE + FULL_TURN // EIGHTH_TURN
@@ -37,9 +38,11 @@ class Layout(Record):
 
 @inlined
 def slot_id(world: World, side: int, slot: int) -> int:
-    """The id of the living unit in a slot, or NOBODY."""
+    """The id of one of the units that a side began with, or NOBODY if that is dead or no longer its own."""
     unit_id = world.sides[side].first + slot
-    return unit_id if unit_id < world.sides[side].end and world.units[unit_id].alive else NOBODY
+    if unit_id >= world.sides[side].end:
+        return NOBODY
+    return unit_id if world.units[unit_id].alive & (world.units[unit_id].side == side) else NOBODY
 
 
 @inlined
@@ -105,20 +108,20 @@ def _show_units(world: World, layout: Layout, unit: Unit, state: Array[Float32],
 
 
 @inlined
-def _show(game: Game, layout: Layout, unit: Unit, state: Array[Float32], seen: Array[Float32]) -> None:
-    world, member, last = game.world, game.squads[unit.side].members[unit.id], len(seen) - _AGENT_COLUMNS
+def _show(match: Match, layout: Layout, unit: Unit, state: Array[Float32], seen: Array[Float32]) -> None:
+    world, member, last = match.game.world, bot_for(match, unit.side).squad.members[unit.id], len(seen) - _AGENT_COLUMNS
     _show_units(world, layout, unit, state, seen)
     seen[last], seen[last + 1] = (member.goal_x - unit.x) / LENGTH_PX, (member.goal_y - unit.y) / LENGTH_PX
-    seen[last + 2] = min(world.clearance[unit.y // CELL_PX, unit.x // CELL_PX] / ROOM_CELLS, 1.0)
+    seen[last + 2] = min(clearance_at(world, unit.x, unit.y) / ROOM_CELLS, 1.0)
     seen[last + 3] = state[len(state) - 1]
 
 
 @compiled
 def observe(
-    game: Game, layout: Layout, number: int, observations: Array[Float32], states: Array[Float32], masks: Grid[bool]
+    match: Match, layout: Layout, number: int, observations: Array[Float32], states: Array[Float32], masks: Grid[bool]
 ) -> None:
     """Fill that game's part of the states, and its agents' parts of the observations and masks."""
-    world, width = game.world, _UNIT_COLUMNS + layout.type_columns
+    world, width = match.game.world, _UNIT_COLUMNS + layout.type_columns
     state = states[number * layout.state_size : (number + 1) * layout.state_size]
     for place in range(layout.slots[0] + layout.slots[1]):
         side = int(place >= layout.slots[0])
@@ -127,12 +130,12 @@ def observe(
             _clear(state, place * width, width)
         else:
             _describe(world, world.units[unit_id], state[place * width : (place + 1) * width])
-    state[len(state) - 1] = 1 - world.frame / game.max_frames
+    state[len(state) - 1] = 1 - world.frame / match.game.model.max_frames
     for agent in range(layout.agents):
         side, line = int(agent >= layout.slots[0]), number * layout.agents + agent
         unit_id, start = slot_id(world, side, agent - side * layout.slots[0]), line * layout.observation_size
         if unit_id != NOBODY:
-            _show(game, layout, world.units[unit_id], state, observations[start : start + layout.observation_size])
+            _show(match, layout, world.units[unit_id], state, observations[start : start + layout.observation_size])
             _fill_mask(world, layout, world.units[unit_id], masks, line)
         elif masks[line, HOLD_POSITION] or not masks[line, CARRY_ON]:  # or else it was blanked on an earlier step
             _clear(observations, start, layout.observation_size)

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.engine.setup import Arena
-from microvolve.engine.world import NOBODY, World
+from microvolve.engine.arena import Arena
+from microvolve.engine.view.world import NOBODY, World
 from microvolve.viewer.painter import Painter, Piece
 from microvolve.viewer.palette import PLAYERS
 from microvolve.viewer.replay.scene import SHOT_FRAMES
@@ -17,7 +17,7 @@ def picture_of(world: World, arena: Arena) -> NDArray[np.uint8]:
     scale = PICTURE_PX / max(ground.size)
     painter = Painter([round(side * scale) for side in ground.size], (0, 0), scale, line_px=1)
     painter.ground(ground)
-    living = [unit for unit in world.units[: world.sides[1].end] if unit.alive]
+    living = [unit for unit in world.units[: world.unit_count] if unit.alive]
     for unit in living:
         if unit.target != NOBODY and world.frame - unit.shot_frame < SHOT_FRAMES:
             target = world.units[unit.target]

@@ -11,16 +11,16 @@ from microvolve.bridges.learning.observing import (
     observe,
     slot_id,
 )
-from microvolve.compiler import Array, Float32, Grid, Record, compiled
-from microvolve.controllers.seat import Ticket
+from microvolve.compiler import Array, Float32, Grid, Handle, Link, Record, compiled
 from microvolve.controllers.shared.commands import attack, hold, move
 from microvolve.controllers.shared.senses import health
-from microvolve.engine.frame import RUNNING, TIMED_OUT, standing
+from microvolve.engine.frame import RUNNING, TIMED_OUT, status_of
 from microvolve.engine.geometry import EIGHTH_TURN, along
-from microvolve.engine.search import members
-from microvolve.engine.start import Setup, load
-from microvolve.engine.world import NOBODY
-from microvolve.games.loop import Fixture, Outcome, Table, begin, play_on, report
+from microvolve.engine.state.views import view_of
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.world import NOBODY
+from microvolve.games.loop import Outcome, ScheduledGame, begin, play_on, report
+from microvolve.games.match import Match, bot_for
 
 MOVE_PX = 128  # far enough that a unit does not brake before the next step
 WIN_REWARD = 2.0
@@ -28,30 +28,29 @@ HARM_PENALTY = 0.5  # against 1 for harming the enemy, so that fighting and losi
 
 
 class Episode(Record):
-    """What is kept of each game beside its table."""
+    """What is kept of each game beside its match."""
 
-    loaded: bool
-    due: bool  # its fixture is to begin at the next call
+    due: bool  # its next game is to begin at the next call
     terminated: bool
     truncated: bool
-    fixture: Fixture
+    scheduled: ScheduledGame
     rewards: Annotated[Array[float], 2]  # by side
     outcome: Outcome  # of the last game that ended
 
 
-class Lesson(Record):
-    """What all of the games share."""
-
+class Environment(Handle):
     seed: int
     frames: int  # in a step
     auto_reset: bool
     layout: Layout
-    setup: Setup
+    values: Link[Grid[float]]
+    matches: Link[Array[Match]]
+    episodes: Link[Array[Episode]]
 
 
 @compiled
-def _act(table: Table, side: int, slot: int, action: int) -> None:
-    world, squad = table.game.world, table.game.squads[side]
+def _act(match: Match, side: int, slot: int, action: int) -> None:
+    world, squad = view_of(match.game, side), bot_for(match, side).squad
     unit = world.units[slot_id(world, side, slot)]
     if action == HOLD_POSITION:
         hold(world, squad, unit, NOBODY)
@@ -63,34 +62,30 @@ def _act(table: Table, side: int, slot: int, action: int) -> None:
 
 
 @compiled
-def _health_share(table: Table, side: int) -> float:
+def _health_share(match: Match, side: int) -> float:
     total = 0
-    for unit in members(table.game.world, side):
+    for unit in members(match.game.world, side):
         total += health(unit)
-    return total / table.full_health[side]
+    return total / match.game.state.totals[side].full_health
 
 
 @compiled
-def _play(table: Table, episode: Episode, tickets: Array[Ticket], values: Grid[float], frames: int) -> None:
+def _play(match: Match, episode: Episode, values: Grid[float], frames: int) -> None:
     """Health that grows back is paid back, so wounding one unit again and again earns nothing."""
-    before = _health_share(table, 0), _health_share(table, 1)
-    play_on(table, tickets, values, frames)
-    losses = before[0] - _health_share(table, 0), before[1] - _health_share(table, 1)
-    result = standing(table.game)
+    before = _health_share(match, 0), _health_share(match, 1)
+    play_on(match, values, frames)
+    losses = before[0] - _health_share(match, 0), before[1] - _health_share(match, 1)
+    result = status_of(match.game)
     for side in range(2):
         episode.rewards[side] = losses[1 - side] - HARM_PENALTY * losses[side] + WIN_REWARD * (result == side)
     episode.terminated, episode.truncated = result != RUNNING and result != TIMED_OUT, result == TIMED_OUT
     if result != RUNNING:
-        report(table, episode.outcome)
+        report(match, episode.outcome)
 
 
 @compiled
 def step_games(
-    lesson: Lesson,
-    tickets: Array[Ticket],
-    values: Grid[float],
-    tables: Array[Table],
-    episodes: Array[Episode],
+    environment: Environment,
     actions: Grid[int],
     observations: Array[Float32],
     states: Array[Float32],
@@ -99,25 +94,23 @@ def step_games(
     end: int,
 ) -> None:
     """Step these games, or begin those that are due. The three outputs have a second half, for games that end."""
-    layout, games = lesson.layout, len(tables)
+    layout, games = environment.layout, len(environment.matches)
     for number in range(first, end):
-        table, episode = tables[number], episodes[number]
+        match, episode = environment.matches[number], environment.episodes[number]
         episode.rewards[0] = episode.rewards[1] = 0.0
         if episode.due:
             episode.terminated = episode.truncated = False
-        elif standing(table.game) == RUNNING:
+        elif status_of(match.game) == RUNNING:
             for agent in range(layout.agents):
                 side, action = int(agent >= layout.slots[0]), actions[number, agent]
                 if action != CARRY_ON and masks[number * layout.agents + agent, action]:
-                    _act(table, side, agent - side * layout.slots[0], action)
-            _play(table, episode, tickets, values, lesson.frames)
-            if lesson.auto_reset and (episode.terminated or episode.truncated):
-                observe(table.game, layout, games + number, observations, states, masks)
-                episode.fixture.number += games
+                    _act(match, side, agent - side * layout.slots[0], action)
+            _play(match, episode, environment.values, environment.frames)
+            if environment.auto_reset and (episode.terminated or episode.truncated):
+                observe(match, layout, games + number, observations, states, masks)
+                episode.scheduled.number += games
                 episode.due = True
         if episode.due:
-            if not episode.loaded:
-                load(table.game, lesson.setup)
-            begin(table, lesson.setup, tickets, values, lesson.seed, episode.fixture)
-            episode.loaded, episode.due = True, False
-        observe(table.game, layout, number, observations, states, masks)
+            begin(match, environment.values, environment.seed, episode.scheduled)
+            episode.due = False
+        observe(match, layout, number, observations, states, masks)

@@ -1,5 +1,7 @@
 """The scripts and bots that have parameters, in words. `docs/controllers.md` has the finer points."""
 
+from microvolve.controllers.built_in.scripts import KITING_RANGE_PX
+from microvolve.controllers.built_in.ualbertabot import MELEE_RANGE_PX
 from microvolve.controllers.explanations.definition import (
     IMMOBILE,
     OUTRANGES_NOTHING,
@@ -9,8 +11,6 @@ from microvolve.controllers.explanations.definition import (
     Section,
 )
 from microvolve.controllers.explanations.situations import Situation
-from microvolve.controllers.scripts import KITING_RANGE_PX
-from microvolve.controllers.ualbertabot import MELEE_RANGE_PX
 
 
 def _each_unit(*rules: Rule) -> list[Section]:

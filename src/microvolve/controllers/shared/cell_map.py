@@ -7,7 +7,7 @@ upkeep does not grow with the number of readers.
 from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Int16, Record, compiled
-from microvolve.engine.world import CELL_PX, MAX_CELLS, MAX_UNITS, Unit, World
+from microvolve.engine.view.world import CELL_PX, MAX_CELLS, MAX_UNITS, Unit, World
 
 MARGIN = 20  # cells; the furthest that a stencil reaches, and the map's padding
 STENCIL_WIDTH = 2 * MARGIN

@@ -9,8 +9,9 @@ import math
 from microvolve.compiler import compiled
 from microvolve.controllers.shared.senses import kind_of
 from microvolve.engine.geometry import clamp
-from microvolve.engine.squad import Squad, write_command
-from microvolve.engine.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, MOVE, NOBODY, PATROL, STOP, Unit, World
+from microvolve.engine.view.sets import includes, prey
+from microvolve.engine.view.squad import Squad, write_command
+from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, MOVE, NOBODY, PATROL, STOP, Unit, World
 
 
 @compiled
@@ -28,7 +29,7 @@ def last_order(squad: Squad, unit: Unit) -> int:
 def commanded_target(world: World, squad: Squad, unit: Unit) -> int:
     """The living enemy that the unit was last told to attack, or NOBODY."""
     target = squad.members[unit.id].command.target
-    return target if target != NOBODY and world.units[target].alive else NOBODY
+    return target if includes(world.sets[prey(squad.enemy_side, True, True)], target) else NOBODY
 
 
 @compiled

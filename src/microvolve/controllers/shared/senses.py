@@ -4,12 +4,13 @@ import math
 from collections.abc import Iterable
 
 from microvolve.compiler import compiled, inlined
-from microvolve.engine.arms import hit_losses, weapon_against, weapon_of
+from microvolve.engine.combat.weapons import hit_losses, prey_for, weapon_against, weapon_of
 from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
-from microvolve.engine.index import prey
-from microvolve.engine.search import members, near
-from microvolve.engine.squad import Squad
-from microvolve.engine.world import CELL_PX, FINE, MAX_UNITS, NOBODY, Unit, UnitType, Weapon, World
+from microvolve.engine.model.unit_types import FINE, UnitType, Weapon
+from microvolve.engine.view.nearby import members, near
+from microvolve.engine.view.sets import includes, owned_by
+from microvolve.engine.view.squad import Squad
+from microvolve.engine.view.world import CELL_PX, MAX_UNITS, NOBODY, Unit, World
 from microvolve.limits import MAX_MAP_PX
 
 ANYWHERE = 2 * MAX_MAP_PX
@@ -116,8 +117,7 @@ def distance(unit: Unit, other: Unit) -> float:
 @compiled
 def prey_of(world: World, squad: Squad, unit: Unit) -> int:
     """The enemies that the unit has a weapon for, as a set to give to `around` in place of a side."""
-    kind = kind_of(world, unit)
-    return prey(squad.enemy_side, kind.ground_weapon.hits > 0, kind.air_weapon.hits > 0)
+    return prey_for(kind_of(world, unit), squad.enemy_side)
 
 
 @compiled
@@ -129,7 +129,7 @@ def _rank(unit: Unit, enemy: Unit) -> int:
 def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
     """The id of the enemy with the closest centre that the unit has a weapon for, or NOBODY."""
     member, group, least = squad.members[unit.id], prey_of(world, squad, unit), UNRANKED
-    if world.sides[squad.enemy_side].living > FEW and member.nearest != NOBODY and world.units[member.nearest].alive:
+    if world.sides[squad.enemy_side].living > FEW and includes(world.sets[group], member.nearest):
         for enemy in near(world, group, square(unit.x, unit.y, int(distance(unit, world.units[member.nearest])))):
             least = min(least, _rank(unit, enemy))
     else:
@@ -142,7 +142,7 @@ def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
 @compiled
 def count_hunters(world: World, squad: Squad, side: int) -> None:
     """Bring `hunters` up to date for the units that this side is attacking."""
-    for unit in world.units[world.sides[side].first : world.sides[side].end]:
+    for unit in members(world, owned_by(side)):
         member, target = squad.members[unit.id], unit.target if unit.alive else NOBODY
         if target != member.hunting:
             if member.hunting != NOBODY:
@@ -159,6 +159,12 @@ def centre_of(world: World, side: int) -> tuple[int, int]:
         x, y = x + unit.x, y + unit.y
     count = max(world.sides[side].living, 1)
     return x // count, y // count
+
+
+@compiled
+def clearance_at(world: World, x: int, y: int) -> int:
+    """King's moves from the cell at this point of the map to the nearest unwalkable one."""
+    return int(world.clearance[y // CELL_PX, x // CELL_PX])
 
 
 @compiled

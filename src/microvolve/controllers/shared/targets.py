@@ -9,8 +9,10 @@ import numpy as np
 from microvolve.compiler import Routine, compiled, inlined
 from microvolve.controllers.shared.senses import UNRANKED, around, closest_enemy, health, prey_of
 from microvolve.engine.geometry import gap
-from microvolve.engine.squad import Squad
-from microvolve.engine.world import MAX_UNITS, NOBODY, Unit, World
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.sets import includes, owned_by
+from microvolve.engine.view.squad import Squad
+from microvolve.engine.view.world import MAX_UNITS, NOBODY, Unit, World
 
 Context = ParamSpec("Context")
 
@@ -44,7 +46,7 @@ def chooser(
 def nearest_by_gap(world: World, squad: Squad, unit: Unit) -> int:
     """Like `closest_enemy`, but measured edge to edge."""
     member = squad.members[unit.id]
-    if member.nearest == NOBODY or not world.units[member.nearest].alive:
+    if not includes(world.sets[prey_of(world, squad, unit)], member.nearest):
         closest_enemy(world, squad, unit)
     if member.nearest != NOBODY:
         least = UNRANKED
@@ -79,7 +81,6 @@ def pledge(squad: Squad, unit: Unit, enemy: Unit, damage: int) -> None:
 
 @compiled
 def withdraw_pledges_of_the_dead(world: World, squad: Squad) -> None:
-    side = world.sides[squad.side]
-    for unit in world.units[side.first : side.end]:
+    for unit in members(world, owned_by(squad.side)):
         if not unit.alive:
             withdraw_pledge(squad, unit)

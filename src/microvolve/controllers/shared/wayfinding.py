@@ -3,11 +3,11 @@
 from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Int16, Record, compiled
-from microvolve.controllers.shared.senses import cell_centre, cell_walkable, kind_of, weapon_range
-from microvolve.engine.arms import can_attack
+from microvolve.controllers.shared.senses import cell_centre, cell_walkable, clearance_at, kind_of, weapon_range
+from microvolve.engine.combat.weapons import can_attack
 from microvolve.engine.geometry import gap_to_point
-from microvolve.engine.search import members
-from microvolve.engine.world import CELL_PX, MAX_CELLS, NOBODY, Unit, World
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.world import CELL_PX, MAX_CELLS, NOBODY, Unit, World
 
 FIELDS = 4
 SHARED_WITHIN_CELLS = 8  # goals this close together, and in sight of each other, use one field
@@ -43,7 +43,7 @@ def in_sight(world: World, unit: Unit, x: int, y: int, to_x: int, to_y: int) -> 
     walked = CELL_PX // 2
     while walked < span - CELL_PX // 2 and not unit.flyer:
         along_x, along_y = x + (to_x - x) * walked // span, y + (to_y - y) * walked // span
-        room = world.clearance[along_y // CELL_PX, along_x // CELL_PX]
+        room = clearance_at(world, along_x, along_y)
         if room == 0:
             return False
         walked += max((room - 1) * CELL_PX, CELL_PX // 4)
@@ -128,7 +128,7 @@ def _flood(world: World, finder: Wayfinder, unit: Unit, field: Field) -> None:
                     cost, place, safe_end = 1, safe_end, safe_end + 1
                 else:
                     cost, place, risky_end = STEPS_UNDER_FIRE, risky_end, risky_end - 1
-                field.steps[row + dy, column + dx] = min(field.steps[row, column] + cost, FURTHEST)
+                field.steps[row + dy, column + dx] = min(int(field.steps[row, column]) + cost, FURTHEST)
                 finder.queue[place, 0], finder.queue[place, 1] = column + dx, row + dy
 
 

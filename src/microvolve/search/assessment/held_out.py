@@ -6,8 +6,8 @@ from dataclasses import replace
 from typing import Any
 
 from microvolve.controllers.policy import Policy
+from microvolve.engine.arena import build_arena
 from microvolve.engine.geometry import HALF_TURN
-from microvolve.engine.setup import build_arena
 from microvolve.errors import InputError
 from microvolve.games.batch import Pairing
 from microvolve.games.statistics import evenly

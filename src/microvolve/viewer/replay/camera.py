@@ -4,8 +4,8 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
-from microvolve.engine.world import NOBODY
-from microvolve.viewer.recording import Recording
+from microvolve.engine.view.world import NOBODY
+from microvolve.viewer.replay.recording import Recording
 
 MARGIN_PX = 56
 LEAST_PX = 380

@@ -18,8 +18,8 @@ from microvolve.limits import MAX_GAMES, MAX_SEED
 from microvolve.scenario.loading import ScenarioLike
 from microvolve.viewer.destinations import check_destinations, save
 from microvolve.viewer.pages import render
-from microvolve.viewer.recording import record
 from microvolve.viewer.replay.gif_options import SIGNATURE, GifOptions
+from microvolve.viewer.replay.recording import record
 from microvolve.viewer.replay.scene import Scene
 
 INLINE_HEIGHT_PX = 560

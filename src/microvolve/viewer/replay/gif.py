@@ -88,12 +88,13 @@ class _Film:
         font = files("matplotlib") / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
         self._font = ImageFont.truetype(io.BytesIO(font.read_bytes()), round(self._banner_px * 0.42))
         self._banner = lru_cache(maxsize=1)(self._draw_banner)
-        self._kinds = [scene.pairing.arena.kinds[number] for number in self._recording.types]
-        self._colours = [PLAYERS[player] for player in self._recording.players]
         self._places = np.stack([self._recording.columns["x"], self._recording.columns["y"]], axis=2)
-        self._living, self._lifetimes = self._recording.totals("alive"), self._recording.alive.sum(axis=0)
+        self._living, self._lifetimes = self._recording.totals("alive"), self._recording.lifetimes
 
     def picture(self, sample: int) -> Image.Image:
+        columns = self._recording.columns
+        self._kinds = [self._scene.pairing.arena.kinds[number] for number in columns["type"][sample]]
+        self._colours = [PLAYERS[player] for player in columns["player"][sample]]
         centre, size = np.split(self._scene.camera[sample], 2)
         scale = float((self._field_px / size).min())
         painter = Painter(self._field_px.tolist(), centre - self._field_px / scale / 2, scale, self._line_px)
@@ -117,7 +118,7 @@ class _Film:
 
     def _fallen(self, painter: Painter, sample: int) -> None:
         frames = self._recording.frames
-        for unit in np.flatnonzero(self._lifetimes <= sample).tolist():
+        for unit in np.flatnonzero((self._lifetimes > 0) & (self._lifetimes <= sample)).tolist():
             place, kind, colour = self._places[sample, unit], self._kinds[unit], self._colours[unit]
             painter.cross(place, kind, colour)
             age = int(frames[sample] - frames[self._lifetimes[unit]]) / DEATH_FRAMES

@@ -8,14 +8,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.engine.geometry import FULL_TURN
-from microvolve.engine.world import ORDER_NAMES
+from microvolve.engine.view.world import ORDER_NAMES
 from microvolve.games.batch import Pairing
 from microvolve.scenario.specs import UnitSpec
 from microvolve.viewer import palette
 from microvolve.viewer.labels import short_name, unit_label
 from microvolve.viewer.packing import pack
-from microvolve.viewer.recording import Recording
 from microvolve.viewer.replay.camera import track_action
+from microvolve.viewer.replay.recording import Recording
 from microvolve.viewer.shapes import outline_of, radius_of
 
 FRAMES_A_SECOND = 24  # the game's fastest setting, at which people play
@@ -55,16 +55,10 @@ class Scene:
             "map": pairing.arena.scenario.file.map.model_dump(),
             "kinds": [_kind_document(kind) for kind in pairing.arena.kinds],
             "reasons": [policy.controller.reasons for policy in (pairing.ours, pairing.theirs)],
-            "players": recording.players.tolist(),
-            "types": recording.types.tolist(),
-            "lifetimes": recording.alive.sum(axis=0).tolist(),
+            "lifetimes": recording.lifetimes.tolist(),
             "goals": recording.goals.tolist(),
             "frames": pack(recording.frames),
-            "columns": {
-                name: pack(column.T)
-                for name, column in recording.columns.items()
-                if name not in ("alive", "shot_frame")
-            },
+            "columns": {name: pack(column.T) for name, column in recording.columns.items() if name != "shot_frame"},
             "shots": _by_column(("sample", "shooter", "target"), recording.shots),
             "bullets": _by_column(("sample", "shooter", "x", "y"), recording.bullets),
             "camera": _by_column(("x", "y", "width", "height"), np.rint(self.camera * CAMERA_STEPS)),

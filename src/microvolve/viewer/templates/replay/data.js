@@ -51,17 +51,30 @@ const lastSample = frames.length - 1;
 const framesASample = frames[1] - frames[0];
 const SIDES = ["ours", "theirs"];
 
-/** Each has a property for every column, which holds its values by sample. */
-const units = game.players.map((player, id) => ({
-  ...Object.fromEntries(
+const columnsOf = (id) =>
+  Object.fromEntries(
     Object.entries(game.columns).map(([name, all]) => [name, all.subarray(id * frames.length, (id + 1) * frames.length)]),
-  ),
-  id,
-  player,
-  colour: colours.players[player],
-  kind: game.kinds[game.types[id]],
-  lifetime: game.lifetimes[id],
-}));
+  );
+
+/** Each has a property for every column, which holds its values by sample; but its player and kind are the present ones. */
+const units = game.lifetimes.map((lifetime, id) => {
+  const columns = columnsOf(id);
+  const born = Math.max(columns.alive.indexOf(1), 0);
+  return {
+    ...columns,
+    id,
+    lifetime,
+    get player() {
+      return columns.player[Math.max(state.sample, born)];
+    },
+    get colour() {
+      return colours.players[this.player];
+    },
+    get kind() {
+      return game.kinds[columns.type[Math.max(state.sample, born)]];
+    },
+  };
+});
 const nameOf = (unit) => `${unit.kind.name} #${unit.id}`;
 const placeOf = (unit, time) => [between(unit.x, time), between(unit.y, time)];
 
@@ -74,4 +87,4 @@ const state = {
     return Math.floor(this.time);
   },
 };
-const isAlive = (unit) => state.sample < unit.lifetime;
+const isAlive = (unit) => unit.alive[state.sample] === 1;

@@ -1,0 +1,1 @@
+"""The players that come with the package. `registry.py` names them."""

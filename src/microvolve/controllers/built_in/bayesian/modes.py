@@ -1,0 +1,115 @@
+"""The state machine: which mode each unit is in, and how the battle stands."""
+
+from microvolve.compiler import Array, compiled
+from microvolve.controllers.built_in.bayesian.fight import fight
+from microvolve.controllers.built_in.bayesian.memory import (
+    ADVANCING,
+    APPROACHING,
+    BEST,
+    HEURISTIC,
+    LOSS_FRAMES,
+    REASONS,
+    RETREATING,
+    SAMPLE,
+    STEADY,
+    Notes,
+    Plan,
+)
+from microvolve.controllers.built_in.bayesian.steering import may_move
+from microvolve.controllers.built_in.bayesian.tables import Tables
+from microvolve.controllers.built_in.bayesian.travel import travel
+from microvolve.controllers.definition import Controller
+from microvolve.controllers.shared.commands import attack_move, mid_attack
+from microvolve.controllers.shared.senses import (
+    centre_of,
+    count_hunters,
+    enemies,
+    friends,
+    health,
+    kind_of,
+    longest_range,
+)
+from microvolve.controllers.shared.targets import withdraw_pledges_of_the_dead
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.squad import FIGHT, SCOUT, Squad
+from microvolve.engine.view.world import ATTACK, Unit, World
+
+
+@compiled
+def _strength(world: World, side: int) -> int:
+    total = 0
+    for unit in members(world, side):
+        total += kind_of(world, unit).cost
+    return total
+
+
+@compiled
+def _take_stock(world: World, squad: Squad, plan: Plan) -> None:
+    """What changes only when a unit comes or goes."""
+    plan.changes, plan.enemy_reach = world.changes, 0
+    withdraw_pledges_of_the_dead(world, squad)
+    plan.strength_ratio = _strength(world, squad.side) / max(_strength(world, squad.enemy_side), 1)
+    for enemy in enemies(world, squad):
+        plan.enemy_reach = max(plan.enemy_reach, longest_range(world, enemy) + enemy.right - enemy.left + 1)
+
+
+@compiled
+def _enemy_within(world: World, squad: Squad, x: int, y: int, radius: float) -> bool:
+    for enemy in enemies(world, squad):
+        if (enemy.x - x) ** 2 + (enemy.y - y) ** 2 <= radius**2:
+            return True
+    return False
+
+
+@compiled
+def _survey(world: World, squad: Squad, tables: Tables, plan: Plan) -> None:
+    x, y = centre_of(world, squad.side)
+    plan.enemy_x, plan.enemy_y = centre_of(world, squad.enemy_side)
+    plan.fighting = _enemy_within(world, squad, x, y, tables.engage_radius)
+    if squad.fresh or plan.changes != world.changes:
+        _take_stock(world, squad, plan)
+    if plan.fighting and world.frame >= plan.stance_until:
+        ratio = plan.strength_ratio
+        plan.stance = (
+            RETREATING if ratio < tables.retreat_ratio else ADVANCING if ratio > tables.advance_ratio else STEADY
+        )
+        if plan.stance != STEADY:
+            plan.stance_until = world.frame + int(tables.stance_frames)
+
+
+@compiled
+def _note_losses(unit: Unit, note: Notes, slot: int) -> None:
+    lost = max(note.last_health - health(unit), 0)
+    note.recent_loss += lost - note.hurt[slot]
+    note.hurt[slot], note.last_health = lost, health(unit)
+
+
+@compiled
+def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[Notes], plan: Plan) -> None:
+    if squad.fresh:
+        plan.stance, plan.stance_until, plan.wayfinder.made = STEADY, 0, 0
+    _survey(world, squad, parameters[squad.leader], plan)
+    if plan.fighting:
+        count_hunters(world, squad, squad.enemy_side)
+    slot = world.frame % LOSS_FRAMES
+    for unit in friends(world, squad):
+        tables, note, task = parameters[unit.id], notes[unit.id], squad.members[unit.id].task
+        _note_losses(unit, note, slot)
+        if mid_attack(world, unit) or (
+            plan.fighting and task != SCOUT and fight(world, squad, unit, tables, note, plan)
+        ):
+            continue
+        if not may_move(world, squad, unit, tables):
+            continue
+        if task != FIGHT:
+            travel(world, squad, unit, tables, note, plan)
+        elif unit.order != ATTACK and world.sides[squad.enemy_side].living:
+            # The head of a long column meets the enemy first. A new order would cancel its shots.
+            attack_move(world, squad, unit, plan.enemy_x, plan.enemy_y, APPROACHING)
+
+
+BAYESIAN = Controller("bayesian", "Bayesian unit control, taking the likeliest direction", decide, REASONS, BEST)
+BAYESIAN_SAMPLE = Controller("bayesian-sample", "Bayesian unit control, drawing a direction", decide, REASONS, SAMPLE)
+BAYESIAN_HEURISTIC = Controller(
+    "bayesian-heuristic", "The same targeting and fight logic without the model", decide, REASONS, HEURISTIC
+)

@@ -1,0 +1,90 @@
+"""Which way to run: the least dangerous of 16 directions."""
+
+from typing import Annotated
+
+import numpy as np
+
+from microvolve.compiler import Array, Float32, Record, compiled
+from microvolve.controllers.built_in.tactician.numbers import Numbers
+from microvolve.controllers.shared.senses import cell_centre, clearance_at
+from microvolve.engine.combat.weapons import can_attack
+from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, map_box, nearest_in, square
+from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.view.nearby import near
+from microvolve.engine.view.world import CELL_PX, GUARD, Unit, World
+
+DIRECTIONS = 16
+ENEMY_RADIUS_PX, ALLY_RADIUS_PX = 320, 96  # beyond the probes
+NEARNESS, SOFTENING = 10_000, 400  # a unit d px away costs NEARNESS / (d² + SOFTENING)
+BLOCKED_COST = 1000
+
+_ACROSS = (SINE[:: FULL_TURN // DIRECTIONS] / FINE).astype(np.float32)
+_DOWN = (-COSINE[:: FULL_TURN // DIRECTIONS] / FINE).astype(np.float32)
+
+
+class Ground(Record):
+    """The smallest rectangle that holds all walkable cells, and work space."""
+
+    left: int
+    top: int
+    right: int
+    bottom: int
+    danger: Annotated[Array[Float32], DIRECTIONS]
+
+
+@compiled
+def survey_ground(world: World, ground: Ground) -> None:
+    ground.left, ground.top, ground.right, ground.bottom = world.width, world.height, 0, 0
+    for row in range(world.height // CELL_PX):
+        first, last = 0, world.width // CELL_PX - 1
+        while first <= last and world.clearance[row, first] == 0:
+            first += 1
+        while last > first and world.clearance[row, last] == 0:
+            last -= 1
+        if first <= last:
+            ground.left, ground.right = min(ground.left, cell_centre(first)), max(ground.right, cell_centre(last))
+            ground.top, ground.bottom = min(ground.top, cell_centre(row)), cell_centre(row)
+
+
+@compiled
+def _add_unit(ground: Ground, unit: Unit, other: Unit, probe: float, weight: float) -> None:
+    x, y = np.float32(other.x - unit.x), np.float32(other.y - unit.y)
+    reach, strength = np.float32(probe), np.float32(weight * NEARNESS)
+    for number in range(DIRECTIONS):
+        dx, dy = x - reach * _ACROSS[number], y - reach * _DOWN[number]
+        ground.danger[number] += strength / (dx * dx + dy * dy + np.float32(SOFTENING))
+
+
+@compiled
+def _closeness(distance: float, reach: float) -> float:
+    return max(1 - distance / reach, 0.0) ** 2
+
+
+@compiled
+def _wall_danger(world: World, ground: Ground, unit: Unit, x: int, y: int, reach: float) -> float:
+    """The nearer rim on each axis counts, so corners are worst. So does any wall that is nearer than the rim."""
+    across, down = min(x - ground.left, ground.right - x), min(y - ground.top, ground.bottom - y)
+    danger = _closeness(across, reach) + _closeness(down, reach)
+    cells = clearance_at(world, *nearest_in(map_box(world), x, y))
+    if not unit.flyer and cells * CELL_PX < min(across, down):
+        danger += _closeness(cells * CELL_PX, reach / 2) if cells else BLOCKED_COST
+    return danger
+
+
+@compiled
+def retreat_point(world: World, ground: Ground, unit: Unit, numbers: Numbers) -> tuple[int, int]:
+    ahead_x, ahead_y = SINE[unit.course] / FINE, -COSINE[unit.course] / FINE
+    for number in range(DIRECTIONS):
+        x, y = unit.x + int(numbers.probe * _ACROSS[number]), unit.y + int(numbers.probe * _DOWN[number])
+        walls = numbers.wall_weight * _wall_danger(world, ground, unit, x, y, numbers.wall_reach)
+        ground.danger[number] = walls - numbers.momentum * (ahead_x * _ACROSS[number] + ahead_y * _DOWN[number])
+    for enemy in near(world, 1 - unit.side, square(unit.x, unit.y, ENEMY_RADIUS_PX + int(numbers.probe))):
+        if can_attack(world, enemy, unit):
+            _add_unit(ground, unit, enemy, numbers.probe, numbers.idle_weight if enemy.order == GUARD else 1.0)
+    for ally in near(world, unit.side, square(unit.x, unit.y, ALLY_RADIUS_PX + int(numbers.probe))):
+        if ally.id != unit.id and ally.flyer == unit.flyer:
+            _add_unit(ground, unit, ally, numbers.probe, numbers.ally_weight)
+    best = 0
+    for number in range(DIRECTIONS):
+        best = number if ground.danger[number] < ground.danger[best] else best
+    return unit.x + int(numbers.stride * _ACROSS[best]), unit.y + int(numbers.stride * _DOWN[best])

@@ -1,0 +1,1 @@
+"""Weapons, attacks, bullets and damage."""

@@ -1,0 +1,92 @@
+"""How a unit left to itself picks a target. Hit points play no part."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.chance import draw
+from microvolve.engine.combat.weapons import can_attack, is_armed, prey_for, weapon_against
+from microvolve.engine.geometry import EIGHTH_TURN, angle_between, box_of, gap, length, widened
+from microvolve.engine.model.unit_types import FINE, FIXED, GLIDES
+from microvolve.engine.movement.steering import halt_distance
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.private import body_of, mind_of
+from microvolve.engine.view.nearby import near
+from microvolve.engine.view.world import NOBODY, Unit, World
+
+# Classes of target. These are ranks: the lower is the better.
+THREAT, DISTANT_THREAT, HARMLESS, UNARMED, INERT, NO_TARGET = range(6)
+
+# Ways of choosing within a class. Nothing can attack a turret itself, so it sees no threats.
+NEAREST, ANY, BY_TURRET = range(3)
+
+
+@compiled
+def target_class(world: World, unit: Unit, target: Unit) -> int:
+    kind = world.types[target.type]
+    if not kind.worker and can_attack(world, target, unit):
+        return THREAT
+    if is_armed(kind):
+        return HARMLESS
+    return INERT if kind.movement == FIXED else UNARMED
+
+
+@compiled
+def reach(game: Game, unit: Unit, target: Unit) -> int:
+    """Weapon range, plus the distance that the unit would slide unless the target is going its way."""
+    distance = weapon_against(game.world, unit, target).range
+    if game.world.types[unit.type].movement != GLIDES or not body_of(unit).moving:
+        return distance
+    if body_of(target).moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
+        return distance
+    return distance + halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
+
+
+@compiled
+def within_reach(game: Game, unit: Unit, target: Unit) -> bool:
+    weapon, distance = weapon_against(game.world, unit, target), gap(unit, target)
+    too_close = weapon.min_range > 0 and distance <= weapon.min_range
+    return weapon.hits > 0 and not too_close and distance <= reach(game, unit, target)
+
+
+@compiled
+def acquire(game: Game, unit: Unit, manner: int) -> int:
+    """An enemy of the best class in acquisition range, or NOBODY."""
+    world = game.world
+    radius = world.types[unit.type].acquisition
+    best, best_class, best_distance, rivals = NOBODY, NO_TARGET, 0, 0
+    for enemy in near(world, prey_for(world.types[unit.type], 1 - unit.side), widened(box_of(unit), radius + 1)):
+        weapon, distance = weapon_against(world, unit, enemy), gap(unit, enemy)
+        if distance > radius or (weapon.min_range > 0 and distance <= weapon.min_range):
+            continue
+        rank = max(target_class(world, unit, enemy), HARMLESS if manner == BY_TURRET else THREAT)
+        if rank > best_class:
+            continue
+        rivals = rivals + 1 if rank == best_class else 1
+        distance = length(enemy.x - unit.x, enemy.y - unit.y)
+        if rivals == 1 or (draw(game.state.chance, 1, rivals) == 1 if manner == ANY else distance < best_distance):
+            best, best_class, best_distance = enemy.id, rank, distance
+    return best
+
+
+@compiled
+def _present_class(game: Game, unit: Unit, target_id: int) -> int:
+    if target_id == NOBODY or not can_attack(game.world, unit, game.world.units[target_id]):
+        return NO_TARGET
+    target = game.world.units[target_id]
+    rank = target_class(game.world, unit, target)
+    return DISTANT_THREAT if rank == THREAT and not within_reach(game, unit, target) else rank
+
+
+@compiled
+def reconsider(game: Game, unit: Unit, target: int) -> int:
+    """The target to go on with: a threat in reach is kept, and any other gives way to a better class."""
+    rank = _present_class(game, unit, target)
+    if rank == THREAT:
+        return target
+    attacker = mind_of(unit).attacker
+    attacker_rank = _present_class(game, unit, attacker)
+    if attacker_rank < rank:
+        target, rank = attacker, attacker_rank
+    if rank != THREAT:
+        other = acquire(game, unit, NEAREST)
+        if other != NOBODY and target_class(game.world, unit, game.world.units[other]) < rank:
+            return other
+    return NOBODY if rank == NO_TARGET else target

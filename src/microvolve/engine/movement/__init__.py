@@ -1,0 +1,1 @@
+"""How units steer, walk, fly and get past each other. Start at `ground.py`."""

@@ -1,0 +1,1 @@
+"""How commands become orders, when orders run, and what each does."""

@@ -1,0 +1,211 @@
+"""What each order does when it runs: every ninth frame, and sooner when it is waiting to fire."""
+
+from microvolve.compiler import compiled
+from microvolve.engine.chance import draw
+from microvolve.engine.combat.attacks import OUT_OF_RANGE, TURNING, try_to_fire
+from microvolve.engine.combat.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
+from microvolve.engine.combat.weapons import can_attack, is_armed
+from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap, inside
+from microvolve.engine.model.unit_types import FIXED
+from microvolve.engine.movement.obstacles import exclusion_of
+from microvolve.engine.movement.steering import at_goal, face, set_goal, stop
+from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, think_sooner_if_eager
+from microvolve.engine.orders.commands import begin_order, end_order, note_responsiveness
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.private import body_of, mind_of
+from microvolve.engine.view.squad import write_command
+from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, MOVE, NOBODY, PATROL, Unit
+
+SCAN_FRAMES = 15
+CHASE_FRAMES = 15
+
+
+@compiled
+def _scan_due(game: Game, unit: Unit) -> bool:
+    mind = mind_of(unit)
+    if game.world.frame < mind.scan_frame:
+        return False
+    mind.scan_frame = game.world.frame + SCAN_FRAMES
+    return True
+
+
+@compiled
+def _engage(game: Game, unit: Unit, target: int, provoked: bool) -> None:
+    mind = mind_of(unit)
+    begin_order(game, unit, ATTACK, target, 0, 0)
+    mind.self_chosen, mind.provoked = True, provoked
+    note_responsiveness(game, unit)
+
+
+@compiled
+def _halt(game: Game, unit: Unit) -> None:
+    body = body_of(unit)
+    stop(game, unit)
+    face(game, unit, body.goal_x, body.goal_y)
+
+
+@compiled
+def _set_out(game: Game, unit: Unit) -> None:
+    set_goal(game, unit, unit.order_x, unit.order_y, NOBODY)
+    face(game, unit, unit.order_x, unit.order_y)
+
+
+@compiled
+def _guard(game: Game, unit: Unit, started: bool) -> None:
+    mind = mind_of(unit)
+    if not started:
+        mind.scan_frame = game.world.frame + draw(game.state.chance, 0, SCAN_FRAMES)
+    elif mind.attacker != NOBODY and can_attack(game.world, unit, game.world.units[mind.attacker]):
+        _engage(game, unit, mind.attacker, True)
+    else:
+        mind.attacker = NOBODY
+        target = acquire(game, unit, NEAREST) if _scan_due(game, unit) else NOBODY
+        if target != NOBODY:
+            _engage(game, unit, target, False)
+
+
+@compiled
+def _sweep(game: Game, unit: Unit, started: bool) -> None:
+    """Attack-move or patrol. Only the first stops before it attacks, which is why patrols shoot on the move."""
+    mind = mind_of(unit)
+    if not started:
+        _set_out(game, unit)
+    target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
+    if target == NOBODY and _scan_due(game, unit):
+        if not at_goal(unit, body_of(unit)):
+            target = acquire(game, unit, NEAREST)
+        elif unit.order == PATROL:
+            begin_order(game, unit, PATROL, NOBODY, mind.patrol_x, mind.patrol_y)
+            mind.patrol_x, mind.patrol_y = unit.x, unit.y
+        else:
+            end_order(game, unit)
+    if target != NOBODY:
+        if unit.order == ATTACK_MOVE:
+            stop(game, unit)
+        write_command(mind.resume, unit.order, NOBODY, unit.order_x, unit.order_y)
+        _engage(game, unit, target, False)
+
+
+@compiled
+def _review_target(game: Game, unit: Unit) -> None:
+    target = reconsider(game, unit, unit.target)
+    if unit.target == NOBODY:
+        mind_of(unit).retarget_frame = game.world.frame
+    unit.target = target
+
+
+@compiled
+def _aim(game: Game, unit: Unit, target: Unit) -> int:
+    """Try to fire, and think again next frame if only the heading was wrong."""
+    outcome = try_to_fire(game, unit, target, unit.heading)
+    if outcome == TURNING:
+        mind_of(unit).think_frame = 0
+    return outcome
+
+
+@compiled
+def _chase(game: Game, unit: Unit, target: Unit) -> None:
+    """Plan afresh, even if the target has not moved, unless the unit is already making for its side."""
+    body = body_of(unit)
+    box = exclusion_of(game, unit, target)
+    alongside = contains(box, body.goal_x, body.goal_y) and not inside(box, body.goal_x, body.goal_y)
+    if body.goal_unit == target.id and alongside:
+        body.stuck = False
+    else:
+        set_goal(game, unit, target.x, target.y, target.id)
+
+
+@compiled
+def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
+    """A hull leaves the aiming to its turret. It turns only when standing, and only if the turret cannot."""
+    body = body_of(unit)
+    if not within_reach(game, unit, target):
+        if game.world.frame >= body.goal_frame + CHASE_FRAMES:
+            _chase(game, unit, target)
+    elif started:
+        _halt(game, unit)
+    if (
+        not body.moving
+        and angle_between(unit.heading, bearing(unit, target)) >= game.world.types[unit.type].turret_arc < HALF_TURN
+    ):
+        face(game, unit, target.x, target.y)
+
+
+@compiled
+def _attack(game: Game, unit: Unit, started: bool) -> None:
+    world, mind, body = game.world, mind_of(unit), body_of(unit)
+    if mind.self_chosen and not mind.turreted:
+        _review_target(game, unit)
+    if unit.target == NOBODY:
+        stop(game, unit)
+        end_order(game, unit)
+        return
+    target = world.units[unit.target]
+    if world.types[unit.type].movement == FIXED and not within_reach(game, unit, target):
+        end_order(game, unit)
+        return
+    if mind.turreted:
+        _stay_in_range(game, unit, target, started)
+        return
+    face(game, unit, target.x, target.y)
+    if not started:
+        if not within_reach(game, unit, target):
+            _chase(game, unit, target)
+    elif gap(unit, target) <= reach(game, unit, target):
+        stop(game, unit)
+    else:
+        outflown = mind.self_chosen and not mind.provoked and target.flyer and not unit.flyer
+        if outflown or (body.stuck and at_goal(unit, body)):
+            _halt(game, unit)
+            end_order(game, unit)
+        elif world.frame >= body.goal_frame + CHASE_FRAMES:
+            _chase(game, unit, target)
+        return
+    _aim(game, unit, target)
+
+
+@compiled
+def _hold(game: Game, unit: Unit, started: bool) -> None:
+    world, mind = game.world, mind_of(unit)
+    if not started:
+        _halt(game, unit)
+    if unit.target != NOBODY:
+        _review_target(game, unit)
+    if unit.target != NOBODY:
+        target = world.units[unit.target]
+        kind = world.types[unit.type]
+        if mind.turreted and kind.turret_arc == HALF_TURN:
+            return
+        if mind.turreted or _aim(game, unit, target) != OUT_OF_RANGE:
+            face(game, unit, target.x, target.y)
+            return
+    if _scan_due(game, unit):
+        mind.retarget_frame = world.frame
+        unit.target = acquire(game, unit, ANY)
+        if unit.target != NOBODY:
+            mind.think_frame = 0
+
+
+@compiled
+def think(game: Game, unit: Unit) -> None:
+    mind = mind_of(unit)
+    mind.think_frame = game.world.frame + ORDER_CYCLE_FRAMES
+    order, started = unit.order, mind.started
+    mind.started = True
+    if order == ATTACK:
+        _attack(game, unit, started)
+    elif order == HOLD or (order == GUARD and game.world.types[unit.type].building):
+        _hold(game, unit, started)
+    elif order == GUARD:
+        _guard(game, unit, started)
+    elif order == ATTACK_MOVE or order == PATROL:
+        _sweep(game, unit, started)
+    elif order == MOVE and not started:
+        _set_out(game, unit)
+    elif order == MOVE:
+        if at_goal(unit, body_of(unit)):
+            end_order(game, unit)
+    else:
+        _halt(game, unit)
+        end_order(game, unit)
+    think_sooner_if_eager(game, unit)

@@ -1,0 +1,212 @@
+"""A unit's life: it is spawned in a slot, may change type, owner or presence, and is removed.
+
+Each of those is one function here, which leaves every set, index and count true. Nothing else may write a unit's
+`alive`, `type`, `side`, `flyer`, `solid`, `seen` or `targetable`.
+"""
+
+from microvolve.compiler import compiled, wipe
+from microvolve.engine.chance import draw
+from microvolve.engine.combat.regeneration import regenerate, show_health
+from microvolve.engine.geometry import FULL_TURN, put
+from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.movement.states import leave_move_state, set_move_state
+from microvolve.engine.movement.steering import aim_at
+from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, summon, think_sooner_if_eager, turn_of
+from microvolve.engine.orders.commands import give_order, note_responsiveness
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.placing import GAME_SEARCH_RINGS, free_spot
+from microvolve.engine.state.private import MoveState, body_of, mind_of, mission_of
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.sets import classify, exclude, include, include_only_if
+from microvolve.engine.view.spatial_index import enter_in_index
+from microvolve.engine.view.squad import FIGHT, write_command
+from microvolve.engine.view.world import ALL_UNITS, GUARD, LONG_AGO, NOBODY, Unit
+
+
+@compiled
+def file_unit(game: Game, unit: Unit) -> None:
+    """Put a unit in just those of the world's and the Scratch's sets that its State says that it belongs to."""
+    scratch = game.scratch
+    classify(game.world, unit)
+    include_only_if(scratch.solid, unit.id, unit.alive and unit.solid and not unit.flyer)
+    include_only_if(scratch.reloading, unit.id, unit.alive)
+    include_only_if(scratch.regenerating, unit.id, unit.alive)
+    exclude(scratch.responsive[0], unit.id)
+    exclude(scratch.responsive[1], unit.id)
+    if unit.alive:
+        note_responsiveness(game, unit)
+
+
+@compiled
+def _note_change(game: Game, unit: Unit) -> None:
+    game.state.changes += 1
+    game.world.changes = game.state.changes
+    file_unit(game, unit)
+
+
+@compiled
+def _count(game: Game, unit: Unit, change: int) -> None:
+    game.state.sides[unit.side].living += change
+    game.state.totals[unit.side].travellers += change * (mission_of(unit).task != FIGHT)
+
+
+@compiled
+def prepare(game: Game, slot: int, side: int, unit_type: int) -> Unit:
+    """Make a free slot hold a healthy unit, which is not yet alive. Place it, and then `bring_to_life`."""
+    unit, kind = game.world.units[slot], game.world.types[unit_type]
+    wipe(unit)
+    unit.id, unit.side, unit.type, unit.flyer = slot, side, unit_type, kind.flyer
+    unit.hp, unit.shields = kind.hp, kind.shields
+    unit.solid = unit.seen = unit.targetable = True
+    unit.order, unit.target = GUARD, NOBODY
+    unit.shot_frame = unit.hurt_frame = LONG_AGO
+    mission_of(unit).task, mission_of(unit).goal_x = FIGHT, NOBODY
+    return unit
+
+
+@compiled
+def _stand_still(game: Game, unit: Unit) -> None:
+    """Give a unit the body and weapons of its type, at rest where it is."""
+    body, mind = body_of(unit), mind_of(unit)
+    set_move_state(game, unit, MoveState.FLYING if unit.flyer else MoveState.SLEEPING)
+    include(game.state.standing, unit.id)
+    body.fine_x, body.fine_y, body.face_x, body.face_y = unit.x * FINE, unit.y * FINE, unit.x, unit.y
+    aim_at(body, unit.x, unit.y)
+    body.goal_unit = body.blocker = mind.turret_target = NOBODY
+    body.moving = body.braking = body.striding = mind.attacking = mind.locked = False
+    unit.fine_speed = body.stride = 0
+    mind.turreted = game.world.types[unit.type].turret_turn_rate > 0
+    mind.turret_heading = mind.hull_heading = unit.heading
+
+
+@compiled
+def bring_to_life(game: Game, unit: Unit) -> None:
+    """A prepared unit begins as one that has been standing guard for some time. The index is the caller's to update."""
+    state, body, mind = game.state, body_of(unit), mind_of(unit)
+    unit.alive, unit.serial = True, state.changes + 1
+    _count(game, unit, 1)
+    _note_change(game, unit)
+    _stand_still(game, unit)
+    mind.target_lost_frame = body.goal_frame = LONG_AGO
+    mind.attacker, mind.started, mind.turn = NOBODY, True, turn_of(game, unit.id)
+    mind.fine_hp, mind.fine_shields, mind.regenerated_frame = unit.hp * FINE, unit.shields * FINE, state.frame
+    state.regeneration_frame = min(state.regeneration_frame, state.frame)
+    body.drift_course = draw(state.chance, 0, FULL_TURN - 1)
+    mind.think_frame = state.frame + draw(state.chance, 1, ORDER_CYCLE_FRAMES)
+    mind.scan_frame = mind.turret_scan_frame = mind.think_frame + ORDER_CYCLE_FRAMES * draw(state.chance, 0, 1)
+    think_sooner_if_eager(game, unit)
+    summon(game, unit)
+    write_command(mind.waiting, GUARD, NOBODY, 0, 0)
+
+
+@compiled
+def _cancel_commands(game: Game, unit_id: int) -> None:
+    """Drop the commands on their way that are for this unit, or that name it."""
+    for slot in range(game.world.latency + 1):
+        kept = 0
+        for number in range(game.state.delivery_counts[slot]):
+            delivery = game.deliveries[slot, number]
+            if delivery.unit != unit_id and delivery.command.target != unit_id:
+                game.deliveries[slot, kept] = delivery
+                kept += 1
+        game.state.delivery_counts[slot] = kept
+
+
+@compiled
+def _forget_last_occupant(game: Game, slot: int) -> None:
+    """What was meant for the slot's last unit must not reach its next."""
+    _cancel_commands(game, slot)
+    for bullet in game.bullets[: game.state.bullet_count]:
+        bullet.shooter = NOBODY if bullet.shooter == slot else bullet.shooter
+        bullet.missed |= bullet.target == slot
+
+
+@compiled
+def spawn(game: Game, side: int, unit_type: int, x: int, y: int, heading: int) -> int:
+    """Add a unit to a game that is under way, on the nearest free spot.
+
+    Return its id, or NOBODY if there is no room or every reserved slot holds a living unit.
+    """
+    for slot in range(game.state.sides[1].end, game.state.unit_count):
+        if not game.world.units[slot].alive:
+            x, y = free_spot(game, game.world.types[unit_type], x, y, heading, GAME_SEARCH_RINGS, False)
+            if x == NOBODY:
+                break
+            _forget_last_occupant(game, slot)
+            unit = prepare(game, slot, side, unit_type)
+            unit.heading = unit.course = heading
+            put(game.world, unit, x, y)
+            bring_to_life(game, unit)
+            enter_in_index(game.world, unit)
+            return slot
+    return NOBODY
+
+
+@compiled
+def _shake_off(game: Game, lost: Unit) -> None:
+    """Have every unit give up this one as a target."""
+    for unit in members(game.world, ALL_UNITS):
+        mind, body = mind_of(unit), body_of(unit)
+        if unit.target == lost.id:
+            unit.target, mind.target_lost_frame = NOBODY, game.world.frame
+        if mind.attacker == lost.id:
+            mind.attacker = NOBODY
+        if mind.turret_target == lost.id:
+            mind.turret_target = NOBODY
+        if mind.waiting.target == lost.id:
+            mind.waiting.order = GUARD
+        if body.goal_unit == lost.id:
+            body.goal_unit = NOBODY
+
+
+@compiled
+def remove(game: Game, unit: Unit) -> None:
+    unit.alive, unit.hp, unit.shields = False, 0, 0
+    leave_move_state(game, unit)
+    _count(game, unit, -1)
+    _note_change(game, unit)
+    _shake_off(game, unit)
+
+
+@compiled
+def set_presence(game: Game, unit: Unit, solid: bool, seen: bool, targetable: bool) -> None:
+    """A unit must have room before it turns solid."""
+    if unit.targetable and not targetable:
+        _shake_off(game, unit)
+    unit.solid, unit.seen, unit.targetable = solid, seen, targetable
+    _note_change(game, unit)
+
+
+@compiled
+def change_type(game: Game, unit: Unit, unit_type: int) -> bool:
+    """The unit stands guard, with as much of its health as the new type can hold. Return False if it has no room."""
+    kind, mind = game.world.types[unit_type], mind_of(unit)
+    exclude(game.scratch.solid, unit.id)
+    x, y = free_spot(game, kind, unit.x, unit.y, unit.heading, GAME_SEARCH_RINGS, False)
+    if x != NOBODY:
+        regenerate(game, unit)
+        if unit.flyer != kind.flyer:
+            _shake_off(game, unit)
+        unit.type, unit.flyer = unit_type, kind.flyer
+        put(game.world, unit, x, y)
+        enter_in_index(game.world, unit)
+        _stand_still(game, unit)
+        give_order(game, unit, GUARD, NOBODY, 0, 0)
+        mind.fine_hp, mind.fine_shields = min(mind.fine_hp, kind.hp * FINE), min(mind.fine_shields, kind.shields * FINE)
+        show_health(game, unit)
+    _note_change(game, unit)
+    return x != NOBODY
+
+
+@compiled
+def change_owner(game: Game, unit: Unit, side: int) -> None:
+    """The unit stands guard, with no task but to fight."""
+    _count(game, unit, -1)
+    unit.side, unit.serial = side, game.state.changes + 1
+    mission_of(unit).task, mission_of(unit).goal_x = FIGHT, NOBODY
+    _count(game, unit, 1)
+    _shake_off(game, unit)
+    _cancel_commands(game, unit.id)
+    _stand_still(game, unit)
+    give_order(game, unit, GUARD, NOBODY, 0, 0)
+    _note_change(game, unit)

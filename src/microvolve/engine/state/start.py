@@ -1,0 +1,183 @@
+"""Beginning a game, from its scenario or from a View, and everything that is drawn for it."""
+
+from microvolve.compiler import Array, compiled, wipe
+from microvolve.engine.chance import draw, seed_stream
+from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, nearest_in, put
+from microvolve.engine.model.model import Model
+from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.movement.steering import roaming_area, set_in_motion
+from microvolve.engine.orders.agenda import draw_turns
+from microvolve.engine.orders.commands import give_order
+from microvolve.engine.state.cloning import clear_scratch
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.life_cycle import bring_to_life, prepare
+from microvolve.engine.state.placing import GAME_SEARCH_RINGS, LOADING_SEARCH_RINGS, free_spot
+from microvolve.engine.state.private import mission_of
+from microvolve.engine.state.views import open_views, vacate
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.spatial_index import clear_rough_map, enter_on_rough_map, rebuild_index
+from microvolve.engine.view.world import ALL_UNITS, ATTACK, GUARD, NOBODY, Unit, World
+
+# The recordings' units stood for 64 frames before frame 0, and the game first reshuffles on its 160th.
+FIRST_RESHUFFLE_FRAME = 96
+ENGINE_STREAM = 2  # each side's controller has the stream of the side's number
+
+
+@compiled
+def reseed(game: Game, seed: int, game_number: int) -> None:
+    """Give a game, or a clone of one, other luck from here on."""
+    seed_stream(game.state.chance, seed, game_number, ENGINE_STREAM)
+
+
+@compiled
+def _clear_state(game: Game, frame: int) -> None:
+    """All but the random stream."""
+    state, luck = game.state, game.state.chance.state
+    wipe(state)
+    state.chance.state, state.frame, state.reshuffle_frame = luck, frame, frame + FIRST_RESHUFFLE_FRAME
+
+
+@compiled
+def _open_slots(game: Game, used: int, unit_count: int) -> None:
+    """Make ready for units to be placed. The slots from `used` on are reserved."""
+    game.state.unit_count = unit_count
+    for slot in range(used, unit_count):
+        vacate(game.world, slot)
+    clear_scratch(game)
+    clear_rough_map(game.world)
+
+
+@compiled
+def _shuffle(game: Game, count: int) -> None:
+    """Draw the order in which the first `count` units are placed, and in which all act, so that no side leads."""
+    draw_turns(game)
+    for unit_id in range(game.state.unit_count):
+        place = draw(game.state.chance, 0, unit_id) if unit_id < count else unit_id
+        game.shuffled[unit_id] = game.shuffled[place]
+        game.shuffled[place] = unit_id
+
+
+@compiled
+def _place(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
+    """Bring a prepared unit to life on the free spot nearest to (x, y). Return False if there is none."""
+    x, y = free_spot(game, game.world.types[unit.type], x, y, unit.heading, rings, True)
+    if x == NOBODY:
+        return False
+    put(game.world, unit, x, y)
+    bring_to_life(game, unit)
+    enter_on_rough_map(game.world, unit)
+    return True
+
+
+@compiled
+def _rotated(model: Model, x: int, y: int, angle: int) -> tuple[int, int]:
+    dx, dy = x - model.width // 2, y - model.height // 2
+    sine, cosine = int(SINE[angle % FULL_TURN]), int(COSINE[angle % FULL_TURN])
+    return model.width // 2 + (dx * cosine - dy * sine) // FINE, model.height // 2 + (dx * sine + dy * cosine) // FINE
+
+
+@compiled
+def _muster(game: Game, vary: bool) -> int:
+    """Prepare the recruits that take part, each at the place where it would like to stand. Return how many they are."""
+    model, state, count = game.model, game.state, 0
+    _clear_state(game, 0)
+    angle = draw(state.chance, -model.rotation, model.rotation) if vary else 0
+    for group in model.groups:
+        scatter = group.scatter if vary else 0
+        dx, dy = draw(state.chance, -scatter, scatter), draw(state.chance, -scatter, scatter)
+        for offset in range(draw(state.chance, group.fewest, group.most) if vary else group.most):
+            recruit = model.recruits[group.first + offset]
+            unit = prepare(game, count, group.side, recruit.type)
+            unit.x, unit.y = _rotated(model, recruit.x + dx, recruit.y + dy, angle)
+            unit.heading = unit.course = (recruit.heading + angle) % FULL_TURN
+            unit.hp, unit.shields, unit.cooldown = recruit.hp, recruit.shields, recruit.cooldown
+            mission = mission_of(unit)
+            mission.task = recruit.task
+            if recruit.has_goal:
+                goal_x, goal_y = _rotated(model, recruit.goal_x, recruit.goal_y, angle)
+                mission.goal_x, mission.goal_y = nearest_in(roaming_area(game, unit), goal_x, goal_y)
+            count += 1
+        state.sides[group.side].end = count
+    state.sides[1].first = state.sides[0].end
+    _open_slots(game, count, count + model.reserved_slots)
+    return count
+
+
+@compiled
+def find_room(game: Game, order: Array[int]) -> int:
+    """Place every recruit, in this order, moving apart those that share a spot. Return one with no room, or NOBODY."""
+    _muster(game, False)
+    for unit_id in order:
+        unit = game.world.units[unit_id]
+        if not _place(game, unit, unit.x, unit.y, LOADING_SEARCH_RINGS):
+            return unit_id
+    return NOBODY
+
+
+@compiled
+def _deploy(game: Game, vary: bool) -> bool:
+    count, chance, jitter = _muster(game, vary), game.state.chance, game.model.jitter if vary else 0
+    _shuffle(game, count)
+    for unit_id in game.shuffled[:count]:
+        unit = game.world.units[unit_id]
+        x, y = unit.x + draw(chance, -jitter, jitter), unit.y + draw(chance, -jitter, jitter)
+        if not _place(game, unit, x, y, GAME_SEARCH_RINGS):
+            return False
+    return True
+
+
+@compiled
+def _take_stock(game: Game) -> None:
+    """Note how each side begins, now that all of its units are placed."""
+    rebuild_index(game.world)
+    for number in range(2):
+        side, total_x, total_y = game.state.sides[number], 0, 0
+        for unit in members(game.world, number):
+            total_x, total_y = total_x + unit.x, total_y + unit.y
+            game.state.totals[number].full_health += unit.hp + unit.shields
+        side.start_x, side.start_y = total_x // max(side.living, 1), total_y // max(side.living, 1)
+    open_views(game)
+
+
+@compiled
+def start(game: Game, seed: int, game_number: int) -> None:
+    """Begin one of the scenario's games."""
+    reseed(game, seed, game_number)
+    if not _deploy(game, True):
+        _deploy(game, False)  # too cramped for this draw; the scenario as written is known to fit
+    _take_stock(game)
+
+
+@compiled
+def _carry_on(game: Game, unit: Unit, shown: Unit) -> None:
+    """Give a unit the order and the speed that it was seen to have."""
+    target_lives = shown.target != NOBODY and game.world.units[shown.target].alive
+    if shown.order != GUARD and (shown.order != ATTACK or target_lives):
+        give_order(game, unit, shown.order, shown.target if target_lives else NOBODY, shown.order_x, shown.order_y)
+    if shown.fine_speed:
+        set_in_motion(game, unit, shown.course, shown.fine_speed)
+
+
+@compiled
+def start_from(game: Game, view: World, seed: int, game_number: int) -> None:
+    """Begin a game from what a View shows, on its frame and with its ids. What it does not show is drawn afresh.
+
+    The View must number types as the game's model does, have no more slots, and not be one of this game's own.
+    A unit that finds no room is left out.
+    """
+    reseed(game, seed, game_number)
+    _clear_state(game, view.frame)
+    for number in range(2):
+        game.state.sides[number].first, game.state.sides[number].end = view.sides[number].first, view.sides[number].end
+    _open_slots(game, 0, view.unit_count)
+    _shuffle(game, view.unit_count)
+    for shown in members(view, ALL_UNITS):
+        unit = prepare(game, shown.id, shown.side, shown.type)
+        unit.heading = unit.course = shown.heading
+        unit.hp, unit.shields, unit.cooldown = shown.hp, shown.shields, shown.cooldown
+        unit.shot_frame, unit.hurt_frame = shown.shot_frame, shown.hurt_frame
+        unit.solid, unit.seen, unit.targetable = shown.solid, shown.seen, shown.targetable
+        _place(game, unit, shown.x, shown.y, GAME_SEARCH_RINGS)
+    for unit in members(game.world, ALL_UNITS):
+        _carry_on(game, unit, view.units[unit.id])
+    _take_stock(game)

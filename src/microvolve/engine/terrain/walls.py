@@ -1,0 +1,100 @@
+"""Where a ground unit's box may be, and what it would meet on its way. Only this module reads the walls."""
+
+from microvolve.compiler import Array, Condition, Grid, Handle, Int8, Link, compiled, inlined, not_inlined
+from microvolve.engine.geometry import Box, as_box, box_at, encloses, exclusion, length, overlap
+from microvolve.engine.lines import MISSED, OBSTACLE_NUMBERS, Line, rank_on_line, rear, straddles, swept_box
+from microvolve.engine.model.unit_types import Rectangle, UnitType
+from microvolve.engine.view.world import MAX_UNITS, Unit
+
+FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
+
+
+class Terrain(Handle):
+    field: Rectangle  # the ground inside the border
+    walls: Link[Array[Rectangle]]
+    clearance: Link[Grid[Int8]]  # see `World`
+
+
+@Condition
+def no_walls() -> bool:
+    """The map has no walls."""
+    return False
+
+
+@inlined
+def wall_count(terrain: Terrain) -> int:
+    return 0 if no_walls() else len(terrain.walls)
+
+
+@inlined
+def is_wall(obstacle: int) -> bool:
+    return not no_walls() and obstacle >= FIRST_WALL
+
+
+@compiled
+def wall_box(terrain: Terrain, wall: int) -> Box:
+    return as_box(terrain.walls[wall - FIRST_WALL])
+
+
+@compiled
+def touches_wall(terrain: Terrain, box: Box) -> bool:
+    for wall in range(wall_count(terrain)):
+        if overlap(box, as_box(terrain.walls[wall])):
+            return True
+    return False
+
+
+@inlined
+def fits(terrain: Terrain, box: Box) -> bool:
+    return encloses(as_box(terrain.field), box) and not touches_wall(terrain, box)
+
+
+@compiled
+def meets_wall(terrain: Terrain, kind: UnitType, line: Line, swept: Box) -> bool:
+    """Whether a wall in the swept area is on the line."""
+    for wall in range(wall_count(terrain)):
+        box = as_box(terrain.walls[wall])
+        if overlap(swept, box) & straddles(line, exclusion(kind, box)):
+            return True
+    return False
+
+
+@inlined
+def wall_between(terrain: Terrain, kind: UnitType, line: Line) -> bool:
+    return meets_wall(terrain, kind, line, swept_box(kind, line))
+
+
+@inlined
+def rank_walls_on_line(terrain: Terrain, kind: UnitType, line: Line, swept: Box) -> int:
+    """The rank of the first wall that a unit would meet, or MISSED."""
+    first = MISSED
+    for wall in range(wall_count(terrain)):
+        box = as_box(terrain.walls[wall])
+        rank = rank_on_line(line, exclusion(kind, box), FIRST_WALL + wall) if overlap(swept, box) else MISSED
+        first = min(first, rank)
+    return first
+
+
+@not_inlined
+def rank_walls_ahead(terrain: Terrain, swept: Box, way: int) -> int:
+    """The same for a unit that goes along an axis."""
+    first = MISSED
+    for wall in range(wall_count(terrain)):
+        box = as_box(terrain.walls[wall])
+        first = min(first, rear(box, way) * OBSTACLE_NUMBERS + FIRST_WALL + wall if overlap(swept, box) else MISSED)
+    return first
+
+
+@compiled
+def nearest_open_ground(terrain: Terrain, kind: UnitType, unit: Unit, x: int, y: int) -> tuple[int, int]:
+    """The point itself if the unit fits there, or else the nearest at which it does along a wall's face."""
+    if fits(terrain, box_at(kind, x, y)):
+        return x, y
+    best_x, best_y = unit.x, unit.y
+    for wall in range(wall_count(terrain)):
+        box = exclusion(kind, as_box(terrain.walls[wall]))
+        for other_x, other_y in ((box.left, y), (box.right, y), (x, box.top), (x, box.bottom)):
+            nearer = length(other_x - x, other_y - y) < length(best_x - x, best_y - y)
+            if nearer and fits(terrain, box_at(kind, other_x, other_y)):
+                best_x, best_y = other_x, other_y
+    return best_x, best_y

@@ -1,0 +1,1 @@
+"""The View: what one side may know, and the searches over it. Controllers read nothing else."""
