@@ -12,6 +12,7 @@ from microvolve.errors import InputError
 from microvolve.files import as_text, looks_like_a_file
 from microvolve.names import match, unknown
 from microvolve.scenario.catalogue import catalogue, find_unit, find_upgrade, stock_name, vocabulary
+from microvolve.scenario.ground.describing import ground_facts
 from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
 from microvolve.scenario.specs import UnitSpec, UpgradeSpec
 
@@ -80,6 +81,7 @@ def _scenario_facts(scenario: Scenario) -> dict[str, Any]:
         **scenario.file.model_dump(exclude_none=True),
         "name": scenario.name,
         "fitness": scenario.fitness,
+        **ground_facts(scenario),
     }
 
 

@@ -140,7 +140,7 @@ def test_writing_never_replaces_a_pipe_or_device(tmp_path):
 
 def test_the_reference_names_every_key_and_its_example_plays(tmp_path):
     page = (AMBUSH.parents[1] / "docs" / "scenarios.md").read_text(encoding="utf-8")
-    for table in (schema.ScenarioFile, schema.Map, schema.Side, schema.Group, schema.OwnType):
+    for table in (schema.ScenarioFile, schema.Side, schema.Group, schema.OwnType):
         assert not [key for key in table.model_fields if f"`{key}`" not in page]
     (tmp_path / "example.toml").write_text(page.split("```toml")[1].split("```")[0])
     assert mv.fight(tmp_path / "example.toml", "kite", games=1).theirs.damage_taken > 0

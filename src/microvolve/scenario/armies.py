@@ -8,7 +8,8 @@ from microvolve.errors import InputError
 from microvolve.files import blame
 from microvolve.scenario import formations
 from microvolve.scenario.catalogue import find_unit, find_upgrade, upgraded
-from microvolve.scenario.schema import Group, Map, Side
+from microvolve.scenario.ground.ground import Ground
+from microvolve.scenario.schema import Group, Side
 from microvolve.scenario.specs import UnitSpec
 
 SPACING_MARGIN_PX = 16
@@ -29,20 +30,7 @@ class Soldier:
     goal: Point | None = None
 
 
-def check_map(ground: Map) -> None:
-    width, height = ground.size
-    if 2 * ground.border >= min(width, height):
-        raise InputError(f"map.border: {ground.border} px leaves no ground on a {width} x {height} map")
-    for number, (left, top, right, bottom) in enumerate(ground.walls):
-        if min(right - left, bottom - top) < limits.MIN_WALL_PX:
-            raise InputError(
-                f"map.walls[{number}]: must be [left, top, right, bottom], at least {limits.MIN_WALL_PX} px each way"
-            )
-        if right > width or bottom > height:
-            raise InputError(f"map.walls[{number}]: reaches outside the {width} x {height} map")
-
-
-def raise_army(label: str, side: Side, enemy: Side, ground: Map, own_types: dict[str, UnitSpec]) -> list[Soldier]:
+def raise_army(label: str, side: Side, enemy: Side, ground: Ground, own_types: dict[str, UnitSpec]) -> list[Soldier]:
     total = sum(group.count[1] for group in side.units)
     if total > limits.MAX_SIDE_UNITS:
         raise InputError(f"{label}.units: {total} units is over the limit of {limits.MAX_SIDE_UNITS} a side")
@@ -92,7 +80,7 @@ def _centre(side: Side) -> tuple[float, float]:
 
 
 def _soldiers(
-    number: int, group: Group, side: Side, kind: UnitSpec, ground: Map, focus: tuple[float, float]
+    number: int, group: Group, side: Side, kind: UnitSpec, ground: Ground, focus: tuple[float, float]
 ) -> list[Soldier]:
     for field, value, most in (("hp", group.hp, kind.hp), ("shields", group.shields, kind.shields)):
         if value is not None and value > most:
@@ -112,7 +100,7 @@ def _soldiers(
     ]
 
 
-def _places(group: Group, kind: UnitSpec, ground: Map, focus: tuple[float, float]) -> list[Point]:
+def _places(group: Group, kind: UnitSpec, ground: Ground, focus: tuple[float, float]) -> list[Point]:
     """Centred rows. They fill from the corner furthest from the enemy, so that mirrored armies are alike.
 
     A fixed count is numbered from the top left. A range is numbered as it fills, since a game takes its first few.
@@ -130,7 +118,7 @@ def _places(group: Group, kind: UnitSpec, ground: Map, focus: tuple[float, float
     if group.count[0] == count:
         places.sort(key=lambda place: place[::-1])
     for x, y in places:
-        if fault := _obstruction(kind, x, y, ground):
+        if fault := ground.obstruction(kind, x, y):
             remedy = "; move the group, or change its columns or spacing" if count > 1 else ""
             lead = f"no room for {count} units: " if count > 1 else ""
             raise InputError(f"at: {lead}a {kind.name} at ({x}, {y}) would be {fault}{remedy}")
@@ -141,30 +129,14 @@ def _centred(count: int, spacing: int) -> list[int]:
     return [number * spacing - (count - 1) * spacing // 2 for number in range(count)]
 
 
-def _obstruction(kind: UnitSpec, x: int, y: int, ground: Map) -> str | None:
-    left, top, right, bottom = x - kind.box[0], y - kind.box[1], x + kind.box[2], y + kind.box[3]
-    width, height = ground.size
-    margin = min(left, top, width - 1 - right, height - 1 - bottom)
-    if margin < 0:
-        return f"off the {width} x {height} map"
-    if kind.flyer:
-        return None
-    if margin < ground.border:
-        return "inside the map's border"
-    for number, wall in enumerate(ground.walls):
-        if left < wall[2] and right >= wall[0] and top < wall[3] and bottom >= wall[1]:
-            return f"inside map.walls[{number}]"
-    return None
-
-
 def _send(
-    party: list[Soldier], goal: list[int], formation: str | None, ground: Map, focus: tuple[float, float]
+    party: list[Soldier], goal: list[int], formation: str | None, ground: Ground, focus: tuple[float, float]
 ) -> None:
     if not party:
         return
     kinds = list({soldier.kind.name: soldier.kind for soldier in party}.values())
     for kind in kinds:
-        if fault := _obstruction(kind, goal[0], goal[1], ground):
+        if fault := ground.obstruction(kind, goal[0], goal[1]):
             raise InputError(f"a {kind.name} at ({goal[0]}, {goal[1]}) would be {fault}")
     slots = formations.slots(
         formation or "square",
@@ -172,7 +144,7 @@ def _send(
         (goal[0], goal[1]),
         focus,
         max(kind.breadth for kind in kinds),
-        lambda x, y: not any(_obstruction(kind, x, y, ground) for kind in kinds),
+        lambda x, y: not any(ground.obstruction(kind, x, y) for kind in kinds),
     )
     for soldier, slot in zip(party, slots, strict=True):
         soldier.goal = slot

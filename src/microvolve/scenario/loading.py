@@ -7,7 +7,8 @@ from typing import Any, TypeAlias
 from microvolve.errors import InputError
 from microvolve.files import as_text, blame, looks_like_a_file, read_toml
 from microvolve.names import MAX_NAME_LENGTH, match, one_line, unknown
-from microvolve.scenario.armies import check_map, raise_army
+from microvolve.scenario.armies import raise_army
+from microvolve.scenario.ground.ground import Ground
 from microvolve.scenario.own_types import define_types
 from microvolve.scenario.schema import ScenarioFile
 
@@ -20,14 +21,15 @@ class Scenario:
 
     def __init__(self, table: dict[str, Any], source: str = "scenario", folder: Path = Path()) -> None:
         self.source, self.folder = source, folder
-        self.file = file = ScenarioFile.check(table, source)
+        file = ScenarioFile.check(table, source)
         self.name = file.name or one_line(Path(source).stem)[:MAX_NAME_LENGTH]
         with blame(source):
-            check_map(file.map)
+            self.ground = Ground(file.map, folder)
+            self.file = file = file.model_copy(update={"map": self.ground.table})
             own_types = define_types(file.unit_types)
             self.armies = (
-                raise_army("ours", file.ours, file.theirs, file.map, own_types),
-                raise_army("theirs", file.theirs, file.ours, file.map, own_types),
+                raise_army("ours", file.ours, file.theirs, self.ground, own_types),
+                raise_army("theirs", file.theirs, file.ours, self.ground, own_types),
             )
         travels = any(soldier.task != "fight" for soldier in self.armies[0])
         self.fitness = file.fitness or ("mission" if travels else "survival")

@@ -6,9 +6,10 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainSerializer
 
 from microvolve import limits
 from microvolve.errors import brief
-from microvolve.files import Document, Versioned, exactly, one_of
+from microvolve.files import Document, Versioned, one_of
 from microvolve.names import MAX_NAME_LENGTH
 from microvolve.scenario import specs
+from microvolve.scenario.ground.schema import Map, Pixels, Point
 
 SCENARIO_FORMAT = 1
 FITNESS_NAMES = ("survival", "survival-paper", "destruction", "health", "mission")
@@ -38,8 +39,6 @@ def _one_line(text: str) -> str:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
-Pixels = Annotated[int, Field(ge=0, le=limits.MAX_MAP_PX)]
-Point = Annotated[list[Pixels], exactly(2)]
 
 
 class WeaponChanges(Document):
@@ -92,12 +91,6 @@ class Side(Mission):
     player: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
     upgrades: Annotated[list[Name], Field(max_length=100)] = Field(default=[])
     units: Annotated[list[Group], Field(min_length=1, max_length=limits.MAX_SIDE_UNITS)]
-
-
-class Map(Document):
-    size: Annotated[list[Annotated[Pixels, Field(ge=limits.MIN_MAP_PX)]], exactly(2)] = Field(default=[2048, 2048])
-    border: Pixels = 0
-    walls: Annotated[list[Annotated[list[Pixels], exactly(4)]], Field(max_length=limits.MAX_WALLS)] = Field(default=[])
 
 
 class ScenarioFile(Versioned):

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 from PIL import Image, ImageColor, ImageDraw
 
 from microvolve.engine.geometry import FULL_TURN
-from microvolve.scenario.schema import Map
+from microvolve.scenario.ground.schema import Map
 from microvolve.scenario.specs import UnitSpec
 from microvolve.viewer.palette import FIELD, GRID_PX
 from microvolve.viewer.shapes import outline_of, radius_of

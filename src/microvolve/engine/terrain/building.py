@@ -7,7 +7,7 @@ from microvolve.compiler import linkable, records
 from microvolve.engine.model.unit_types import Rectangle
 from microvolve.engine.terrain.walls import Terrain
 from microvolve.engine.view.world import CELL_PX, FAR_FROM_WALLS
-from microvolve.scenario.schema import Map
+from microvolve.scenario.ground.schema import Map
 
 
 def clearance(walkable: NDArray[np.bool_]) -> NDArray[np.int8]:
