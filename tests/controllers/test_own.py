@@ -1,5 +1,8 @@
 import json
+import os
 import pickle
+import subprocess
+import sys
 import textwrap
 from pathlib import Path
 
@@ -8,7 +11,8 @@ import pytest
 
 import microvolve as mv
 from microvolve import toolkit
-from microvolve.controllers.own import DEBUG_VARIABLE, build_controller
+from microvolve.controllers.own.loading import DEBUG_VARIABLE, build_controller
+from tests.fixtures.scenarios import DUEL_TOML
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = f"{ROOT / 'examples' / 'my_bot.py'}:skirmish"
@@ -61,7 +65,23 @@ MISTAKES = {
     "own.case = 3": "read-only",
     "while unit.alive: notes.calls += 1": "without ending",
     "assert unit.hp < 0, 'too healthy'": "too healthy",
+    "point_away(unit, unit, 9)[unit.hp]": "out of range",
     "share(1, unit.shields)": "division by zero",
+    "move(world, squad, unit, math.inf * 0, 5, 0)": "the x given to move is NaN",
+    "patrol(world, squad, unit, 5, -math.inf, 0)": "the y given to patrol is NaN, infinite",
+    "point_away(unit, unit, math.nan)": "the pixels given to point_away is NaN",
+    "pledge(squad, unit, world.units[6], 1e30)": "too large",
+    "int(math.nan * unit.hp)": "the value given to int is NaN",
+    "math.floor(math.inf * unit.hp)": "infinite",
+    "notes.calls = math.nan * unit.hp": "NaN",
+    "plan.calls, notes.calls = 1, math.nan": "NaN",
+    "notes.table[0, unit.side] += math.inf": "infinit",
+    "(own.case - 100) ** 0.5": "has no answer",
+    "move(world, squad, world.units[6], 0, 0, 0)": "move is for the squad's own units",
+    "attack(world, squad, world.units[6], unit, 0)": "attack is for the squad's own units",
+    "mention(squad, world.units[6], unit)": "own units",
+    "pledge(squad, world.units[6], unit, 1)": "own units",
+    "while unit.hp:\n        for turn in range(10**6): plan.calls ^= draw(squad.chance, 0, 9)": "without ending",
 }
 CARELESS = """\
 nothing = None
@@ -96,8 +116,76 @@ def test_a_mistake_in_a_game_names_its_line(careless, case, mistake, debugging, 
     policy = mv.Policy(mv.load_player(f"{careless}:bot").controller, {"case": case})
     with pytest.raises(mv.InputError, match=MISTAKES[mistake]) as caught:
         mv.fight("vultures-5v6", policy, games=4, threads=2)
-    line = line_of(careless, "# helper" if mistake.startswith("share") else mistake)
+    line = line_of(careless, "# helper" if mistake.startswith("share") else mistake.splitlines()[0])
     assert str(caught.value).startswith(f"{careless}:{line}: ")
+
+
+ONCE = [
+    "counted(notes, (1, 2))[world.frame % 2]",
+    "counted(notes, notes).table[unit.side, 1]",
+    "counted(notes, ((1, 2), (3, 4)))[unit.side][unit.side]",
+    "(1, 2)[counted(notes, 1)]",
+    "counted(notes, notes).table[unit.side, 1] = 2.0",
+    "counted(notes, notes).table[unit.side, 1] += 1",
+    "notes.table[counted(notes, 0), 1] = counted(notes, 3); notes.calls -= 1",
+    "assert (kept := counted(notes, 3)) == 3 and kept",
+    "hold(world, squad, counted(notes, unit), 0)",
+    "int(counted(notes, 2.5)) // 1 + 2 ** 0.5",
+]
+
+
+@pytest.mark.parametrize("debugging", ["0", "1"])
+def test_the_checks_run_nothing_twice_and_refuse_nothing_sound(tmp_path, monkeypatch, debugging):
+    monkeypatch.setenv(DEBUG_VARIABLE, debugging)
+    head = HEAD.replace("    finder:", "    best: float\n    finder:")
+    head += "def counted(notes, value):\n    notes.calls += 1\n    return value\n"
+    body = "".join(f"notes.calls = 0\n{line}\nassert notes.calls == 1\n" for line in ONCE)
+    body += "plan.best = math.inf\nplan.best = math.nan\nmove(world, squad, world.units[0], 1e9, -2.5, 0)\n"
+    body += "assert not [each for each in counted(notes, ([], []))[unit.side]]" * int(debugging)
+    scenario = mv.load_scenario("vultures-5v6").but(max_frames=3)
+    assert mv.fight(scenario, f"{write_bot(tmp_path, body, head)}:bot", games=1).timeouts == 1
+
+
+@pytest.mark.parametrize(
+    ("reading", "value"),
+    [
+        ("WEIGHTS = np.load(FILE)", "WEIGHTS[0]"),
+        ("WEIGHT = float(np.load(FILE)[0])", "WEIGHT"),
+        ("LAYERS = (np.zeros(1), np.load(FILE))", "LAYERS[1][0]"),
+        ("def weight(weights=np.load(FILE)[0]): return weights", "weight()"),
+        ("def scorer(weights): return numba.njit(lambda: weights[0])\nscore = scorer(np.load(FILE))", "score()"),
+        ("settings = types.ModuleType('settings')\nsettings.WEIGHT = np.load(FILE)[0]", "settings.WEIGHT"),
+        ("class Parameters(Record):\n    x: Annotated[float, Parameter(0, 9, np.load(FILE)[0], '', '')]", "own.x"),
+    ],
+    ids=["array", "number", "tuple", "default", "closure", "module", "parameter"],
+)
+def test_values_read_from_another_file_are_never_stale(tmp_path, reading, value):
+    head = f"{HEAD}import types, numba, numpy as np\nFILE = {str(tmp_path / 'weights.npy')!r}\n{reading}\n"
+    player = f"{write_bot(tmp_path, f'assert world.frame < {value}', head)}:bot"
+    scenario = mv.load_scenario("vultures-5v6").but(max_frames=5)
+    np.save(tmp_path / "weights.npy", [9.0])
+    first = mv.load_player(player).controller
+    assert mv.fight(scenario, player, games=1).timeouts == 1
+    assert mv.load_player(player).controller is first  # not compiled again
+    np.save(tmp_path / "weights.npy", [2.0])
+    with pytest.raises(mv.InputError, match="AssertionError"):
+        mv.fight(scenario, player, games=1)
+
+
+def test_a_worker_plays_the_values_that_were_loaded_or_refuses(tmp_path):
+    head = f"{HEAD}import numpy as np\nWEIGHTS = np.load({str(tmp_path / 'weights.npy')!r})\n"
+    np.save(tmp_path / "weights.npy", [1])
+    source = mv.load_player(f"{write_bot(tmp_path, 'notes.calls = WEIGHTS[0]', head)}:bot").controller.source
+    rebuild = (
+        f"import pickle, sys, {build_controller.__module__} as own; own.build_controller(pickle.load(sys.stdin.buffer))"
+    )
+
+    def on_a_worker():
+        return subprocess.run([sys.executable, "-c", rebuild], input=pickle.dumps(source), capture_output=True)
+
+    assert on_a_worker().returncode == 0
+    np.save(tmp_path / "weights.npy", [2])
+    assert b"reads other values here than where it was loaded" in on_a_worker().stderr
 
 
 def test_games_after_a_mistake_are_unharmed(careless):
@@ -168,7 +256,9 @@ def test_unknown_files_and_names_are_refused(tmp_path):
         mv.load_player(f"{write_bot(tmp_path, 'pass')}:bott")
 
 
-def test_an_edit_takes_effect_and_memory_starts_each_game_blank(tmp_path):
+@pytest.mark.parametrize("debugging", ["0", "1"])
+def test_an_edit_takes_effect_and_memory_starts_each_game_blank(tmp_path, monkeypatch, debugging):
+    monkeypatch.setenv(DEBUG_VARIABLE, debugging)
     counting = "notes.calls += 1\nplan.calls += 1\nassert notes.calls == world.frame + 1 and len(world.units) == 11\n"
     path = write_bot(tmp_path, counting + "assert plan.calls <= 5 * notes.calls")
     assert mv.fight("vultures-5v6", f"{path}:bot", games=2, threads=1).timeouts == 2
@@ -183,6 +273,16 @@ def test_debugging_plays_the_same_games_in_plain_python(tmp_path, monkeypatch, c
     path = write_bot(tmp_path, "if world.frame == 3:\n    print({'id': unit.id}['id'], end=' ')")
     mv.fight(mv.load_scenario("marines-5v5").but(max_frames=9), f"{path}:bot", games=1)
     assert capsys.readouterr().out == "0 1 2 3 4 "
+
+
+def test_with_nothing_compiled_it_plays_the_same_game_and_names_the_same_line(microvolve, tmp_path):
+    (tmp_path / "duel.toml").write_text("max_frames = 150" + DUEL_TOML)
+    write_bot(tmp_path, "move(world, squad, unit, world.units[unit.target].x, 0, 0)")
+    for player, status in ((EXAMPLE, 0), ("bot.py:bot", 2)):
+        command = "fight", "duel.toml", "--ours", player, "--games", 1, "--json"
+        compiled, plain = (microvolve(*command, env=os.environ | {"NUMBA_DISABLE_JIT": flag}) for flag in "01")
+        assert (plain.returncode, plain.stdout) == (status, compiled.stdout)
+        assert plain.stderr.partition("error:")[2] == compiled.stderr.partition("error:")[2]
 
 
 def test_the_example_evolves_and_its_policy_needs_the_code_named(tmp_path):

@@ -62,11 +62,12 @@ class Nothing(Record):
 
 @dataclass(frozen=True)
 class OwnSource:
-    """A user's controller as text, from which `own.build_controller` makes it in any process."""
+    """A user's controller as text, from which `own.loading.build_controller` makes it in any process."""
 
     text: str = field(repr=False)
     file: str
     name: str
+    digest: str = ""  # of the values that it reads, once it has been run
 
     def fault(self, line: int | None, cause: str) -> str:
         """The message for a mistake in it, which quotes the line."""

@@ -35,7 +35,7 @@ def load_player(player: Player) -> Policy:
     if policy := _built_in(text):
         return policy
     if code := _OWN_CODE.fullmatch(text):
-        from microvolve.controllers.own import load_controller
+        from microvolve.controllers.own.loading import load_controller
 
         controller = load_controller(Path(code["file"]), code["name"])
         return Policy.load(code["policy"], controller) if code["policy"] else Policy(controller)

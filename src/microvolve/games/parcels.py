@@ -17,7 +17,7 @@ import numpy as np
 from microvolve import __version__
 from microvolve.compiler.cache import fingerprint
 from microvolve.controllers.definition import OwnSource
-from microvolve.controllers.own import build_controller
+from microvolve.controllers.own.loading import build_controller
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
 from microvolve.engine import RULES_VERSION

@@ -18,7 +18,7 @@ from numba.extending import intrinsic
 
 from microvolve.compiler import Array, Record, Routine, on_compile, wipe
 from microvolve.controllers.definition import OwnSource
-from microvolve.controllers.own_guards import GAME_RECORDS
+from microvolve.controllers.own.checks import GAME_RECORDS
 from microvolve.controllers.shared.senses import friends
 from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.world import MAX_UNITS, World
@@ -58,31 +58,52 @@ def refuse_comprehensions(function: ast.FunctionDef, source: OwnSource) -> None:
 
 
 def plain_routine(steer: Callable[..., Any], arguments: int, records: list[type[Record]]) -> Routine[..., None]:
-    """The same loop in Python, which the compiled game calls back on every frame."""
+    """The same loop in Python, which a compiled game calls back on every frame."""
 
-    def steer_squad(world_address: int, squad_address: int, *addresses: int) -> None:
+    def steer_squad(world: World, squad: Squad, parameters: Any, notes: Any, plan: Any) -> None:
+        if squad.fresh:
+            wipe(plan)
+        with _ONE_AT_A_TIME:
+            for unit in callable_from_python(friends)(world, squad):
+                steer(*(world, squad, unit, parameters[unit.id], notes[unit.id], plan)[:arguments])
+
+    def called_back(world_address: int, squad_address: int, *addresses: int) -> None:
         world, squad = World.at(world_address), Squad.at(squad_address)
         counts = len(world.units), len(world.units), 1
         parameters, notes, plans = map(_records_at, addresses, zip(records, counts, strict=True))
-        if squad.fresh:
-            plans.view(np.uint8).fill(0)
-        with _ONE_AT_A_TIME:
-            for unit in callable_from_python(friends)(world, squad):
-                steer(*(world, squad, unit, parameters[unit.id], notes[unit.id], plans[0])[:arguments])
+        steer_squad(world, squad, parameters, notes, plans[0])
 
-    callback = id(steer_squad)
+    if numba.config.DISABLE_JIT:
+        return _routine(steer_squad, records)
+    callback = id(called_back)
 
     def decide(world: World, squad: Squad, parameters: Any, notes: Any, plan: Any) -> None:
         _call_python(callback, (world, squad, parameters[0], notes[0], plan))
 
-    decide.__dict__["callback"] = steer_squad  # keeps it alive
+    decide.__dict__["callback"] = called_back  # keeps it alive
     return _routine(decide, records)
 
 
 def callable_from_python(value: Any) -> Any:
     """A routine that yields units can only be looped over in compiled code, so give Python a list instead."""
+    if isinstance(value, Routine) and numba.config.DISABLE_JIT:
+        return _converting(value)
     yields = isinstance(value, Routine) and get_origin(get_type_hints(value.python).get("return")) is Iterable
     return _listing(value) if yields else value
+
+
+@cache
+def _converting(routine: Routine[..., Any]) -> Callable[..., Any]:
+    """With nothing compiled, a float must still become whole where the routine takes a whole number."""
+    hints = get_type_hints(routine.python)
+    yields = get_origin(hints.pop("return", None)) is Iterable
+
+    def call(*arguments: Any) -> Any:
+        pairs = zip(arguments, hints.values(), strict=True)
+        result = routine(*(int(each) if hint is int else each for each, hint in pairs))
+        return list(result) if yields else result
+
+    return call
 
 
 @cache

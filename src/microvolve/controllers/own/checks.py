@@ -18,6 +18,7 @@ from microvolve.errors import InputError
 
 Test = Callable[[Any, Any], Any]
 
+_WHOLE_NUMBERS_END = 2.0**63
 _OPTIONS = {"_nrt": False, "no_cfunc_wrapper": True}
 
 
@@ -46,9 +47,13 @@ def plain_checks(parameters: type[Record]) -> dict[str, Any]:
         "beyond": _beyond,
         "equals": _equals,
         "is_nan": _is_nan,
+        "is_unusable": _is_unusable,
+        "does_not_fit": _does_not_fit,
+        "is_enemy": _is_enemy,
     }
     tests |= {"is_none": _is_none, "is_games": _is_games, "is_given": _is_one_of([*GAME_RECORDS, parameters.dtype])}
-    return {f"_mv_{name}": test for name, test in tests.items()} | {"_mv_guard": _guard, "_mv_units": _units}
+    others = {"guard": _guard, "units": _units, "always": True}
+    return {f"_mv_{name}": each for name, each in (tests | others).items()}
 
 
 def compiled_checks(parameters: type[Record]) -> dict[str, Any]:
@@ -87,9 +92,52 @@ def _equals(value: Any, other: Any) -> Any:
     return value == other
 
 
-@_either_way
-def _is_nan(value: Any, unused: Any) -> Any:
+def _never(value: Any, detail: Any) -> Any:
+    return False
+
+
+def _for_floats(test: Test) -> Test:
+    """Like `_either_way`, for a test that is False of anything but a float."""
+
+    def of_any(value: Any, detail: Any) -> Any:
+        return isinstance(value, float) and test(value, detail)
+
+    def compile_test(value: Any, detail: Any) -> Test:
+        return test if isinstance(value, types.Float) else _never
+
+    overload(of_any, jit_options=_OPTIONS)(compile_test)
+    return of_any
+
+
+@_for_floats
+def _is_nan(value: Any, detail: Any) -> Any:
     return value != value
+
+
+@_for_floats
+def _is_unusable(value: Any, detail: Any) -> Any:
+    """Whether no whole number stands for it."""
+    return not abs(value) < _WHOLE_NUMBERS_END
+
+
+def _does_not_fit(value: Any, detail: Any) -> Any:
+    """The detail is what the place that the value is meant for holds now."""
+    return _is_unusable(value, detail)
+
+
+def _compile_does_not_fit(value: Any, detail: Any) -> Test:
+    return _does_not_fit if isinstance(detail, types.Integer) else _never
+
+
+def _is_enemy(value: Any, detail: Any) -> Any:
+    """The detail is the squad."""
+    return value.side != detail.side
+
+
+def _compile_is_enemy(value: Any, detail: Any) -> Test:
+    """Arguments of the wrong types are left for the call itself to refuse."""
+    have_sides = all("side" in getattr(getattr(each, "type", each), "fields", ()) for each in (value, detail))
+    return _is_enemy if have_sides else _never
 
 
 @_either_way
@@ -182,4 +230,6 @@ def _is_one_of(dtypes: Iterable[np.dtype[Any]]) -> Test:
 
 
 overload(_outside, jit_options=_OPTIONS)(_compile_outside)
+overload(_is_enemy, jit_options=_OPTIONS)(_compile_is_enemy)
+overload(_does_not_fit, jit_options=_OPTIONS)(_compile_does_not_fit)
 _is_games = _is_one_of(GAME_RECORDS)

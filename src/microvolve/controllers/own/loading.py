@@ -6,18 +6,22 @@ import inspect
 import math
 import os
 import sys
+import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from functools import lru_cache
+from dataclasses import replace
 from itertools import count
 from pathlib import Path
 from types import ModuleType, SimpleNamespace
 from typing import Any, get_args, get_type_hints
 
+import numba
+
 from microvolve import toolkit
 from microvolve.compiler import WORD_BYTES, Record
 from microvolve.controllers.definition import Controller, Nothing, OwnSource, Parameter
-from microvolve.controllers.own_compiling import (
+from microvolve.controllers.own.checks import compiled_checks, nested, plain_checks
+from microvolve.controllers.own.compiling import (
     FEWEST_ARGUMENTS,
     MOST_ARGUMENTS,
     callable_from_python,
@@ -26,8 +30,8 @@ from microvolve.controllers.own_compiling import (
     plain_routine,
     refuse_comprehensions,
 )
-from microvolve.controllers.own_guards import compiled_checks, nested, plain_checks
-from microvolve.controllers.own_rewriting import with_checks
+from microvolve.controllers.own.digest import digest_of
+from microvolve.controllers.own.rewriting import with_checks
 from microvolve.errors import InputError
 from microvolve.files import blame
 from microvolve.limits import MAX_PARAMETERS
@@ -38,10 +42,12 @@ REMEMBERED_CONTROLLERS = 32
 MAX_NOTE_WORDS, MAX_PLAN_WORDS = 320, 128 * 1024
 
 _module_numbers = count()
+_compiled: dict[OwnSource, Controller] = {}  # the latest comes last
+_building = threading.RLock()
 
 
 def load_controller(path: Path, name: str) -> Controller:
-    """The file is read afresh each time, and compiled again only if it has changed."""
+    """The file is run afresh each time, and compiled again only if it, or a value that it reads, has changed."""
     try:
         text = importlib.util.decode_source(path.read_bytes())
     except OSError as error:
@@ -52,11 +58,18 @@ def load_controller(path: Path, name: str) -> Controller:
 
 
 def build_controller(source: OwnSource) -> Controller:
-    """Make a controller from its text. This runs the text."""
-    return _built(source, os.environ.get(DEBUG_VARIABLE, "0") not in ("", "0"))
+    """Make a controller from its text. This runs the text, unless its digest shows that it has been compiled."""
+    debugging = os.environ.get(DEBUG_VARIABLE, "0") not in ("", "0") or bool(numba.config.DISABLE_JIT)
+    with _building:
+        controller = (None if debugging else _compiled.get(source)) or _built(source, debugging)
+        if controller.source and not debugging:
+            _compiled.pop(controller.source, None)
+            _compiled[controller.source] = controller
+            if len(_compiled) > REMEMBERED_CONTROLLERS:
+                del _compiled[next(iter(_compiled))]
+    return controller
 
 
-@lru_cache(REMEMBERED_CONTROLLERS)
 def _built(source: OwnSource, debugging: bool) -> Controller:
     module = ModuleType(f"_own_controller_{next(_module_numbers)}")
     sys.modules[module.__name__] = module  # where the annotations of its classes are looked up
@@ -78,8 +91,13 @@ def _built(source: OwnSource, debugging: bool) -> Controller:
     with blame(source.file):
         _check_parameters(records[0])
 
+    source = _with_digest(source, digest_of(function, records, reasons))
+    if source in _compiled and not debugging:
+        del sys.modules[module.__name__]
+        return _compiled[source]
+
     used = _used_by(name, functions)
-    _run([with_checks(functions[each], source, names, len(reasons)) for each in used], source, names)
+    _run([with_checks(functions[each], source, names, len(reasons), debugging) for each in used], source, names)
     if debugging:
         names.update({key: _for_python(value) for key, value in names.items()} | plain_checks(records[0]))
         routine = plain_routine(names[name], len(arguments), records)
@@ -90,6 +108,16 @@ def _built(source: OwnSource, debugging: bool) -> Controller:
         routine = compiled_routine(names[name], len(arguments), records, source)
     summary = (inspect.getdoc(function) or "A user's own controller").splitlines()[0].rstrip(".")
     return Controller(f"{source.file}:{name}", summary, routine, reasons, source=source)
+
+
+def _with_digest(source: OwnSource, digest: str) -> OwnSource:
+    """A source that has one already has come from another process, as to a cluster's worker."""
+    if source.digest not in ("", digest):
+        raise InputError(
+            f"{source.file}: {source.name} reads other values here than where it was loaded; "
+            "give every machine the same data files, and seed any random numbers that the file draws"
+        )
+    return replace(source, digest=digest)
 
 
 @contextmanager

@@ -1,0 +1,1 @@
+"""Users' own controllers: loading a file, writing checks into its functions, and compiling them."""
