@@ -129,6 +129,22 @@ def looks_like_a_file(text: str, folder: Path = Path()) -> bool:
     return bool(path.suffix) or path.name != text or (text != "" and os.path.lexists(folder / path))
 
 
+def read_bytes(path: Path, max_bytes: int) -> bytes:
+    with file_errors(f"{path}: cannot be read"), path.open("rb") as file:
+        content = file.read(max_bytes + 1)
+    if len(content) > max_bytes:
+        raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
+    return content
+
+
+def decode_text(content: bytes, source: object) -> str:
+    """Without a BOM, and with every kind of line ending as a line feed."""
+    try:
+        return io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
+    except UnicodeDecodeError:
+        raise InputError(f"{source}: is not UTF-8 text; save it as UTF-8") from None
+
+
 def read_toml(path: Path) -> Any:
     return _read(path, _parse_toml, "TOML", MAX_FILE_BYTES, MAX_NESTING)
 
@@ -178,17 +194,11 @@ def _as_whole(value: Any) -> Any:
 
 
 def _read(path: Path, parse: Callable[[str], Any], language: str, max_bytes: int, max_nesting: int) -> Any:
-    with file_errors(f"{path}: cannot be read"), path.open("rb") as file:
-        content = file.read(max_bytes + 1)
-    if len(content) > max_bytes:
-        raise InputError(f"{path}: is larger than the limit of {max_bytes:,} bytes")
+    text = decode_text(read_bytes(path, max_bytes), path)
     try:
-        text = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig").read()
         document = parse(text)
         _check_nesting(document, max_nesting)
         return document
-    except UnicodeDecodeError:
-        raise InputError(f"{path}: is not UTF-8 text; save it as UTF-8") from None
     except RecursionError:
         raise InputError(f"{path}: is nested too deeply") from None
     except ValueError as error:

@@ -12,12 +12,13 @@ from microvolve import limits
 from microvolve.bridges import live_view
 from microvolve.bridges.bwapi.layout import ORDERS
 from microvolve.bridges.slots import Entry, Kinds, Slots
-from microvolve.compiler import WORD_BYTES, linkable, plain, records
+from microvolve.compiler import WORD_BYTES, plain, records
 from microvolve.controllers.bot import begin_playing, equip, instruct
 from microvolve.controllers.definition import blame_own_code
 from microvolve.controllers.players import Player, load_player, values_of
 from microvolve.engine.model.unit_types import MAX_TYPES, UnitType
-from microvolve.engine.terrain.building import clearance
+from microvolve.engine.terrain.surveying import survey_map
+from microvolve.engine.view.map_view import WALK_CELL_PX
 from microvolve.engine.view.spatial_index import link_index
 from microvolve.engine.view.squad import FIGHT
 from microvolve.engine.view.world import (
@@ -39,7 +40,6 @@ from microvolve.names import choose
 from microvolve.scenario import formations
 from microvolve.scenario.schema import TASKS
 
-WALK_CELL_PX = 8
 LAST_FRAME = 2**31 - 1
 MAX_VELOCITY_PX = 64
 MAX_ANGLE = 1000
@@ -77,8 +77,9 @@ _ORDER_NUMBERS: dict[int | str, int] = {name: number for number, name in enumera
 class Pilot:
     """Plays one squad through one match, with the same compiled controller as the simulator.
 
-    `walkable` is BWAPI's grid of 8 px cells, by [x, y]; without it the map is open. With the same `seed`,
-    `game` and states, the orders are those that the simulator's first side gives in that game.
+    `walkable` is BWAPI's grid of 8 px cells, by [x, y]; without it the map is open. `heights` is 0, 1 or 2 for each
+    32 px tile, by [x, y]; without it the map is flat. With the same `seed`, `game` and states,
+    the orders are those that the simulator's first side gives in that game.
     """
 
     def __init__(
@@ -87,6 +88,7 @@ class Pilot:
         map_size: tuple[int, int],
         *,
         walkable: ArrayLike | None = None,
+        heights: ArrayLike | None = None,
         latency: int = 2,
         seed: int = 0,
         game: int = 0,
@@ -100,7 +102,9 @@ class Pilot:
         self._world, self._squad = world, squad = self._live.world, self._live.bot.squad
         world.width, world.height, world.latency, world.frame = width, height, latency, -1
         world.units, world.types, world.sides = records(Unit, MAX_UNITS), records(UnitType, MAX_TYPES), records(Side, 2)
-        world.clearance = linkable(clearance(_walkable_cells(walkable, width, height)))
+        cells = _walkable_cells(walkable, width, height)
+        world.map = survey_map(cells, cells, _tile_heights(heights, width, height))
+        world.clearance = world.map.clearance
         link_index(world, MAX_UNITS)
         equip(self._live.bot, self.policy.controller, MAX_UNITS)
         self._units, self._members = plain(world.units), plain(squad.members)
@@ -266,11 +270,21 @@ def _pair(name: str, pair: Sequence[int], low: int, highs: tuple[int, int]) -> t
 
 
 def _walkable_cells(walkable: ArrayLike | None, width: int, height: int) -> NDArray[np.bool_]:
-    """By [row, column]. As in the simulator, a cell counts as walkable only if all of it is."""
+    """By [row, column], to the end of the last tile."""
     shape, across = (width // WALK_CELL_PX, height // WALK_CELL_PX), CELL_PX // WALK_CELL_PX
     fine = np.ones(shape, bool) if walkable is None else np.asarray(walkable, bool)
     if fine.shape != shape:
         raise InputError(f"walkable: must have the shape {shape}, by [x, y] of 8 px cell, not {fine.shape}")
     columns, rows = -(-width // CELL_PX), -(-height // CELL_PX)
     padded = np.pad(fine, ((0, columns * across - shape[0]), (0, rows * across - shape[1])))
-    return np.asarray(padded.reshape(columns, across, rows, across).all(axis=(1, 3)).T)
+    return np.ascontiguousarray(padded.T)
+
+
+def _tile_heights(heights: ArrayLike | None, width: int, height: int) -> NDArray[np.int8]:
+    shape = -(-width // CELL_PX), -(-height // CELL_PX)
+    levels = np.zeros(shape) if heights is None else np.asarray(heights)
+    if levels.shape != shape:
+        raise InputError(f"heights: must have the shape {shape}, by [x, y] of 32 px tile, not {levels.shape}")
+    if not np.isin(levels, (0, 1, 2)).all():
+        raise InputError("heights: must each be 0, 1 or 2, which is half of what BWAPI's getGroundHeight gives")
+    return levels.T.astype(np.int8)

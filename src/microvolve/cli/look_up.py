@@ -34,11 +34,13 @@ def show(
     if as_json:
         output.print_json(facts)
         return
-    table = facts.pop("table", None)
+    table, drawing = facts.pop("table", None), facts.pop("drawing", [])
     if table is not None:
         del facts["parameters"]
     title = f"{facts.pop('name')} ({facts.pop('kind')})"
     output.print_table(title, _flattened(facts, ""))
+    for line in drawing:
+        output.print_line(line)
     if table:
         rows = [
             (

@@ -61,7 +61,7 @@ def build_arena(scenario: Scenario, reserved_slots: int = 0, conceals: bool = Fa
         file.rotation,
     )
     model.reserved_slots, model.conceals = reserved_slots, conceals
-    fill_terrain(model.terrain, file.map)
+    fill_terrain(model.terrain, scenario.ground)
     _fill_groups(model, scenario)
     kinds = _fill_recruits(model, scenario)
     _fill_types(model, kinds)

@@ -90,6 +90,7 @@ GAME_DATA = _structure(
     mapWidth=(3_446_400, _INT),
     mapHeight=(3_446_404, _INT),
     mapFileName=(3_446_408, "S261"),
+    getGroundHeight=(3_447_004, (_INT, (256, 256))),
     isWalkable=(3_709_148, (bool, (1024, 1024))),
     self=(10_586_608, _INT),
     enemy=(10_586_612, _INT),

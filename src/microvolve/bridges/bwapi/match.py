@@ -8,10 +8,11 @@ import numpy as np
 
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import Connection, ServerError
-from microvolve.bridges.pilot import WALK_CELL_PX, Order, Pilot, UnitState
+from microvolve.bridges.pilot import Order, Pilot, UnitState
 from microvolve.bridges.slots import name_of
 from microvolve.controllers.policy import Policy
 from microvolve.engine.frame import DRAWN
+from microvolve.engine.view.map_view import WALK_CELL_PX
 from microvolve.errors import InputError
 from microvolve.games.loop import LOST, WON, Outcome
 from microvolve.limits import MAX_LATENCY, MAX_SIDE_UNITS
@@ -34,9 +35,12 @@ class LiveMatch:
         if not 0 <= self._us < layout.MAX_PLAYERS:
             raise ServerError("the game has no player for the client to control; it may be showing a replay")
         walkable = data["isWalkable"][: self._size[0] // WALK_CELL_PX, : self._size[1] // WALK_CELL_PX]
+        heights = data["getGroundHeight"][: data["mapWidth"], : data["mapHeight"]] // 2  # odd values mark doodads
         latency = min(int(data["latencyFrames"]), MAX_LATENCY)
         try:
-            self.pilot = Pilot(policy, self._size, walkable=walkable, latency=latency, seed=seed, game=number)
+            self.pilot = Pilot(
+                policy, self._size, walkable=walkable, heights=heights, latency=latency, seed=seed, game=number
+            )
         except InputError as error:
             raise ServerError(f"the game's settings make no sense: {error}") from None
         self.map_name = PureWindowsPath(_text(data["mapFileName"])).stem or "the real game"

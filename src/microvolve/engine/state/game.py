@@ -159,4 +159,4 @@ def link_game(game: Game, model: Model) -> None:
 
 def _show_model(world: World, model: Model) -> None:
     world.width, world.height, world.latency = model.width, model.height, model.latency
-    world.types, world.clearance = model.types, model.terrain.clearance
+    world.types, world.map, world.clearance = model.types, model.terrain.view, model.terrain.view.clearance

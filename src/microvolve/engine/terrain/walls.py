@@ -4,6 +4,7 @@ from microvolve.compiler import Array, Condition, Grid, Handle, Int8, Link, comp
 from microvolve.engine.geometry import Box, as_box, box_at, encloses, exclusion, length, overlap
 from microvolve.engine.lines import MISSED, OBSTACLE_NUMBERS, Line, rank_on_line, rear, straddles, swept_box
 from microvolve.engine.model.unit_types import Rectangle, UnitType
+from microvolve.engine.view.map_view import MapView
 from microvolve.engine.view.world import MAX_UNITS, Unit
 
 FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
@@ -12,7 +13,11 @@ FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then w
 class Terrain(Handle):
     field: Rectangle  # the ground inside the border
     walls: Link[Array[Rectangle]]
-    clearance: Link[Grid[Int8]]  # see `World`
+    uneven: bool  # it has more than one height, or cover
+    heights: Link[Grid[Int8]]  # by [row, column] of 8 px cell
+    tile_heights: Link[Grid[Int8]]  # these two by 32 px tile
+    cover: Link[Grid[bool]]
+    view: Link[MapView]
 
 
 @Condition

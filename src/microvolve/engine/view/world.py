@@ -7,6 +7,7 @@ from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Handle, Int8, Link, Record
 from microvolve.engine.model.unit_types import UnitType
+from microvolve.engine.view.map_view import MapView
 from microvolve.limits import MAX_MAP_PX, MAX_SIDE_UNITS
 
 MAX_UNITS = 2 * MAX_SIDE_UNITS
@@ -95,4 +96,5 @@ class World(Handle):
     bottom_edges: Link[Array[int]]
     # By [row, column] of 32 px cell: king's moves to the nearest unwalkable cell, at most FAR_FROM_WALLS.
     clearance: Link[Grid[Int8]]
+    map: Link[MapView]
     sets: Annotated[Array[UnitSet], SET_COUNT]
