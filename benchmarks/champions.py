@@ -1,7 +1,6 @@
 """Whether champions can be trusted and read: `safety` and `pruning`. `docs/results.md` has the figures."""
 
 import argparse
-import math
 import time
 from statistics import fmean, median
 
@@ -18,17 +17,20 @@ LEAST_BUDGET, MOST_BUDGET = 100, 10_000
 FIRST_SAFETY_ARMY, FIRST_PRUNING_ARMY = 3000, 4000  # the search's settings were chosen on armies from 5000 up
 OPPONENTS = (None, "advance", "no-overkill", "ualbertabot", "attack-closest")  # None is the panel
 OPTIMIZERS = ("forest", "forest", "cma")
-REINFORCEMENT = 1.25
-CHECK_GAMES, CHECK_SEED = 2000, 2**40  # no run's own seeds are so high
+MOST_UNITS = 7  # a side, which keeps the games quick
+CHECK_GAMES, CHECK_SEED = 1000, 2**40  # no run's own seeds are so high
 
 
 def fight(number):
-    """A random army against its mirror image, which in every other fight has a quarter more units."""
-    scenario = mirrored_army(number)
-    groups = scenario.to_dict()["theirs"]["units"]
-    if number % 2:
-        groups = [group | {"count": math.ceil(group["count"] * REINFORCEMENT)} for group in groups]
-    return scenario.but(theirs={"units": groups}, swap_ends=False), OPPONENTS[number % len(OPPONENTS)]
+    """A small random army against its mirror image, which in every other fight has one unit more."""
+    table = mirrored_army(number).to_dict() | {"swap_ends": False}
+    for side in ("ours", "theirs"):
+        groups = table[side]["units"]
+        for group in groups:
+            group["count"] = min(group["count"], MOST_UNITS // len(groups))
+    table["theirs"]["units"][0]["count"] += number % 2
+    table["name"] = " + ".join(f"{group['count']} {group['type']}" for group in table["ours"]["units"])
+    return table, OPPONENTS[number % len(OPPONENTS)]
 
 
 def search(options, number, **settings):

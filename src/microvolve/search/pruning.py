@@ -21,11 +21,12 @@ FIRST_ODDS = 0.75  # that a game has each change
 LEAST_ODDS, MOST_ODDS = 0.15, 0.9  # so that every change goes on being measured
 MEMORY = 0.85  # a round counts this much less than the next, whose subsets are nearer to the final one
 PRICE = 0.015  # a change must earn this share of what all the useful ones earn together
-EVIDENCE = 1.5  # and this many standard errors
+HIGHEST_PRICE = 0.025  # of the standard deviation of fitness: in an even fight, about a point of win rate
+EVIDENCE = 1.5  # a change must also earn this many standard errors
 
 SIZES = (1, 1.5, 2.5)  # the subsets to check, as multiples of the number of changes that earn their place
 SIZING_PRICE = 0.3  # of the price, for each change in a subset
-LUCK_ERRORS = 1.0  # the standard errors that are put down to luck
+TRIMMING_EVIDENCE = 2  # the standard errors by which a change must fall short of its price to be trimmed
 FEWEST_GAMES = 32  # of a comparison
 
 Changes = NDArray[np.intp]  # places in a point
@@ -61,7 +62,7 @@ class Pruner:
             self._next_game += games
             rounds.append((kept - kept.mean(axis=0), scores - scores.mean()))
             worth, errors = _regress(rounds, 2 * len(self._evaluator.pairings))
-            price = PRICE * float(worth[worth > EVIDENCE * errors].sum())
+            price = float(min(PRICE * worth[worth > EVIDENCE * errors].sum(), HIGHEST_PRICE * scores.std()))
             odds = np.clip((1 + np.tanh((worth - price) / errors)) / 2, LEAST_ODDS, MOST_ODDS)
         earning = int(np.count_nonzero(worth > np.maximum(price, EVIDENCE * errors)))
         return changes[best_first(worth)], max(earning, 1), price
@@ -74,7 +75,7 @@ class Pruner:
         scores = self._play([ranked[:size] for size in sizes], budget // len(sizes))
         scores -= SIZING_PRICE * price * sizes[:, None]
         behind = scores[scores.mean(axis=1).argmax()] - scores
-        return next(int(size) for size, gaps in zip(sizes, behind, strict=True) if gaps.mean() <= _luck(gaps))
+        return next(int(size) for size, gaps in zip(sizes, behind, strict=True) if gaps.mean() <= _error(gaps))
 
     def _trim(self, changes: Changes, price: float, budget: int) -> Changes:
         """Undo each change in turn, the least promising first, if that is seen to cost less than its price.
@@ -86,10 +87,10 @@ class Pruner:
             others, losses = changes[changes != change], np.empty(0)
             while len(others):
                 losses = np.append(losses, np.subtract(*self._play([changes, others], len(losses))))
-                if losses.mean() + _luck(losses) <= price:
+                if losses.mean() + TRIMMING_EVIDENCE * _error(losses) <= price:
                     changes = others
                     break
-                if losses.mean() - _luck(losses) > price or 2 * len(losses) > most_games:
+                if losses.mean() - _error(losses) > price or 2 * len(losses) > most_games:
                     break
         return changes
 
@@ -107,8 +108,9 @@ class Pruner:
         return point
 
 
-def _luck(differences: Floats) -> float:
-    return LUCK_ERRORS * float(differences.std()) / math.sqrt(len(differences))
+def _error(differences: Floats) -> float:
+    """The standard error of their mean."""
+    return float(differences.std()) / math.sqrt(len(differences))
 
 
 def _regress(rounds: list[tuple[Floats, Floats]], cycle: int) -> tuple[Floats, Floats]:
