@@ -14,7 +14,7 @@ from microvolve.search.assessment.comparison import Comparison, games_for_each, 
 
 SEARCHES, FIGHTS = 50, 20
 LEAST_BUDGET, MOST_BUDGET = 100, 10_000
-FIRST_SAFETY_ARMY, FIRST_PRUNING_ARMY = 3000, 4000  # the search's settings were chosen on armies from 5000 up
+FIRST_SAFETY_ARMY, FIRST_PRUNING_ARMY = 6000, 7000  # the search's settings were chosen on lower numbers
 OPPONENTS = (None, "advance", "no-overkill", "ualbertabot", "attack-closest")  # None is the panel
 OPTIMIZERS = ("forest", "forest", "cma")
 MOST_UNITS = 7  # a side, which keeps the games quick

@@ -107,12 +107,13 @@ def test_evolve_prints_its_verdict_its_changes_and_the_fights_that_it_never_play
     assert is_tidy(text)
     assert "\nThe champion beats the start.\n" in text
     assert f"gain is {run['verdict']['fitness_gain']:+.0f} in fitness (95%: " in " ".join(text.split())
-    assert re.search(rf"^  k +31 to {run['policy']['parameters']['k']} frames +\+[\d.]+ \(", text, re.MULTILINE)
+    assert re.search(rf"^  k +31 to {run['policy']['parameters']['k']} +\+[\d.]+ \(", text, re.MULTILINE)
     for result in run["results"]:
-        assert re.search(rf"against {result['theirs']['player']} +100 .* {result['win_rate']:.1%} \(", text)
+        assert re.search(rf"against {result['theirs']['player']} .* {result['win_rate']:.1%} \(", text)
     assert len(run["held_out"]) >= 5
+    assert "not trained on, over 200 fresh games each" in text
     for each in run["held_out"]:
-        assert re.search(rf"{each['fight']} +{each['games']} .* {each['after']['win_rate']:.1%} \(", text)
+        assert re.search(rf"{each['fight']} .* {each['after']['win_rate']:.1%} \(", text)
 
 
 def test_an_unpruned_champion_is_printed_without_what_cannot_act(command):

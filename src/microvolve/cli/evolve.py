@@ -119,8 +119,9 @@ def _print_run(run: "Run", scenario: str, folder: Path, report: bool) -> None:
     from microvolve.search.folder import POLICY_FILE, REPORT_FILE
 
     output.print_line(f"Evolved {run.policy.controller.name} over {run.games:,} games. Brackets hold 95% intervals.\n")
-    output.print_line(run.verdict.headline, "bold")
-    output.print_line(textwrap.fill(run.summary, min(shutil.get_terminal_size().columns, WIDEST_PARAGRAPH)) + "\n")
+    width = min(shutil.get_terminal_size().columns, WIDEST_PARAGRAPH)
+    output.print_line(textwrap.fill(run.verdict.headline, width), "bold")
+    output.print_line(textwrap.fill(run.summary, width) + "\n")
     for table in run.tables():
         output.print_table(table.title, table.rows, table.headings)
     output.print_line(f"Saved {folder / POLICY_FILE}" + (f" and {folder / REPORT_FILE}" if report else ""))

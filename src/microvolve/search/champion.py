@@ -33,7 +33,7 @@ class Allowance(NamedTuple):
 
 
 PLAYOFF_SHARE = 10  # the budget over this
-PRUNING = Allowance(0.5, 2500, 40_000)
+PRUNING = Allowance(0.7, 2500, 40_000)
 TEST = Allowance(0.1, 400, 2000)  # for each of the start and the candidate
 TEST_FROM_RANDOM_BITS = Allowance(0.05, 200, 1000)  # nothing is decided by these
 WEIGHING = Allowance(0.4, 0, 40_000)  # for all the changes together

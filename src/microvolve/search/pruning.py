@@ -22,7 +22,7 @@ LEAST_ODDS, MOST_ODDS = 0.15, 0.9  # so that every change goes on being measured
 MEMORY = 0.85  # a round counts this much less than the next, whose subsets are nearer to the final one
 PRICE = 0.015  # a change must earn this share of what all the useful ones earn together
 HIGHEST_PRICE = 0.025  # of the standard deviation of fitness: in an even fight, about a point of win rate
-EVIDENCE = 1.5  # a change must also earn this many standard errors
+EVIDENCE = 1.2  # a change must also earn this many standard errors
 
 SIZES = (1, 1.5, 2.5)  # the subsets to check, as multiples of the number of changes that earn their place
 SIZING_PRICE = 0.3  # of the price, for each change in a subset

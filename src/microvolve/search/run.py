@@ -11,7 +11,7 @@ from microvolve.games.notebook import html_table
 from microvolve.games.results import FightResult
 from microvolve.search.assessment.changes import Change
 from microvolve.search.assessment.comparison import Comparison, PooledResult
-from microvolve.search.assessment.tables import Table, change_table, comparison_table, value_table
+from microvolve.search.assessment.tables import Table, change_tables, comparison_table, value_table
 from microvolve.search.assessment.verdict import Verdict
 from microvolve.search.checkpoint import Settings
 from microvolve.search.space import Floats, Space
@@ -95,14 +95,15 @@ class Run:
         """What the terminal and the notebook show below the verdict."""
         trained = self.by_pairing()
         if len(trained) > 1:
-            trained.append(("all of them", self.comparison))
+            trained.append(("all of them together", self.comparison))
         tables = [
-            comparison_table("Fresh games of the fights that it was trained on", trained, self.verdict),
-            comparison_table("Fights that it was not trained on", list(self.held_out.items()), self.verdict),
-            value_table(self.space, self.point)
-            if self.changes is None
-            else change_table(self.changes, len(self.space)),
+            comparison_table("the fights that it was trained on", trained, self.verdict),
+            comparison_table("fights that it was not trained on", list(self.held_out.items()), self.verdict),
         ]
+        if self.changes is None:
+            tables.append(value_table(self.space, self.point))
+        else:
+            tables += change_tables(self.changes, len(self.space))
         return [table for table in tables if table.rows]
 
     def _repr_html_(self) -> str:

@@ -7,7 +7,7 @@ from microvolve.search.assessment import wording
 from microvolve.search.assessment.comparison import Comparison
 
 BETTER, UNCLEAR, WORSE, FEWER_WINS = "better", "unclear", "worse", "fewer-wins"
-TOLERATED_LOSS = 0.01  # of win rate, for the sake of a gain in fitness
+TOLERATED_LOSS = 0.02  # of win rate: a candidate that won less often must be shown to lose no more than this
 
 _ABOUT_A_CANDIDATE = {
     BETTER: "The champion beats the start.",
@@ -37,7 +37,7 @@ class Verdict:
             return UNCLEAR
         if fitness.value < 0:
             return WORSE
-        return FEWER_WINS if wins.high < 0 and wins.value < -TOLERATED_LOSS else BETTER
+        return FEWER_WINS if wins.value < 0 and wins.low < -TOLERATED_LOSS else BETTER
 
     @property
     def keeps_start(self) -> bool:

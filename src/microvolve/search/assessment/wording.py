@@ -18,6 +18,10 @@ def parts(estimate: Estimate, sign: str = "", scale: float = 1) -> tuple[str, st
     return value, f"{low} to {high}"
 
 
+def mean(estimate: Estimate) -> str:
+    return "{} ({})".format(*parts(estimate))
+
+
 def gain(estimate: Estimate) -> str:
     return "{} ({})".format(*parts(estimate, "+"))
 

@@ -7,13 +7,13 @@ from microvolve.controllers.explanations.stating import Rulebook
 from microvolve.controllers.policy import Policy
 from microvolve.search.assessment import sensitivity, wording
 from microvolve.search.assessment.baselines import BASELINE_GAMES, BASELINES, play_baselines
-from microvolve.search.assessment.comparison import games_for_each
+from microvolve.search.assessment.comparison import Comparison, games_for_each
 from microvolve.search.champion import Allowance
 from microvolve.search.evaluator import Evaluator
 from microvolve.search.progress import Stages
 from microvolve.search.run import Run
 from microvolve.viewer import palette
-from microvolve.viewer.labels import short_name
+from microvolve.viewer.labels import distinct_short_names, short_name
 from microvolve.viewer.pages import render
 from microvolve.viewer.replay import Replay
 from microvolve.viewer.report.curves import fitness_curve, spread_curve
@@ -50,6 +50,7 @@ def report_page(run: Run, evaluator: Evaluator, stages: Stages) -> str:
         short_name=short_name,
         opponents=_opponent_names(evaluator),
         comparison=comparison,
+        trained=_by_pairing(run),
         rivals=rivals,
         rulebook=Rulebook(run.policy, run.policy if run.changes is None else run.start, situations),
         replays=_replays(run),
@@ -73,7 +74,14 @@ def _title(evaluator: Evaluator) -> str:
 
 def _opponent_names(evaluator: Evaluator) -> list[str]:
     opponents = evaluator.opponents or [pairing.theirs for pairing in evaluator.pairings]
-    return list(dict.fromkeys(short_name(each.name) if isinstance(each, Policy) else "itself" for each in opponents))
+    names = dict.fromkeys(each.name if isinstance(each, Policy) else "itself" for each in opponents)
+    return list(distinct_short_names(list(names)).values())
+
+
+def _by_pairing(run: Run) -> list[tuple[str, Comparison]]:
+    rows = run.by_pairing()
+    shown = distinct_short_names(list(dict(rows)))
+    return [(shown[name], comparison) for name, comparison in rows]
 
 
 def _replays(run: Run) -> list[tuple[str, Replay]]:
