@@ -31,7 +31,9 @@ def report(scenario, policy, opponent):
 def champions(options):
     for scenario, opponents in CHAMPIONS.items():
         started = time.perf_counter()
-        run = mv.evolve(scenario, opponents=opponents, seed=1, out=options.out and f"{options.out}/{scenario}")
+        run = mv.evolve(
+            scenario, opponents=opponents, seed=1, held_out=False, out=options.out and f"{options.out}/{scenario}"
+        )
         seconds = time.perf_counter() - started
         print(f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {seconds:.0f} s")
         for opponent in opponents:
@@ -40,12 +42,16 @@ def champions(options):
 
 def paper(options):
     print("evolve vultures-vs-zealots --controller ecsl --optimizer chc --seed 1")
-    report("vultures-vs-zealots", mv.evolve("vultures-vs-zealots", "ecsl", optimizer="chc", seed=1).policy, "guard")
+    report(
+        "vultures-vs-zealots",
+        mv.evolve("vultures-vs-zealots", "ecsl", optimizer="chc", seed=1, held_out=False).policy,
+        "guard",
+    )
 
 
 def bayesian(options):
     print("evolve dragoons-12v12 --controller bayesian --opponent bayesian --seed 1")
-    policy = mv.evolve("dragoons-12v12", "bayesian", "bayesian", seed=1).policy
+    policy = mv.evolve("dragoons-12v12", "bayesian", "bayesian", seed=1, held_out=False).policy
     for name in ("dragoons-12v12", "dragoons-36v36"):
         report(mv.load_scenario(name).but(swap_ends=True), policy, "bayesian")
 

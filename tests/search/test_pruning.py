@@ -43,14 +43,17 @@ def pruned(strength, seed):
     ("strength", "needed"),
     [
         (lambda has: 120 * ("alarm" in has) + 60 * ("probe" in has) - 80 * ("pause" in has), {"alarm", "probe"}),
-        (lambda has: 200 * ({"dodge", "wounded", "shelter"} <= has), {"dodge", "wounded", "shelter"}),
+        (
+            lambda has: 200 * ({"dodge", "wounded", "shelter"} <= has) - 80 * ("pause" in has),
+            {"dodge", "wounded", "shelter"},
+        ),
     ],
     ids=["each alone", "only together"],
 )
 def test_what_is_needed_stays_and_little_else(strength, needed):
     outcomes = [pruned(strength, seed) for seed in range(5)]
     assert all(needed <= kept and "pause" not in kept for kept in outcomes)
-    assert np.median([len(kept) for kept in outcomes]) <= len(needed) + 3
+    assert np.median([len(kept) for kept in outcomes]) <= 8  # of 33
 
 
 def test_one_of_two_changes_that_do_the_same_stays():

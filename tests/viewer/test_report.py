@@ -143,7 +143,7 @@ def test_sensitivity_draws_what_was_played_and_nothing_else(lone_run, visit):
             batch.values[row, column]
             for batch in batches
             if batch.pairing.ours == run.policy
-            for row in batch.fixtures["ours"]
+            for row in batch.schedule["ours"]
             if batch.values[row, column] != run.policy.parameters[name]
         ]
         row, values = page.locator(f'[data-name="{name}"]'), sorted(set(played))
