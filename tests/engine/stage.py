@@ -35,15 +35,15 @@ class Stage:
         self.batch = self.pairing.batch(1, [number])
         self.outcome = self.batch.play(self.match, frames=0)[0]
         self.units = list(self.world.units[: self.world.unit_count])
-        self.bodies, self.minds = (
-            list(private_parts(self.world.units)[part][: len(self.units)]) for part in ("body", "mind")
+        self.bodies, self.minds, self.turrets = (
+            list(private_parts(self.world.units)[part][: len(self.units)]) for part in ("body", "mind", "turret")
         )
         self.squads = [bot_for.python(self.match, side).squad for side in range(2)]
         for number in self.passive:
             kind = self.world.types[self.units[number].type]
             kind.acquisition = 0
             self.units[number].order = HOLD
-            self.minds[number].think_frame = self.minds[number].turret_scan_frame = 10**9
+            self.minds[number].think_frame = self.turrets[number].scan_frame = 10**9
             self.units[number].cooldown = 10**9
         return self
 

@@ -115,15 +115,6 @@ def test_every_edition_of_the_engine_plays_the_same_games(scenario, monkeypatch)
     assert address != step.address
 
 
-@pytest.mark.parametrize("assumptions", [(), (small_fight,)], ids=["general", "small"])
-def test_passing_a_wall_does_not_hide_the_unit_of_its_number(assumptions):
-    ours, theirs = {"type": "marine", "at": [600, 500]}, {"type": "marine", "at": [500, 500]}
-    stage = Stage(two_groups(ours, theirs, map={"walls": [[100, 100, 200, 200]]}, jitter=0))
-    choose_units_to_avoid(stage.game, stage.units[1], NOBODY)
-    check, line = is_clear_ahead.assuming(*assumptions), Line(560, 500, 700, 500)
-    assert [check(stage.game, stage.units[1], line, passed) for passed in (FIRST_WALL, 1, 0)] == [False, False, True]
-
-
 def test_a_reshuffle_never_makes_a_loaded_zergling_wait():
     ours, theirs = {"type": "zergling", "count": 8, "at": [900, 1000]}, {"type": "ultralisk", "at": [1000, 1000]}
     stage, reloading = Stage(two_groups(ours, theirs), passive=[8], players=("attack-closest", "guard")), 0
@@ -135,17 +126,17 @@ def test_a_reshuffle_never_makes_a_loaded_zergling_wait():
     assert reloading > 20
 
 
-def holds(units, unit):
-    return bool(units.words[unit.id // 64] >> unit.id % 64 & 1)
+def holds(units, number):
+    return bool(units.words[number // 64] >> number % 64 & 1)
 
 
 @pytest.mark.parametrize("count", [5, 100])
 def test_each_of_two_units_acts_first_in_half_of_all_games(count):
     stage = Stage(facing("marine", count, "marine", count))
-    turns = np.array([[mind.turn for mind in stage.begin(number).minds] for number in range(400)])
+    turns = np.array([plain(stage.begin(number).game.turns).copy() for number in range(600)])
     firsts = (turns[:, :, None] < turns[:, None, :]).mean(axis=0)
     assert np.abs(firsts[~np.eye(2 * count, dtype=bool)] - 0.5).max() < 0.1
-    assert [turn_of(stage.game, turn) for turn in turns[-1]] == list(range(2 * count))
+    assert [stage.game.shuffled[turn] for turn in turns[-1]] == list(range(2 * count))
 
 
 @pytest.mark.parametrize("name", ["zealot", "ultralisk"])
@@ -196,12 +187,15 @@ def test_no_unit_is_left_out_of_a_stage():
                 assert unit.shot_frame == stage.frame or unit.cooldown == max(cooldown - 1, 0)
                 assert mind.think_frame == 0 or mind.think_frame >= stage.frame
                 assert not mind.attacking or mind.animation_frame > stage.frame
-                assert body.state != MoveState.SLEEPING or (unit.x, unit.y) == (body.goal_x, body.goal_y)
+                assert holds(stage.game.scratch.standing, unit.id) == ((unit.x, unit.y) == (body.goal_x, body.goal_y))
+                if not holds(stage.game.scratch.awake, stage.game.turns[unit.id]):
+                    assert (unit.x, unit.y) == (body.goal_x, body.goal_y) == (body.face_x, body.face_y)
+                    assert (body.state, body.moving) == (MoveState.RESTING, False)
                 assert (body.state == MoveState.FLYING) == unit.flyer
                 commanded = unit.order == MOVE or (unit.order == ATTACK and not mind.self_chosen)
-                assert holds(stage.game.scratch.responsive[unit.side], unit) != commanded
-            called = [state for state in MoveState if holds(stage.game.scratch.by_move_state[state], unit)]
-            assert called == [MoveState.REPLANNING if is_planning.python(body.state) else body.state] * bool(unit.alive)
+                assert holds(stage.game.scratch.responsive[unit.side], unit.id) == (mind.turreted or not commanded)
+            else:
+                assert not holds(stage.game.scratch.awake, stage.game.turns[unit.id])
     assert not all(unit.alive for unit in stage.units)
 
 
@@ -233,7 +227,7 @@ def test_a_unit_that_has_queued_for_long_has_stopped_its_legs():
         stage.step()
         for body, mind, (state, collisions) in zip(stage.bodies, stage.minds, before, strict=True):
             if (
-                state == body.state == MoveState.QUEUEING
+                state == body.state == MoveState.WAITING
                 and FEW_COLLISIONS < collisions < body.collisions
                 and not mind.locked
             ):
@@ -262,6 +256,13 @@ def test_a_command_acts_after_the_latency(latency):
     stage.minds[0].think_frame = 99
     stage.attack(0, 1)
     assert stage.until_shot(0) == 1 + latency
+
+
+@pytest.mark.parametrize(("latency", "frame"), [(0, 1), (1, 1), (2, 2), (7, 7)])
+def test_an_order_shows_on_the_frame_that_it_does_in_a_real_game(latency, frame):
+    stage = Stage([["Marine", 0, 500, 500, 64], ["Overlord", 1, 1600, 500, 0]], latency=latency)
+    stage.move(0, 900, 500)
+    assert stage.until(lambda: stage.units[0].order == MOVE) == frame
 
 
 @pytest.mark.parametrize("player", ["tactician", "ecsl", "bayesian", "nova", "no-overkill"])

@@ -29,6 +29,7 @@ _LINE_BYTES, _LARGE_BYTES = 64, 1024
 # For grids and columns. Every other whole number is a 64-bit `int`, which no valid input can overflow.
 Int8 = Annotated[int, np.dtype(np.int8)]
 Int16 = Annotated[int, np.dtype(np.int16)]
+Int32 = Annotated[int, np.dtype(np.int32)]
 Float32 = Annotated[Any, np.dtype(np.float32)]
 
 

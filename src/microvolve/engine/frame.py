@@ -4,24 +4,22 @@ from microvolve.compiler import compiled, inlined, not_inlined
 from microvolve.engine.combat.attacks import animate_attack
 from microvolve.engine.combat.bullets import move_bullets
 from microvolve.engine.combat.regeneration import regenerate_all
-from microvolve.engine.combat.turrets import run_turret
-from microvolve.engine.geometry import length
-from microvolve.engine.movement.flight import fly
-from microvolve.engine.movement.ground import move_on_ground, note_standing
-from microvolve.engine.movement.states import in_move_state
+from microvolve.engine.combat.turrets import run_turret, swivel
+from microvolve.engine.movement.ground import move_units
+from microvolve.engine.movement.steering import note_standing
 from microvolve.engine.orders.agenda import book, call_actors, summon, think_sooner_if_eager
+from microvolve.engine.orders.arrival import note_arrival
 from microvolve.engine.orders.behaviours import think
-from microvolve.engine.orders.commands import deliver_commands
+from microvolve.engine.orders.commands import advance_commands, deliver_commands
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.private import MoveState, mind_of, mission_of
+from microvolve.engine.state.life_cycle import finish_dying
+from microvolve.engine.state.private import mind_of
 from microvolve.engine.state.views import publish_views
-from microvolve.engine.view.nearby import members, units_in
+from microvolve.engine.view.nearby import units_in
 from microvolve.engine.view.sets import include_only_if
-from microvolve.engine.view.squad import FIGHT
 
 RESHUFFLE_FRAMES = 150
 RESHUFFLE_PHASES = 8
-ARRIVAL_PX = 48
 
 # How a game stands. The first two are also the numbers of the sides.
 FIRST_SIDE_WON, SECOND_SIDE_WON, DRAWN, TIMED_OUT, RUNNING = range(5)
@@ -53,7 +51,11 @@ def _act(game: Game) -> None:
     for unit in call_actors(game):
         mind = mind_of(unit)
         if not unit.alive:
+            if mind.dying:
+                finish_dying(game, unit)
             continue
+        if mind.turreted:
+            swivel(game, unit)
         if frame >= mind.think_frame:
             think(game, unit)
             note_standing(game, unit)
@@ -65,31 +67,21 @@ def _act(game: Game) -> None:
         book(game, unit, 0 if mind.turreted else due)
 
 
-@compiled
-def _note_arrival(game: Game, side: int) -> None:
-    for unit in members(game.world, side):
-        mission = mission_of(unit)
-        if mission.task != FIGHT and length(mission.goal_x - unit.x, mission.goal_y - unit.y) > ARRIVAL_PX:
-            return
-    game.state.totals[side].arrival_frame = game.world.frame
-
-
 @inlined
 def step(game: Game) -> None:
     game.world.frame = game.state.frame = game.world.frame + 1
-    deliver_commands(game)
+    deliver_commands(game)  # those with no latency
     _reload(game)
     if game.world.frame == game.state.reshuffle_frame:
         _reshuffle_order_cycles(game)
     regenerate_all(game)
-    move_on_ground(game)
-    for unit in in_move_state(game, MoveState.FLYING):
-        fly(game, unit)
+    move_units(game)
     _act(game)
     move_bullets(game)
+    advance_commands(game)
     for side in range(2):
         if game.state.totals[side].travellers:
-            _note_arrival(game, side)
+            note_arrival(game, side)
     if game.model.conceals:
         publish_views(game)
 

@@ -45,9 +45,9 @@ def length(dx: int, dy: int) -> int:
 
 
 @compiled
-def rough_length(dx: int, dy: int) -> int:
-    """Within 6.25% of `length`, and cheaper. It serves to compare routes."""
-    return max(abs(dx), abs(dy)) + min(abs(dx), abs(dy)) // 4
+def fine_length(dx: int, dy: int) -> int:
+    """The `length` of a vector of whole pixels, in 256ths."""
+    return length(dx * FINE, dy * FINE)
 
 
 @compiled

@@ -98,7 +98,7 @@ def _with_own_upgrade(unit: UnitSpec, upgrade: UpgradeSpec) -> UnitSpec:
         unit = unit.but(**{field: weapon.model_copy(update=changes)})
     factor = upgrade.speed_factor
     if factor and unit.strides:
-        unit = unit.but(strides=[_hastened(stride, factor) for stride in unit.strides])
+        unit = unit.but(strides=[_hastened(stride, factor) for stride in unit.strides], hastened=True)
     elif factor:
         speed = _hastened(unit.speed, factor)
         unit = unit.but(

@@ -79,8 +79,10 @@ class UnitSpec(Document):
     acceleration: float = 0
     halt_distance: float | None = None  # at top speed, where it is not speed² / (2 acceleration)
     strides: list[float] | None = None  # for a unit that walks: its steps on successive frames
+    hastened: bool = False  # its strides have a speed upgrade
     turn_rate: int
     turret_turn_rate: int = 0
+    turret_course_rate: int = 0  # if less: it keeps up this rate, and points a full turn's rate ahead
     turret_arc: int = 128
     sight: int
     acquisition: int = 0

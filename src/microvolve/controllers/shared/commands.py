@@ -35,7 +35,7 @@ def commanded_target(world: World, squad: Squad, unit: Unit) -> int:
 @compiled
 def is_idle(world: World, squad: Squad, unit: Unit) -> bool:
     """It has no order, and none is on its way."""
-    return unit.order == GUARD and since_command(world, squad, unit) > world.latency
+    return unit.order == GUARD and since_command(world, squad, unit) >= max(world.latency, 1)
 
 
 @compiled

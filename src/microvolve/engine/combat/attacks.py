@@ -7,29 +7,17 @@ from microvolve.engine.combat.damage import hit
 from microvolve.engine.combat.weapons import weapon_against, weapon_of
 from microvolve.engine.geometry import angle_between, bearing, gap
 from microvolve.engine.model.unit_types import MELEE
-from microvolve.engine.movement.states import set_move_state
-from microvolve.engine.orders.commands import unlock
+from microvolve.engine.movement.steering import break_stride
+from microvolve.engine.orders.commands import unlock, unlock_turret
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.private import MoveState, body_of, mind_of
+from microvolve.engine.state.private import mind_of, turret_of
 from microvolve.engine.view.sets import include
 from microvolve.engine.view.world import NOBODY, Unit
 
 COOLDOWN_EARLY, COOLDOWN_LATE = -1, 2
-STANCE_CHECK_FRAMES = 11
 
 # Why a unit did or did not fire.
 FIRED, NOT_READY, OUT_OF_RANGE, TURNING = range(4)
-
-
-@compiled
-def _kept_stance(game: Game, unit: Unit, ready: int) -> bool:
-    """Between attacks a unit looks now and then for its target, and lowers its weapon if that has died."""
-    mind = mind_of(unit)
-    first_check = unit.shot_frame + ready
-    if mind.target_lost_frame < unit.shot_frame:
-        return mind.in_stance
-    wait = max(first_check - mind.target_lost_frame, (first_check - mind.target_lost_frame) % STANCE_CHECK_FRAMES)
-    return mind.in_stance and mind.target_lost_frame + wait >= mind.retarget_frame
 
 
 @compiled
@@ -45,13 +33,11 @@ def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
     stacked = unit.x == target.x and unit.y == target.y
     if not stacked and angle_between(heading, bearing(unit, target)) > weapon.attack_angle:
         return TURNING
-    ready = weapon.again.ready if mind.repeating else weapon.first.ready
-    mind.repeating = _kept_stance(game, unit, ready) and mind.air_attack == target.flyer
+    mind.repeating = mind.in_stance and mind.air_attack == target.flyer
     mind.attacking = mind.in_stance = True
     mind.air_attack, mind.strikes_made = target.flyer, 0
-    body_of(unit).striding = False
-    if body_of(unit).state == MoveState.CRUISING:
-        set_move_state(game, unit, MoveState.FOLLOWING)
+    if not mind.turreted:
+        break_stride(game, unit)
     unit.cooldown = weapon.cooldown + draw(game.state.chance, COOLDOWN_EARLY, COOLDOWN_LATE)
     include(game.scratch.reloading, unit.id)
     unit.shot_frame = mind.animation_frame = game.world.frame
@@ -65,7 +51,7 @@ def _strike(game: Game, unit: Unit, first: int, count: int) -> None:
     mind, kind = mind_of(unit), game.world.types[unit.type]
     target_id, heading = unit.target, unit.heading
     if mind.turreted:
-        target_id, heading = mind.turret_target, mind.turret_heading
+        target_id, heading = turret_of(unit).target, turret_of(unit).heading
     if target_id == NOBODY or game.world.units[target_id].flyer != mind.air_attack:
         return
     target, weapon = game.world.units[target_id], weapon_of(kind, mind.air_attack)
@@ -83,7 +69,7 @@ def animate_attack(game: Game, unit: Unit) -> None:
     animation = weapon.again if mind.repeating else weapon.first
     elapsed = game.world.frame - unit.shot_frame
     if elapsed == animation.lock_from:
-        mind.locked = not mind.turreted  # a turret's animation does not hold the hull
+        mind.locked, turret_of(unit).locked = not mind.turreted, mind.turreted
     if mind.strikes_made < animation.strike_count and elapsed == animation.strikes[mind.strikes_made]:
         count = weapon.hits if animation.strike_count == 1 else 1
         _strike(game, unit, mind.strikes_made, count)
@@ -95,3 +81,5 @@ def animate_attack(game: Game, unit: Unit) -> None:
     mind.animation_frame = unit.shot_frame + upcoming
     if elapsed == animation.lock_until and mind.locked:
         unlock(game, unit)
+    elif elapsed == animation.lock_until and mind.turreted:
+        unlock_turret(unit)

@@ -9,7 +9,7 @@ from microvolve.engine.model.unit_types import BOUNCING, FINE, FLAME, NO_SPLASH,
 from microvolve.engine.movement.steering import turn_too_sharp
 from microvolve.engine.state.game import Bullet, Game
 from microvolve.engine.view.nearby import near
-from microvolve.engine.view.world import AIR_UNITS, GROUND_UNITS, NOBODY, Unit
+from microvolve.engine.view.world import AIR_UNITS, ALL_UNITS, GROUND_UNITS, NOBODY, Unit
 
 MISS_ODDS = 256
 MISS_SHORT_PX = 30
@@ -25,18 +25,12 @@ def _impact_point(shooter: Unit, target: Unit) -> tuple[int, int]:
     half_width, half_height = (width - width // 4 * 2) // 2, (height - height // 4 * 2) // 2
     x, y = target.left + width // 4 + half_width, target.top + height // 4 + half_height
     dx, dy = shooter.x - x, shooter.y - y
-    share = 1 / max(abs(dx) / half_width, abs(dy) / half_height, 1.0)
-    return x + round(dx * share), y + round(dy * share)
-
-
-@compiled
-def _flight_frames(weapon: Weapon, fine_distance: int) -> int:
-    frames, speed = -1, 0
-    while frames < 0 or (fine_distance > 0 and frames < weapon.bullet_lifetime):
-        speed = min(speed + weapon.fine_bullet_acceleration, weapon.fine_bullet_speed)
-        fine_distance -= speed
-        frames += 1
-    return frames
+    half_width, half_height = half_width + (dx > 0) * (width % 2), half_height + (dy > 0) * (height % 2)
+    if abs(dy) > half_height:
+        dx, dy = int(dx * half_height / abs(dy)), half_height if dy > 0 else -half_height
+    if abs(dx) > half_width:
+        dx, dy = half_width if dx > 0 else -half_width, int(dy * half_width / abs(dx))
+    return x + dx, y + dy
 
 
 @compiled
@@ -66,42 +60,43 @@ def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -
         return
     dx, dy = along(heading, weapon.launch_forward)
     bullet.fine_x, bullet.fine_y = (shooter.x + dx) * FINE, (shooter.y + dy) * FINE
-    if weapon.delivery == THROWN:
-        bullet.land_frame += _flight_frames(weapon, length(x * FINE - bullet.fine_x, y * FINE - bullet.fine_y))
-        return
-    bullet.flying, bullet.last_victim = True, NOBODY
+    bullet.flying, bullet.turning, bullet.last_victim = True, True, NOBODY
     bullet.land_frame += weapon.bullet_lifetime
     bullet.course = heading + (weapon.launch_angle if number % 2 else -weapon.launch_angle)
     bullet.fine_speed, bullet.turn_rate = 0, weapon.bullet_turn_rate
 
 
 @compiled
-def _home(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
-    """Fly one frame after the target. Return whether the bullet has reached it."""
+def _fly(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
+    """Fly one frame, after the target unless the bullet was thrown. Return whether it has arrived."""
     target = game.world.units[bullet.target]
-    if target.alive and not bullet.missed:
+    if target.alive and not bullet.missed and weapon.delivery != THROWN:
+        bullet.turning |= (bullet.aim_x != target.x) | (bullet.aim_y != target.y)
         bullet.aim_x, bullet.aim_y = target.x, target.y
-    dx, dy = bullet.aim_x * FINE - bullet.fine_x, bullet.aim_y * FINE - bullet.fine_y
-    wanted, remaining = direction(dx, dy), length(dx, dy)
+    dx, dy = bullet.aim_x - bullet.fine_x // FINE, bullet.aim_y - bullet.fine_y // FINE
+    if dx | dy == 0:
+        return True
+    wanted = direction(dx, dy)
     bullet.course = turned(bullet.course, wanted, bullet.turn_rate // 2)
-    angle = angle_between(bullet.course, wanted)
-    if turn_too_sharp(angle, bullet.turn_rate, bullet.fine_speed, remaining // FINE):
+    if turn_too_sharp(angle_between(bullet.course, wanted), bullet.turn_rate, bullet.fine_speed, length(dx, dy)):
         bullet.fine_speed = max(bullet.fine_speed - weapon.fine_bullet_acceleration, 0)
     else:
         bullet.fine_speed = min(bullet.fine_speed + weapon.fine_bullet_acceleration, weapon.fine_bullet_speed)
-    bullet.turn_rate += 1
-    arrived = bullet.fine_speed >= remaining
-    if not arrived:
+    bullet.turn_rate += bullet.turning
+    bullet.turning &= bullet.course != wanted
+    dx, dy = bullet.aim_x * FINE - bullet.fine_x, bullet.aim_y * FINE - bullet.fine_y
+    if bullet.fine_speed < length(dx, dy):
         dx, dy = along(bullet.course, bullet.fine_speed)
     bullet.fine_x += dx
     bullet.fine_y += dy
-    return arrived
+    return (bullet.fine_x // FINE == bullet.aim_x) & (bullet.fine_y // FINE == bullet.aim_y)
 
 
 @compiled
 def _splash(game: Game, bullet: Bullet, weapon: Weapon) -> None:
-    area = square(bullet.aim_x, bullet.aim_y, weapon.splash_outer + 1)
-    for victim in near(game.world, AIR_UNITS if bullet.air else GROUND_UNITS, area):
+    area = square(bullet.aim_x, bullet.aim_y, weapon.splash_outer)
+    layer = ALL_UNITS if weapon.splashes_both_layers else AIR_UNITS if bullet.air else GROUND_UNITS
+    for victim in near(game.world, layer, area):
         if victim.id == bullet.shooter or (victim.side == bullet.side and weapon.splash != SPLASH_ALL):
             continue
         distance = gap_to_point(victim, bullet.aim_x, bullet.aim_y)
@@ -136,7 +131,7 @@ def _advance(game: Game, bullet: Bullet) -> bool:
     if not (due or bullet.flying):
         return True
     weapon = weapon_of(world.types[bullet.weapon_type], bullet.air)
-    if bullet.flying and not _home(game, bullet, weapon) and not due:
+    if bullet.flying and not _fly(game, bullet, weapon) and not due:
         return True
     if weapon.splash != NO_SPLASH:
         _splash(game, bullet, weapon)

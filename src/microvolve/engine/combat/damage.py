@@ -8,11 +8,11 @@ from microvolve.engine.geometry import Box, along, bearing
 from microvolve.engine.model.unit_types import FINE, FIXED, Weapon
 from microvolve.engine.orders.commands import give_order
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.life_cycle import remove
-from microvolve.engine.state.private import mind_of
+from microvolve.engine.state.life_cycle import kill
+from microvolve.engine.state.private import mind_of, turret_of
 from microvolve.engine.view.nearby import overlapping
 from microvolve.engine.view.sets import include
-from microvolve.engine.view.world import GUARD, MOVE, NOBODY, Unit
+from microvolve.engine.view.world import GUARD, MOVE, NOBODY, PATROL, Unit
 
 EARSHOT_PX = 96
 FLIGHT_PX = 192
@@ -35,7 +35,7 @@ def _note_attacker(game: Game, unit: Unit, attacker: Unit) -> None:
             within_reach(game, unit, earlier) or not within_reach(game, unit, attacker)
         ):
             return
-    mind.attacker = attacker.id
+    mind.attacker = turret_of(unit).attacker = attacker.id
 
 
 @compiled
@@ -43,7 +43,7 @@ def _call_for_help(game: Game, victim: Unit, attacker: Unit) -> None:
     world = game.world
     kind = world.types[victim.type]
     fights_back = can_attack(world, victim, attacker) and not kind.worker
-    if not fights_back and victim.order == GUARD and kind.movement != FIXED:
+    if not fights_back and (victim.order == GUARD or victim.order == PATROL) and kind.movement != FIXED:
         dx, dy = along(bearing(attacker, victim), FLIGHT_PX)
         give_order(game, victim, MOVE, NOBODY, victim.x + dx, victim.y + dy)
     for friend in overlapping(world, game.scratch.responsive[victim.side], earshot(victim.x, victim.y)):
@@ -72,4 +72,4 @@ def hit(game: Game, attacker_id: int, victim: Unit, weapon: Weapon, divisor: int
     if show_health(game, victim):
         include(game.scratch.regenerating, victim.id)
     if mind.fine_hp == 0:
-        remove(game, victim)
+        kill(game, victim)

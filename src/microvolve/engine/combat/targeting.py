@@ -16,6 +16,7 @@ THREAT, DISTANT_THREAT, HARMLESS, UNARMED, INERT, NO_TARGET = range(6)
 
 # Ways of choosing within a class. Nothing can attack a turret itself, so it sees no threats.
 NEAREST, ANY, BY_TURRET = range(3)
+MAX_RIVALS = 16
 
 
 @compiled
@@ -47,22 +48,34 @@ def within_reach(game: Game, unit: Unit, target: Unit) -> bool:
 
 
 @compiled
-def acquire(game: Game, unit: Unit, manner: int) -> int:
-    """An enemy of the best class in acquisition range, or NOBODY."""
+def _choose(game: Game, unit: Unit, manner: int, before_x: int) -> tuple[int, int, int]:
+    """Of the enemies whose boxes begin left of `before_x`: the choice, its class, and how many are of that class."""
     world = game.world
     radius = world.types[unit.type].acquisition
     best, best_class, best_distance, rivals = NOBODY, NO_TARGET, 0, 0
     for enemy in near(world, prey_for(world.types[unit.type], 1 - unit.side), widened(box_of(unit), radius + 1)):
-        weapon, distance = weapon_against(world, unit, enemy), gap(unit, enemy)
-        if distance > radius or (weapon.min_range > 0 and distance <= weapon.min_range):
+        least, distance = weapon_against(world, unit, enemy).min_range, gap(unit, enemy)
+        if distance > radius or enemy.left >= before_x or (least > 0 and distance <= least and manner != ANY):
             continue
         rank = max(target_class(world, unit, enemy), HARMLESS if manner == BY_TURRET else THREAT)
         if rank > best_class:
             continue
         rivals = rivals + 1 if rank == best_class else 1
-        distance = length(enemy.x - unit.x, enemy.y - unit.y)
+        distance = length(enemy.x - unit.x, enemy.y - unit.y) * world.width + enemy.left  # ties go to the leftmost
         if rivals == 1 or (draw(game.state.chance, 1, rivals) == 1 if manner == ANY else distance < best_distance):
             best, best_class, best_distance = enemy.id, rank, distance
+    return best, best_class, rivals
+
+
+@compiled
+def acquire(game: Game, unit: Unit, manner: int) -> int:
+    """An enemy of the best class in acquisition range, or NOBODY. Only the leftmost MAX_RIVALS of a class count."""
+    best, best_class, rivals = _choose(game, unit, manner, game.world.width)
+    while rivals > MAX_RIVALS:
+        other, its_class, rivals = _choose(game, unit, manner, game.world.units[best].left)
+        if rivals < MAX_RIVALS or its_class != best_class:
+            break
+        best = other
     return best
 
 

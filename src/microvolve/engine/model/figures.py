@@ -1,5 +1,6 @@
 """Translating a unit's checked figures into the engine's record."""
 
+from itertools import cycle, islice
 from typing import Any
 
 from microvolve.compiler import plain
@@ -16,6 +17,8 @@ from microvolve.engine.model.unit_types import (
 )
 from microvolve.scenario.specs import DAMAGE_TYPES, DELIVERIES, SIZES, AnimationSpec, UnitSpec, WeaponSpec
 
+SLIDE_STRIDES = 32  # a walker slides at the mean of this many, which the game doubles for one with a speed upgrade
+
 
 def fill_type(kind: UnitType, spec: UnitSpec) -> None:
     copy_fields(spec, kind, "bwapi_id hp shields armor shield_armor flyer worker building regenerates eager")
@@ -30,9 +33,12 @@ def fill_type(kind: UnitType, spec: UnitSpec) -> None:
         kind.fine_halt_distance = kind.fine_speed**2 // kind.fine_acceleration // 2
     strides = [_fine(stride) for stride in spec.strides] if spec.strides else [kind.fine_speed]
     kind.stride_count = len(strides)
+    kind.fine_slide_speed = sum(islice(cycle(strides), SLIDE_STRIDES)) * (2 if spec.hastened else 1) // SLIDE_STRIDES
+    kind.turret_course_rate = spec.turret_course_rate or spec.turret_turn_rate
     plain(kind.fine_strides)[: len(strides)] = strides
     for field, weapon in spec.weapons.items():
         _fill_weapon(getattr(kind, field), weapon, cancellable=not spec.turret_turn_rate)
+        getattr(kind, field).splashes_both_layers = spec.ground_weapon == spec.air_weapon
 
 
 def _fine(pixels: float) -> int:

@@ -49,6 +49,7 @@ class Weapon(Record):
     delivery: int
     delay: int  # frames from strike to damage, when nothing flies
     splash: int
+    splashes_both_layers: bool  # it is the one weapon for the air and the ground
     splash_inner: int
     splash_middle: int
     splash_outer: int
@@ -82,12 +83,14 @@ class UnitType(Record, size=TYPE_BYTES):
     down: int
     movement: int
     fine_speed: int
+    fine_slide_speed: int  # of a walker that edges round another unit
     fine_acceleration: int
     fine_halt_distance: int
     turn_rate: int
     fine_strides: Annotated[Array[int], MAX_STRIDES]
     stride_count: int
     turret_turn_rate: int  # 0 without a turret
+    turret_course_rate: int
     turret_arc: int  # how far the turret can point from the hull
     sight: int
     acquisition: int

@@ -14,14 +14,12 @@ from microvolve.engine.geometry import (
 )
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.steering import (
-    CREEP_SPEED,
     Step,
     aim_at,
     at_goal,
     next_step,
     roaming_area,
     take_step,
-    wanted_course,
 )
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mind_of
@@ -59,16 +57,15 @@ def _drift(game: Game, unit: Unit, crowd: int) -> tuple[int, int]:
 @compiled
 def fly(game: Game, unit: Unit) -> None:
     body = body_of(unit)
-    fine_x, fine_y, speed, course, wanted = next_step(game, unit, wanted_course(unit, body))
-    if at_goal(unit, body):
-        body.braking &= unit.fine_speed >= CREEP_SPEED
-    crowd = 1 if mind_of(unit).locked else _flyers_in_cell(game, unit)
+    fine_x, fine_y, speed, course = next_step(game, unit)
+    cell, locked = (unit.x // DRIFT_CELL_PX, unit.y // DRIFT_CELL_PX), mind_of(unit).locked
+    crowd = 1 if locked else _flyers_in_cell(game, unit)
     if crowd > 1:
         dx, dy = _drift(game, unit, crowd)
         fine_x, fine_y = fine_x + dx, fine_y + dy
-    else:
-        body.drift_frames = 0
     x, y = nearest_in(roaming_area(game, unit), fine_x // FINE, fine_y // FINE)
-    take_step(game, unit, Step(x * FINE + fine_x % FINE, y * FINE + fine_y % FINE, speed, course, wanted))
+    take_step(game, unit, Step(x * FINE + fine_x % FINE, y * FINE + fine_y % FINE, speed, course))
+    if cell != (x // DRIFT_CELL_PX, y // DRIFT_CELL_PX) or (crowd == 1 and not locked):
+        body.drift_frames = 0
     if crowd > 1 and max(abs(body.goal_x - x), abs(body.goal_y - y)) < CLOSE_ENOUGH_PX:
         aim_at(body, x, y)

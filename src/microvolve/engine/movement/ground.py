@@ -1,80 +1,92 @@
-"""Moving all ground units, one state at a time, so that the processor need not guess each unit's state.
-
-A unit that passes to a state further down this file goes on in the same frame. One that passes to a state further up
-waits for the next. The order is therefore part of the rules.
-"""
+"""Moving every unit that is not asleep, one after another, each through as many states as the frame takes."""
 
 from microvolve.compiler import inlined, not_inlined
-from microvolve.engine.movement.crowds import is_jammed, keep_queueing, respond_to_blocker, slide, wait_for_room
-from microvolve.engine.movement.cruising import cruise
-from microvolve.engine.movement.states import change_move_state, in_move_state
-from microvolve.engine.movement.steering import at_goal
-from microvolve.engine.movement.walking import face_waypoint, follow, hesitate, replan, rest, retry
+from microvolve.engine.movement.crowds import back_off, respond_to_blocker, slide, wait_for_room
+from microvolve.engine.movement.flight import fly
+from microvolve.engine.movement.scraping import scrape_wall, slide_along_wall
+from microvolve.engine.movement.steering import at_goal, note_standing, pick_stride
+from microvolve.engine.movement.walking import (
+    arrive,
+    avoid_movers,
+    face_waypoint,
+    follow,
+    hesitate,
+    lose_way,
+    replan,
+    rest,
+    resume,
+    retry,
+    turn_back,
+)
+from microvolve.engine.orders.agenda import in_turn
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import MoveState, body_of
-from microvolve.engine.view.sets import include_only_if
-from microvolve.engine.view.world import Unit
+from microvolve.engine.view.world import NOBODY, Unit
 
 
 @inlined
-def note_standing(game: Game, unit: Unit) -> None:
+def _keeps_route(unit: Unit, obstructed: bool) -> bool:
+    """If an order has stopped the unit or changed its goal, pass to the state that deals with that."""
     body = body_of(unit)
-    include_only_if(game.state.standing, unit.id, at_goal(unit, body) | is_jammed(body))
+    if at_goal(unit, body) | body.braking:
+        body.state = MoveState.ARRIVED
+    elif not body.route_stale:
+        return True
+    elif obstructed:
+        body.collisions += body.state != MoveState.BLOCKED  # the other states count the frame first
+        body.state = MoveState.TURNING_BACK
+    else:
+        body.state, body.blocker = MoveState.REPLANNING, NOBODY
+    return False
 
 
 @inlined
-def _pass_on(game: Game, unit: Unit, present: MoveState, state: MoveState) -> None:
-    """For the states in which a unit can start or stop being in the way of routes."""
-    change_move_state(game, unit, present, state)
-    note_standing(game, unit)
+def _run_state(game: Game, unit: Unit) -> bool:
+    """Return whether the unit's next state runs on this frame too."""
+    body = body_of(unit)
+    state = body.state
+    if state == MoveState.FOLLOWING:
+        return not _keeps_route(unit, False) or follow(game, unit)
+    if state == MoveState.WAITING:
+        return not _keeps_route(unit, True) or wait_for_room(game, unit)
+    if state == MoveState.RESTING:
+        return rest(game, unit)
+    if state == MoveState.BLOCKED:
+        return not _keeps_route(unit, True) or respond_to_blocker(game, unit)
+    if state == MoveState.SLIDING:
+        return not _keeps_route(unit, True) or slide(game, unit)
+    if state == MoveState.FACING:
+        return not _keeps_route(unit, False) or face_waypoint(game, unit)
+    if state == MoveState.DELAYED:
+        return not _keeps_route(unit, False) or hesitate(body)
+    if state == MoveState.SCRAPING:
+        return not _keeps_route(unit, True) or scrape_wall(game, unit)
+    if state == MoveState.WALL_SLIDING:
+        return not _keeps_route(unit, True) or slide_along_wall(game, unit)
+    if state == MoveState.ARRIVED:
+        return arrive(unit)
+    if state == MoveState.REPLANNING:
+        return replan(game, unit)
+    if state == MoveState.TURNING_BACK:
+        return turn_back(game, unit)
+    if state == MoveState.AVOIDING_MOVERS:
+        return avoid_movers(game, unit)
+    if state == MoveState.BACKING_OFF:
+        return back_off(unit)
+    if state == MoveState.RESUMING:
+        return resume(game, unit)
+    if state == MoveState.LOST:
+        return lose_way(unit)
+    if state == MoveState.RETRYING:
+        return retry(game, unit)
+    fly(game, unit)
+    return False
 
 
 @not_inlined
-def _cruise(game: Game) -> None:
-    for unit in in_move_state(game, MoveState.CRUISING):
-        state = cruise(game, unit)
-        if state != MoveState.CRUISING:
-            change_move_state(game, unit, MoveState.CRUISING, state)
-
-
-@inlined
-def _set_out(game: Game) -> None:
-    for unit in in_move_state(game, MoveState.RETRYING):
-        _pass_on(game, unit, MoveState.RETRYING, retry(game, unit))
-    for unit in in_move_state(game, MoveState.RESTING):
-        _pass_on(game, unit, MoveState.RESTING, rest(game, unit))
-    for unit in in_move_state(game, MoveState.DELAYED):
-        change_move_state(game, unit, MoveState.DELAYED, hesitate(game, unit))
-    for unit in in_move_state(game, MoveState.FACING):
-        change_move_state(game, unit, MoveState.FACING, face_waypoint(game, unit))
-    for unit in in_move_state(game, MoveState.REPLANNING):
-        _pass_on(game, unit, MoveState.REPLANNING, replan(game, unit))
-
-
-@not_inlined
-def _steer(game: Game) -> None:
-    for unit in in_move_state(game, MoveState.FOLLOWING):
-        state = follow(game, unit)
-        change_move_state(game, unit, MoveState.FOLLOWING, state)
-        if state == MoveState.RESTING:
-            note_standing(game, unit)
-
-
-@inlined
-def _jostle(game: Game) -> None:
-    for unit in in_move_state(game, MoveState.SLIDING):
-        _pass_on(game, unit, MoveState.SLIDING, slide(game, unit))
-    for unit in in_move_state(game, MoveState.QUEUEING):
-        change_move_state(game, unit, MoveState.QUEUEING, keep_queueing(game, unit))
-    for unit in in_move_state(game, MoveState.WAITING):
-        _pass_on(game, unit, MoveState.WAITING, wait_for_room(game, unit))
-    for unit in in_move_state(game, MoveState.BLOCKED):
-        _pass_on(game, unit, MoveState.BLOCKED, respond_to_blocker(game, unit))
-
-
-@inlined
-def move_on_ground(game: Game) -> None:
-    _cruise(game)
-    _set_out(game)
-    _steer(game)
-    _jostle(game)
+def move_units(game: Game) -> None:
+    for unit in in_turn(game, game.scratch.awake):
+        while _run_state(game, unit):
+            pass
+        pick_stride(game, unit)
+        note_standing(game, unit)

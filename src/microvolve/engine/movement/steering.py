@@ -9,21 +9,23 @@ from microvolve.engine.geometry import (
     along,
     angle_between,
     as_box,
-    clamp,
     direction,
     length,
     nearest_in,
     turned,
 )
 from microvolve.engine.model.unit_types import FINE, GLIDES, WALKS, UnitType
-from microvolve.engine.movement.states import has_route, is_obstructed, is_planning, set_move_state, wake_if
+from microvolve.engine.movement.states import wake
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.private import Body, MoveState, body_of, mind_of
+from microvolve.engine.state.private import Body, body_of, mind_of
+from microvolve.engine.view.sets import include_only_if
 from microvolve.engine.view.spatial_index import relocate
 from microvolve.engine.view.world import NOBODY, Unit
 
 CREEP_SPEED = 192  # a glider that has arrived stops dead below this, in 256ths of a pixel
 WIDE_TURN_PX = 32
+LEAD_HALTS = 3
+CHASE_FRAMES = 15  # for this long after a unit stops or takes a new goal, it does not follow its target
 
 
 class Step(NamedTuple):
@@ -33,12 +35,16 @@ class Step(NamedTuple):
     fine_y: int
     fine_speed: int
     course: int
-    wanted: int  # the direction that it is turning to
 
 
 @compiled
 def at_goal(unit: Unit, body: Body) -> bool:
     return (unit.x == body.goal_x) & (unit.y == body.goal_y)
+
+
+@inlined
+def note_standing(game: Game, unit: Unit) -> None:
+    include_only_if(game.scratch.standing, unit.id, at_goal(unit, body_of(unit)))
 
 
 @compiled
@@ -74,45 +80,32 @@ def aim_at(body: Body, x: int, y: int) -> None:
 @compiled
 def face(game: Game, unit: Unit, x: int, y: int) -> None:
     body = body_of(unit)
-    wake_if(game, unit, (x != body.face_x) | (y != body.face_y))
     body.face_x, body.face_y = x, y
-
-
-@inlined
-def _drop_route(game: Game, unit: Unit) -> None:
-    """Have a ground unit plan afresh. Orders run after movement, so it does that on the next frame."""
-    body = body_of(unit)
-    state, obstructed = body.state, is_obstructed(body.state)
-    planning = state if is_planning(state) else MoveState.TURNING_BACK if obstructed else MoveState.REPLANNING
-    body.blocker = body.blocker if obstructed else NOBODY
-    set_move_state(game, unit, MoveState.RESTING if (not has_route(state)) | at_goal(unit, body) else planning)
+    wake(game, unit)
 
 
 @compiled
 def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
-    """The goal that a unit has already changes nothing, except that a chaser plans afresh."""
+    """Send the unit to a point, or to another unit that is there. The goal that it has already changes nothing."""
     body = body_of(unit)
-    moved = (x != body.goal_x) | (y != body.goal_y)
-    if goal_unit == NOBODY and not moved:
+    if x == body.goal_x and y == body.goal_y and (goal_unit == NOBODY or goal_unit == body.goal_unit):
         return
-    if moved | (goal_unit != body.goal_unit):
-        body.braking = body.stuck = False
-    aim_at(body, *nearest_in(roaming_area(game, unit), x, y))
-    body.goal_unit, body.goal_frame, body.futile_plans = goal_unit, game.world.frame, 0
-    if not unit.flyer:
-        _drop_route(game, unit)
+    body.route_stale, body.stuck, body.chase_frame = True, False, game.world.frame + CHASE_FRAMES
+    x, y = nearest_in(roaming_area(game, unit), x, y)
+    if x != body.goal_x or y != body.goal_y or goal_unit != NOBODY:
+        aim_at(body, x, y)
+        body.goal_unit, body.braking, body.turning, body.futile_plans = goal_unit, False, True, 0
+        wake(game, unit)
 
 
 @compiled
 def stop(game: Game, unit: Unit) -> None:
     """Make the goal the nearest place at which the unit can halt."""
     body, kind = body_of(unit), game.world.types[unit.type]
-    body.goal_frame = game.world.frame
+    body.chase_frame = game.world.frame + CHASE_FRAMES
     if body.braking:
         return
-    body.passing = False
-    body.goal_unit = NOBODY
-    set_move_state(game, unit, MoveState.RESTING if has_route(body.state) else body.state)
+    body.passing, body.goal_unit = False, NOBODY
     aim_at(body, unit.x, unit.y)
     if body.moving and kind.movement == GLIDES:
         dx, dy = along(unit.course, halt_distance(kind, unit.fine_speed))
@@ -121,8 +114,34 @@ def stop(game: Game, unit: Unit) -> None:
         body.braking = not at_goal(unit, body)
 
 
+@compiled
+def stop_dead(game: Game, unit: Unit) -> None:
+    """For a unit that is stopped in the stage of movement, before the game has counted this frame off its timers."""
+    body = body_of(unit)
+    unit.fine_speed, body.braking = 0, False
+    stop(game, unit)
+    body.chase_frame -= 1
+
+
+@compiled
+def set_in_motion(game: Game, unit: Unit, course: int, fine_speed: int) -> None:
+    """For a unit that joins the game while it is already moving."""
+    body = body_of(unit)
+    unit.course, unit.fine_speed = course, min(fine_speed, game.world.types[unit.type].fine_speed)
+    body.moving = body.striding = True
+    wake(game, unit)
+
+
+@compiled
+def point_ahead_of(game: Game, unit: Unit, other: Unit) -> tuple[int, int]:
+    """Where a unit aims to catch one that is moving. Only a glider, which has to brake, aims ahead of it."""
+    dx, dy = along(other.course, LEAD_HALTS * halt_distance(game.world.types[unit.type], unit.fine_speed))
+    return other.x + dx // FINE, other.y + dy // FINE
+
+
 @inlined
 def wanted_course(unit: Unit, body: Body) -> int:
+    """The direction of the waypoint, or from on top of that, of what the unit is to face."""
     dx, dy = body.waypoint_x - unit.x, body.waypoint_y - unit.y
     if dx | dy == 0:
         dx, dy = body.face_x - unit.x, body.face_y - unit.y
@@ -132,45 +151,74 @@ def wanted_course(unit: Unit, body: Body) -> int:
 
 
 @inlined
-def faces_waypoint(unit: Unit) -> bool:
-    return (unit.course == body_of(unit).wanted) & (unit.heading == body_of(unit).wanted)
+def next_course(unit: Unit, kind: UnitType, wanted: int) -> int:
+    """A glider's course turns half as fast as its heading."""
+    return turned(unit.course, wanted, kind.turn_rate // 2 if kind.movement == GLIDES else kind.turn_rate)
 
 
 @inlined
-def _gliding_speed(unit: Unit, body: Body, kind: UnitType, angle_left: int, fine_remaining: int) -> int:
+def _fine_remaining(body: Body) -> int:
+    return length(body.waypoint_x * FINE - body.fine_x, body.waypoint_y * FINE - body.fine_y)
+
+
+@inlined
+def gliding_speed(unit: Unit, body: Body, kind: UnitType, course: int) -> int:
     speed = unit.fine_speed
     if at_goal(unit, body) and speed < CREEP_SPEED:
         return 0
-    arriving = not body.passing and halt_distance(kind, speed) >= fine_remaining
-    if arriving or turn_too_sharp(angle_left, kind.turn_rate, speed, fine_remaining // FINE):
+    distance = length(body.waypoint_x - unit.x, body.waypoint_y - unit.y)
+    arriving = not body.passing and halt_distance(kind, speed) >= _fine_remaining(body)
+    if arriving or turn_too_sharp(angle_between(course, body.wanted), kind.turn_rate, speed, distance):
         return max(speed - kind.fine_acceleration, 0)
-    return clamp(speed + kind.fine_acceleration, 0, kind.fine_speed)
+    return min(speed + kind.fine_acceleration, kind.fine_speed)
 
 
 @inlined
-def next_step(game: Game, unit: Unit, wanted: int) -> Step:
-    """`wanted` is the `wanted_course`, which a unit that has a route keeps in its body."""
+def _is_pivoting(unit: Unit, body: Body) -> bool:
+    """Whether a walker must stand and turn."""
+    return body.moving and body.turning and angle_between(unit.heading, body.wanted) >= EIGHTH_TURN
+
+
+@inlined
+def _legs_busy(unit: Unit) -> bool:
+    mind = mind_of(unit)
+    return mind.attacking and not mind.turreted
+
+
+@inlined
+def step_along(body: Body, course: int, fine_speed: int) -> Step:
+    """A step that would pass the waypoint ends on it, whatever its direction."""
+    if fine_speed > 0 and fine_speed >= _fine_remaining(body):
+        return Step(body.waypoint_x * FINE, body.waypoint_y * FINE, fine_speed, course)
+    dx, dy = along(course, fine_speed)
+    return Step(body.fine_x + dx, body.fine_y + dy, fine_speed, course)
+
+
+@inlined
+def next_step(game: Game, unit: Unit) -> Step:
+    """Aim at the waypoint, and return the step that follows. Nothing but the aim changes until the step is taken."""
     body, kind = body_of(unit), game.world.types[unit.type]
-    remaining = length(body.waypoint_x * FINE - body.fine_x, body.waypoint_y * FINE - body.fine_y)
+    body.wanted = wanted_course(unit, body)
+    course = next_course(unit, kind, body.wanted)
     if kind.movement == GLIDES:
-        course = turned(unit.course, wanted, (kind.turn_rate + 1) // 2)
-        speed = _gliding_speed(unit, body, kind, angle_between(course, wanted), remaining)
+        speed = gliding_speed(unit, body, kind, course)
+        if at_goal(unit, body):
+            return Step(body.fine_x, body.fine_y, speed, course)
+    elif at_goal(unit, body) or _is_pivoting(unit, body) or (not body.moving and _legs_busy(unit)):
+        return Step(body.fine_x, body.fine_y, 0, course)
     else:
-        course = turned(unit.course, wanted, kind.turn_rate)
-        speed = unit.fine_speed if angle_between(unit.heading, wanted) < EIGHTH_TURN else 0
-    if speed == 0 or at_goal(unit, body):
-        return Step(body.fine_x, body.fine_y, speed, course, wanted)
-    if speed >= remaining:
-        return Step(body.waypoint_x * FINE, body.waypoint_y * FINE, speed, course, wanted)
-    dx, dy = along(course, speed)
-    return Step(body.fine_x + dx, body.fine_y + dy, speed, course, wanted)
+        speed = unit.fine_speed
+    return step_along(body, course, speed)
 
 
-@compiled
-def turn(game: Game, unit: Unit, step: Step) -> None:
-    """Take only the turn of a step."""
-    unit.course = step.course
-    unit.heading = turned(unit.heading, step.wanted, game.world.types[unit.type].turn_rate)
+@inlined
+def turn(game: Game, unit: Unit, course: int) -> None:
+    """Once a moving unit faces its waypoint, its heading is left as it is until it has another."""
+    body = body_of(unit)
+    unit.course = course
+    if body.turning or not body.moving:
+        unit.heading = turned(unit.heading, body.wanted, game.world.types[unit.type].turn_rate)
+        body.turning &= (course != body.wanted) | (unit.heading != body.wanted)
 
 
 @inlined
@@ -181,59 +229,57 @@ def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
 
 
 @inlined
-def sidestep(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
-    """A `shift` that is not towards the waypoint, whose direction therefore changes."""
-    shift(game, unit, fine_x, fine_y)
-    body_of(unit).wanted = wanted_course(unit, body_of(unit))
+def stop_legs(unit: Unit) -> None:
+    """The standing animation replaces whichever was running, which includes the wait between attacks."""
+    body, mind = body_of(unit), mind_of(unit)
+    body.moving = False
+    if not _legs_busy(unit):
+        body.striding = False
+        mind.in_stance &= mind.turreted
 
 
 @compiled
-def set_in_motion(game: Game, unit: Unit, course: int, fine_speed: int) -> None:
-    """For a unit that joins the game while it is already moving."""
+def break_stride(game: Game, unit: Unit) -> None:
+    """An attack replaces the walking animation."""
     body = body_of(unit)
-    unit.course, unit.fine_speed = course, min(fine_speed, game.world.types[unit.type].fine_speed)
-    body.moving = body.striding = True
-    wake_if(game, unit, True)
+    if body.striding and game.world.types[unit.type].movement == WALKS:
+        unit.fine_speed = 0
+    body.striding = False
 
 
 @inlined
-def _animate_legs(game: Game, unit: Unit, step: Step) -> None:
-    """Start or stop the walking animation.
+def start_legs(game: Game, unit: Unit) -> None:
+    """Begin to move, and to walk unless an attack is under way.
 
-    An attack replaces that animation. A walker that fires without having stopped still counts as moving,
-    so nothing starts its legs again until it stops or turns sharply: the game's frozen Dragoon.
+    A walker that fires without having stopped still counts as moving, so nothing starts its legs again until it
+    stops or turns sharply. That is the game's frozen Dragoon.
     """
-    body, mind, kind = body_of(unit), mind_of(unit), game.world.types[unit.type]
-    walks = kind.movement == WALKS
-    if at_goal(unit, body):
-        body.moving = body.striding = False
-        return
-    if walks and angle_between(unit.heading, step.wanted) >= EIGHTH_TURN:
-        body.moving = False
-    if not body.moving:
-        busy = mind.attacking and not mind.turreted
-        body.moving = not (walks and busy)
-        if not busy and not body.striding:
-            body.striding, body.stride, mind.in_stance = True, 0, False
+    body, mind = body_of(unit), mind_of(unit)
+    busy = _legs_busy(unit)
+    body.moving = not (busy and game.world.types[unit.type].movement == WALKS)
+    if not (busy or body.striding):
+        body.striding, body.stride = True, 0
+        mind.in_stance &= mind.turreted
 
 
 @inlined
 def take_step(game: Game, unit: Unit, step: Step) -> None:
-    _animate_legs(game, unit, step)
-    unit.fine_speed = step.fine_speed
-    turn(game, unit, step)
-    if step.fine_speed or unit.flyer:  # which may drift
-        shift(game, unit, step.fine_x, step.fine_y)
+    body, walks = body_of(unit), game.world.types[unit.type].movement == WALKS
+    if at_goal(unit, body):
+        body.braking &= unit.fine_speed >= CREEP_SPEED
+        if body.moving:
+            stop_legs(unit)
+    elif not body.moving or (walks and _is_pivoting(unit, body)):
+        start_legs(game, unit)
+    unit.fine_speed = 0 if walks else step.fine_speed
+    turn(game, unit, step.course)
+    shift(game, unit, step.fine_x, step.fine_y)
 
 
-@compiled
-def next_stride(body: Body, kind: UnitType) -> int:
-    return body.stride + 1 if body.stride + 1 < kind.stride_count else 0
-
-
-@compiled
-def pick_stride(unit: Unit, body: Body, kind: UnitType) -> None:
-    """Set a walker's speed for this frame from its animation."""
-    body.stride = next_stride(body, kind)
-    walking, gliding = kind.fine_strides[body.stride] * body.striding, unit.fine_speed
-    unit.fine_speed = walking if kind.movement == WALKS else gliding
+@inlined
+def pick_stride(game: Game, unit: Unit) -> None:
+    """A walker's animation sets the length of its next step, whether or not it took the last."""
+    body, kind = body_of(unit), game.world.types[unit.type]
+    if body.striding and kind.movement == WALKS:
+        body.stride = body.stride + 1 if body.stride + 1 < kind.stride_count else 0
+        unit.fine_speed = kind.fine_strides[body.stride]

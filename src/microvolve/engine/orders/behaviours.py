@@ -4,20 +4,17 @@ from microvolve.compiler import compiled
 from microvolve.engine.chance import draw
 from microvolve.engine.combat.attacks import OUT_OF_RANGE, TURNING, try_to_fire
 from microvolve.engine.combat.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
-from microvolve.engine.combat.weapons import can_attack, is_armed
-from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap, inside
-from microvolve.engine.model.unit_types import FIXED
+from microvolve.engine.combat.weapons import can_attack, is_armed, weapon_against
+from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap
+from microvolve.engine.model.unit_types import FIXED, MELEE
 from microvolve.engine.movement.obstacles import exclusion_of
-from microvolve.engine.movement.steering import at_goal, face, set_goal, stop
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, think_sooner_if_eager
-from microvolve.engine.orders.commands import begin_order, end_order, note_responsiveness
+from microvolve.engine.movement.steering import at_goal, face, point_ahead_of, set_goal, stop
+from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, think_sooner_if_eager
+from microvolve.engine.orders.commands import begin_order, end_order, note_responsiveness, set_target
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.private import body_of, mind_of
+from microvolve.engine.state.private import body_of, mind_of, turret_of
 from microvolve.engine.view.squad import write_command
 from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, MOVE, NOBODY, PATROL, Unit
-
-SCAN_FRAMES = 15
-CHASE_FRAMES = 15
 
 
 @compiled
@@ -33,7 +30,7 @@ def _scan_due(game: Game, unit: Unit) -> bool:
 def _engage(game: Game, unit: Unit, target: int, provoked: bool) -> None:
     mind = mind_of(unit)
     begin_order(game, unit, ATTACK, target, 0, 0)
-    mind.self_chosen, mind.provoked = True, provoked
+    mind.self_chosen, mind.provoked, turret_of(unit).self_chosen = True, provoked, True
     note_responsiveness(game, unit)
 
 
@@ -68,6 +65,10 @@ def _guard(game: Game, unit: Unit, started: bool) -> None:
 def _sweep(game: Game, unit: Unit, started: bool) -> None:
     """Attack-move or patrol. Only the first stops before it attacks, which is why patrols shoot on the move."""
     mind = mind_of(unit)
+    if unit.order == PATROL and mind.patrol_x == NOBODY:  # it takes a frame to note where it will come back to
+        begin_order(game, unit, PATROL, NOBODY, unit.order_x, unit.order_y)
+        mind.patrol_x, mind.patrol_y = unit.x, unit.y
+        return
     if not started:
         _set_out(game, unit)
     target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
@@ -88,10 +89,9 @@ def _sweep(game: Game, unit: Unit, started: bool) -> None:
 
 @compiled
 def _review_target(game: Game, unit: Unit) -> None:
-    target = reconsider(game, unit, unit.target)
-    if unit.target == NOBODY:
-        mind_of(unit).retarget_frame = game.world.frame
-    unit.target = target
+    set_target(game, unit, reconsider(game, unit, unit.target), False)
+    if turret_of(unit).engaged:
+        turret_of(unit).target = unit.target
 
 
 @compiled
@@ -105,14 +105,29 @@ def _aim(game: Game, unit: Unit, target: Unit) -> int:
 
 @compiled
 def _chase(game: Game, unit: Unit, target: Unit) -> None:
-    """Plan afresh, even if the target has not moved, unless the unit is already making for its side."""
-    body = body_of(unit)
-    box = exclusion_of(game, unit, target)
-    alongside = contains(box, body.goal_x, body.goal_y) and not inside(box, body.goal_x, body.goal_y)
-    if body.goal_unit == target.id and alongside:
+    """Plan afresh, unless the unit is already making for its target's centre or side.
+
+    The game places the right and lower sides wrongly in this test, so it is only ever the left or upper one.
+    """
+    body, box = body_of(unit), exclusion_of(game, unit, target)
+    x, y = body.goal_x, body.goal_y
+    alongside = contains(box, x, y) and (y <= target.bottom if x == box.left else y == box.top or y == target.bottom)
+    if body.goal_unit == target.id and (alongside or (x == target.x and y == target.y)):
         body.stuck = False
     else:
         set_goal(game, unit, target.x, target.y, target.id)
+
+
+@compiled
+def _follow(game: Game, unit: Unit, target: Unit) -> None:
+    """A melee unit makes for the place of a target that is moving, and not for the target itself."""
+    if game.world.frame < body_of(unit).chase_frame:
+        return
+    if body_of(target).moving and weapon_against(game.world, unit, target).delivery == MELEE:
+        x, y = point_ahead_of(game, unit, target)
+        set_goal(game, unit, x, y, NOBODY)
+    else:
+        _chase(game, unit, target)
 
 
 @compiled
@@ -120,7 +135,7 @@ def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
     """A hull leaves the aiming to its turret. It turns only when standing, and only if the turret cannot."""
     body = body_of(unit)
     if not within_reach(game, unit, target):
-        if game.world.frame >= body.goal_frame + CHASE_FRAMES:
+        if game.world.frame >= body.chase_frame:
             _chase(game, unit, target)
     elif started:
         _halt(game, unit)
@@ -137,7 +152,10 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
     if mind.self_chosen and not mind.turreted:
         _review_target(game, unit)
     if unit.target == NOBODY:
-        stop(game, unit)
+        if mind.turreted:
+            _halt(game, unit)
+        else:
+            stop(game, unit)
         end_order(game, unit)
         return
     target = world.units[unit.target]
@@ -158,8 +176,8 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
         if outflown or (body.stuck and at_goal(unit, body)):
             _halt(game, unit)
             end_order(game, unit)
-        elif world.frame >= body.goal_frame + CHASE_FRAMES:
-            _chase(game, unit, target)
+        else:
+            _follow(game, unit, target)
         return
     _aim(game, unit, target)
 
@@ -169,6 +187,7 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
     world, mind = game.world, mind_of(unit)
     if not started:
         _halt(game, unit)
+        turret_of(unit).self_chosen = True
     if unit.target != NOBODY:
         _review_target(game, unit)
     if unit.target != NOBODY:
@@ -180,8 +199,7 @@ def _hold(game: Game, unit: Unit, started: bool) -> None:
             face(game, unit, target.x, target.y)
             return
     if _scan_due(game, unit):
-        mind.retarget_frame = world.frame
-        unit.target = acquire(game, unit, ANY)
+        set_target(game, unit, acquire(game, unit, ANY), False)
         if unit.target != NOBODY:
             mind.think_frame = 0
 

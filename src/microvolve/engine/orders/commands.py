@@ -1,21 +1,57 @@
 """Giving a unit an order, ending one, and the delay between a player's command and its order."""
 
 from microvolve.compiler import compiled, inlined
-from microvolve.engine.combat.weapons import can_attack
+from microvolve.engine.combat.weapons import can_attack, weapon_of
 from microvolve.engine.model.unit_types import FIXED
 from microvolve.engine.orders.agenda import summon
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.private import body_of, mind_of
+from microvolve.engine.state.private import body_of, mind_of, turret_of
 from microvolve.engine.view.sets import include_only_if
 from microvolve.engine.view.squad import Command, Squad, write_command
 from microvolve.engine.view.world import ATTACK, GUARD, HOLD, LONG_AGO, MOVE, NOBODY, PATROL, STOP, Unit
 
+STANCE_CHECK_FRAMES = 11
+
 
 @inlined
 def note_responsiveness(game: Game, unit: Unit) -> None:
-    """A unit turns on an attacker unless its player has told it to move, or whom to attack."""
+    """A unit turns on an attacker unless its player has told it to move, or whom to attack. A turret always does."""
     commanded = (unit.order == MOVE) | ((unit.order == ATTACK) & (not mind_of(unit).self_chosen))
-    include_only_if(game.scratch.responsive[unit.side], unit.id, not commanded)
+    include_only_if(game.scratch.responsive[unit.side], unit.id, mind_of(unit).turreted | (not commanded))
+
+
+@compiled
+def set_target(game: Game, unit: Unit, target: int, has_acted: bool) -> None:
+    """Between attacks a unit looks now and then for its target, and drops its stance if it has none.
+
+    `has_acted` is whether it has had its turn on this frame.
+    """
+    mind, frame = mind_of(unit), game.world.frame + has_acted
+    if target == NOBODY and unit.target != NOBODY:
+        weapon = weapon_of(game.world.types[unit.type], mind.air_attack)
+        wait = unit.shot_frame + (weapon.again.ready if mind.repeating else weapon.first.ready) - frame
+        mind.stance_frame = frame + max(wait, wait % STANCE_CHECK_FRAMES)
+    elif target != NOBODY and unit.target == NOBODY:
+        mind.in_stance &= frame <= mind.stance_frame
+    unit.target = target
+
+
+@compiled
+def order_turret(unit: Unit, target: int) -> None:
+    """Have the turret attack a unit, or with NOBODY stand guard, as soon as its animation allows."""
+    turret, mind = turret_of(unit), mind_of(unit)
+    turret.has_waiting, turret.waiting = turret.locked, target
+    if not turret.locked:
+        turret.engaged, turret.target, turret.attacker, turret.self_chosen = target != NOBODY, target, NOBODY, False
+        mind.attacking = mind.in_stance = False
+
+
+@compiled
+def unlock_turret(unit: Unit) -> None:
+    turret = turret_of(unit)
+    turret.locked = False
+    if turret.has_waiting:
+        order_turret(unit, turret.waiting)
 
 
 @compiled
@@ -30,11 +66,11 @@ def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int)
     mind.think_frame = 0
     summon(game, unit)
     mind.waiting.order = GUARD
-    body_of(unit).goal_frame = LONG_AGO
+    body_of(unit).chase_frame = LONG_AGO
     if not mind.turreted:
         mind.attacking = mind.locked = mind.in_stance = False
-    elif order != MOVE:
-        mind.turret_target = target
+    elif order == ATTACK or order == GUARD or order == STOP:
+        order_turret(unit, target)
 
 
 @compiled
@@ -43,7 +79,7 @@ def give_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int) 
     mind = mind_of(unit)
     mind.resume.order = GUARD
     if order == PATROL:
-        mind.patrol_x, mind.patrol_y = unit.x, unit.y
+        mind.patrol_x = NOBODY
     if mind.locked:
         write_command(mind.waiting, order, target, x, y)
     else:
@@ -96,7 +132,7 @@ def _obey(game: Game, unit: Unit, command: Command) -> None:
             order, target_id, x, y = MOVE, NOBODY, target.x, target.y
     if game.world.types[unit.type].movement == FIXED and not (order == ATTACK or order == HOLD or order == STOP):
         return
-    body_of(unit).player_ordered = True
+    body_of(unit).player_ordered |= order != HOLD and order != STOP
     give_order(game, unit, order, target_id, x, y)
 
 
@@ -109,4 +145,11 @@ def deliver_commands(game: Game) -> None:
         if unit.alive:
             _obey(game, unit, delivery.command)
     game.state.delivery_counts[slot] = 0
+
+
+@compiled
+def advance_commands(game: Game) -> None:
+    """End a frame. As in a real game, the orders that will act in the next step already show on this one."""
+    slot = game.state.delivery_slot
     game.state.delivery_slot = slot + 1 if slot < game.world.latency else 0
+    deliver_commands(game)

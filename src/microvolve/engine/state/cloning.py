@@ -4,10 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.compiler import compiled, wipe
-from microvolve.engine.movement.states import set_move_state
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import file_unit
-from microvolve.engine.state.private import body_of
 from microvolve.engine.state.views import open_views
 from microvolve.engine.view.sets import size_world
 from microvolve.engine.view.spatial_index import rebuild_index
@@ -37,7 +35,5 @@ def rebuild(game: Game) -> None:
     clear_scratch(game)
     for unit in game.world.units[: game.world.unit_count]:
         file_unit(game, unit)
-        if unit.alive:
-            set_move_state(game, unit, body_of(unit).state)
     rebuild_index(game.world)
     open_views(game)

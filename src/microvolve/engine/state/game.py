@@ -6,10 +6,10 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import Array, Grid, Handle, Int8, Link, Record, laid_out, records, zeroed
+from microvolve.compiler import Array, Grid, Handle, Int8, Int16, Int32, Link, Record, laid_out, records, zeroed
+from microvolve.engine.boxes import Boxes
 from microvolve.engine.chance import Stream
 from microvolve.engine.model.model import Model
-from microvolve.engine.state.private import MoveState, Route
 from microvolve.engine.terrain.walls import Terrain
 from microvolve.engine.view.spatial_index import link_index
 from microvolve.engine.view.squad import Command
@@ -17,6 +17,7 @@ from microvolve.engine.view.world import Side, Unit, UnitSet, World
 from microvolve.limits import MAX_LATENCY
 
 AGENDA_FRAMES = 16
+MAX_NODES = 1024
 
 
 class Bullet(Record):
@@ -27,6 +28,7 @@ class Bullet(Record):
     air: bool
     missed: bool
     flying: bool
+    turning: bool
     land_frame: int  # at the latest, if it is flying
     aim_x: int
     aim_y: int
@@ -59,8 +61,6 @@ class State(Record):
     unit_count: int
     changes: int
     chance: Stream
-    turn_mask: int  # see `agenda.py`
-    turns_backwards: bool
     reshuffle_frame: int
     regeneration_frame: int  # when some unit next gains a whole point
     bullet_count: int
@@ -68,7 +68,6 @@ class State(Record):
     sides: Annotated[Array[Side], 2]
     totals: Annotated[Array[SideTotals], 2]
     delivery_counts: Annotated[Array[int], MAX_LATENCY + 1]
-    standing: UnitSet  # the units that routes go round, as of when each last moved or thought
     urgent: UnitSet  # see `agenda.py`
     agenda: Annotated[Array[UnitSet], AGENDA_FRAMES]
 
@@ -78,13 +77,26 @@ class Scratch(Record):
 
     solid: UnitSet  # the ground units that block others
     responsive: Annotated[Array[UnitSet], 2]  # by side: the units whose orders let them turn on an attacker
-    reloading: UnitSet  # these two may hold more than they need
+    standing: UnitSet  # the units that are at their goals, which routes go round
+    awake: UnitSet  # by turn: the units that may have to move. This and the next two may hold more than they need.
+    reloading: UnitSet
     regenerating: UnitSet
-    by_move_state: Annotated[Array[UnitSet], len(MoveState)]
     # Work space, which holds nothing from one stage to the next.
-    acting: UnitSet
     avoided: UnitSet  # by the route that is being planned
-    trails: Annotated[Array[Route], 2]  # the ways round an obstacle to each hand
+
+
+class Search(Record):
+    """Work space for `movement/paths.py`, which holds nothing from one search to the next."""
+
+    node_count: int
+    x: Annotated[Array[Int16], MAX_NODES]
+    y: Annotated[Array[Int16], MAX_NODES]
+    parent: Annotated[Array[Int16], MAX_NODES]
+    cost: Annotated[Array[Int32], MAX_NODES]
+    key: Annotated[Array[Int32], MAX_NODES]  # the length of the way that a node promises, and then its number
+    explored: Boxes
+    obstacles: Boxes  # round the node in hand
+    ahead: Boxes  # those of them in one quadrant
 
 
 class Corner(Record):
@@ -93,7 +105,7 @@ class Corner(Record):
     x: int
     y: int
     cost: int
-    first: int  # the corner through which the best way here leaves the start
+    parent: int  # the corner before it on the best way here, or NOBODY
     settled: bool
 
 
@@ -103,10 +115,12 @@ class Game(Handle):
     world: World
     model: Link[Model]
     terrain: Link[Terrain]
-    state: Link[State]  # with the world's units, these four are the State
+    state: Link[State]  # with the world's units, these five are the State
     bullets: Link[Array[Bullet]]
     deliveries: Link[Grid[Delivery]]  # a ring, by the frame on which they are due
-    shuffled: Link[Array[int]]  # the units' ids, in the order in which places and phases are dealt
+    shuffled: Link[Array[int]]  # the units' ids, in the order in which they are placed, move and act
+    turns: Link[Array[int]]  # by id: each unit's place in that order
+    search: Link[Search]
     corners: Link[Array[Corner]]
     sight_lines: Link[Grid[Int8]]  # by unit type and pair of corners, once known
     scratch: Scratch
@@ -124,6 +138,7 @@ def state_layout(slots: int, bullets: int, latency: int) -> np.dtype[Any]:
         "bullets": (Bullet.dtype, bullets),
         "deliveries": (Delivery.dtype, (latency + 1, slots)),
         "shuffled": (np.int64, slots),
+        "turns": (np.int64, slots),
     }
     return laid_out([("fixed", State.dtype), *((name, np.dtype(array)) for name, array in arrays.items())])
 
@@ -139,9 +154,10 @@ def link_game(game: Game, model: Model) -> None:
     slots, corners = len(model.recruits) + model.reserved_slots, 4 * len(model.terrain.walls)
     state = zeroed(state_layout(slots, model.bullet_capacity, model.latency), 1)
     game.model, game.terrain, game.state_bytes = model, model.terrain, state.view(np.uint8)
-    game.state, game.bullets, game.deliveries, game.shuffled = (
-        state[name][0] for name in ("fixed", "bullets", "deliveries", "shuffled")
+    game.state, game.bullets, game.deliveries, game.shuffled, game.turns = (
+        state[name][0] for name in ("fixed", "bullets", "deliveries", "shuffled", "turns")
     )
+    game.search = records(Search, 1)[0]
     game.corners, game.sight_lines = (
         records(Corner, corners),
         zeroed(np.dtype((np.int8, corners**2 or 1)), len(model.types)),

@@ -9,18 +9,19 @@ from microvolve.engine.chance import draw
 from microvolve.engine.combat.regeneration import regenerate, show_health
 from microvolve.engine.geometry import FULL_TURN, put
 from microvolve.engine.model.unit_types import FINE
-from microvolve.engine.movement.states import leave_move_state, set_move_state
-from microvolve.engine.movement.steering import aim_at
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, summon, think_sooner_if_eager, turn_of
-from microvolve.engine.orders.commands import give_order, note_responsiveness
+from microvolve.engine.movement.steering import aim_at, note_standing
+from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, summon, think_sooner_if_eager
+from microvolve.engine.orders.commands import give_order, note_responsiveness, set_target
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.placing import GAME_SEARCH_RINGS, free_spot
-from microvolve.engine.state.private import MoveState, body_of, mind_of, mission_of
+from microvolve.engine.state.private import MoveState, body_of, mind_of, mission_of, turret_of
 from microvolve.engine.view.nearby import members
-from microvolve.engine.view.sets import classify, exclude, include, include_only_if
+from microvolve.engine.view.sets import classify, exclude, include_only_if
 from microvolve.engine.view.spatial_index import enter_in_index
 from microvolve.engine.view.squad import FIGHT, write_command
 from microvolve.engine.view.world import ALL_UNITS, GUARD, LONG_AGO, NOBODY, Unit
+
+FIRST_TURRET_SCAN_FRAME = 12  # as in the recordings, whose units stood for 64 frames before frame 0
 
 
 @compiled
@@ -29,6 +30,8 @@ def file_unit(game: Game, unit: Unit) -> None:
     scratch = game.scratch
     classify(game.world, unit)
     include_only_if(scratch.solid, unit.id, unit.alive and unit.solid and not unit.flyer)
+    include_only_if(scratch.awake, game.turns[unit.id], unit.alive)
+    note_standing(game, unit)
     include_only_if(scratch.reloading, unit.id, unit.alive)
     include_only_if(scratch.regenerating, unit.id, unit.alive)
     exclude(scratch.responsive[0], unit.id)
@@ -67,16 +70,18 @@ def prepare(game: Game, slot: int, side: int, unit_type: int) -> Unit:
 @compiled
 def _stand_still(game: Game, unit: Unit) -> None:
     """Give a unit the body and weapons of its type, at rest where it is."""
-    body, mind = body_of(unit), mind_of(unit)
-    set_move_state(game, unit, MoveState.FLYING if unit.flyer else MoveState.SLEEPING)
-    include(game.state.standing, unit.id)
+    body, mind, turret = body_of(unit), mind_of(unit), turret_of(unit)
+    body.state = MoveState.FLYING if unit.flyer else MoveState.RESTING
     body.fine_x, body.fine_y, body.face_x, body.face_y = unit.x * FINE, unit.y * FINE, unit.x, unit.y
     aim_at(body, unit.x, unit.y)
-    body.goal_unit = body.blocker = mind.turret_target = NOBODY
+    note_standing(game, unit)
+    wipe(turret)
+    body.goal_unit = body.blocker = turret.target = turret.attacker = NOBODY
     body.moving = body.braking = body.striding = mind.attacking = mind.locked = False
     unit.fine_speed = body.stride = 0
     mind.turreted = game.world.types[unit.type].turret_turn_rate > 0
-    mind.turret_heading = mind.hull_heading = unit.heading
+    turret.heading = turret.course = unit.heading
+    turret.hull_course, turret.face_x, turret.face_y = unit.course, unit.x, unit.y
 
 
 @compiled
@@ -87,13 +92,13 @@ def bring_to_life(game: Game, unit: Unit) -> None:
     _count(game, unit, 1)
     _note_change(game, unit)
     _stand_still(game, unit)
-    mind.target_lost_frame = body.goal_frame = LONG_AGO
-    mind.attacker, mind.started, mind.turn = NOBODY, True, turn_of(game, unit.id)
+    mind.attacker, mind.started = NOBODY, True
     mind.fine_hp, mind.fine_shields, mind.regenerated_frame = unit.hp * FINE, unit.shields * FINE, state.frame
     state.regeneration_frame = min(state.regeneration_frame, state.frame)
     body.drift_course = draw(state.chance, 0, FULL_TURN - 1)
     mind.think_frame = state.frame + draw(state.chance, 1, ORDER_CYCLE_FRAMES)
-    mind.scan_frame = mind.turret_scan_frame = mind.think_frame + ORDER_CYCLE_FRAMES * draw(state.chance, 0, 1)
+    last_scan = mind.think_frame - ORDER_CYCLE_FRAMES * draw(state.chance, 1, 2)
+    mind.scan_frame, turret_of(unit).scan_frame = last_scan + SCAN_FRAMES, state.frame + FIRST_TURRET_SCAN_FRAME
     think_sooner_if_eager(game, unit)
     summon(game, unit)
     write_command(mind.waiting, GUARD, NOBODY, 0, 0)
@@ -128,7 +133,7 @@ def spawn(game: Game, side: int, unit_type: int, x: int, y: int, heading: int) -
     Return its id, or NOBODY if there is no room or every reserved slot holds a living unit.
     """
     for slot in range(game.state.sides[1].end, game.state.unit_count):
-        if not game.world.units[slot].alive:
+        if not (game.world.units[slot].alive or mind_of(game.world.units[slot]).dying):
             x, y = free_spot(game, game.world.types[unit_type], x, y, heading, GAME_SEARCH_RINGS, False)
             if x == NOBODY:
                 break
@@ -148,11 +153,14 @@ def _shake_off(game: Game, lost: Unit) -> None:
     for unit in members(game.world, ALL_UNITS):
         mind, body = mind_of(unit), body_of(unit)
         if unit.target == lost.id:
-            unit.target, mind.target_lost_frame = NOBODY, game.world.frame
+            set_target(game, unit, NOBODY, game.turns[unit.id] < game.turns[lost.id])
         if mind.attacker == lost.id:
             mind.attacker = NOBODY
-        if mind.turret_target == lost.id:
-            mind.turret_target = NOBODY
+        if mind.turreted:
+            turret = turret_of(unit)
+            turret.has_waiting &= turret.waiting != lost.id
+            turret.target = NOBODY if turret.target == lost.id else turret.target
+            turret.attacker = NOBODY if turret.attacker == lost.id else turret.attacker
         if mind.waiting.target == lost.id:
             mind.waiting.order = GUARD
         if body.goal_unit == lost.id:
@@ -160,12 +168,24 @@ def _shake_off(game: Game, lost: Unit) -> None:
 
 
 @compiled
-def remove(game: Game, unit: Unit) -> None:
-    unit.alive, unit.hp, unit.shields = False, 0, 0
-    leave_move_state(game, unit)
+def kill(game: Game, unit: Unit) -> None:
+    """The unit is gone at once, but others keep it as their target until its next turn, and may waste a shot on it."""
+    unit.alive, unit.hp, unit.shields, mind_of(unit).dying = False, 0, 0, True
     _count(game, unit, -1)
     _note_change(game, unit)
+    summon(game, unit)
+
+
+@compiled
+def finish_dying(game: Game, unit: Unit) -> None:
+    mind_of(unit).dying = False
     _shake_off(game, unit)
+
+
+@compiled
+def remove(game: Game, unit: Unit) -> None:
+    kill(game, unit)
+    finish_dying(game, unit)
 
 
 @compiled

@@ -6,41 +6,42 @@ from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from microvolve.compiler import PADDING, WORD_BYTES, Array, Enum, Record, private_part
+from microvolve.compiler import PADDING, WORD_BYTES, Array, Enum, Int16, Record, private_part
 from microvolve.engine.view.squad import Command
 from microvolve.engine.view.world import Unit
 
-MAX_ROUTE = 9
+MAX_ROUTE = 20
 
 
 class MoveState(Enum):
-    """What a unit's legs are doing. The numbers mean nothing; `movement/states.py` sorts the states into kinds."""
+    """What a unit's legs are doing. `movement/ground.py` has the function that serves each."""
 
     FLYING = auto()
-    SLEEPING = auto()  # it stands still, and nothing needs doing
     RESTING = auto()  # it has no route, and may brake, turn or set out
-    RETRYING = auto()  # it found no way, and will look once more
     DELAYED = auto()  # it has a route, and is about to start
     FACING = auto()  # it turns to its waypoint before it walks
     FOLLOWING = auto()  # it steers for its waypoint
-    CRUISING = auto()  # it goes straight on, with no need to steer
-    BLOCKED = auto()  # it has just run into a unit
+    ARRIVED = auto()  # its route has ended, or it was stopped
+    RESUMING = auto()  # it was given a new goal on arriving
+    LOST = auto()  # it found no way
+    RETRYING = auto()  # and will look once more
+    BLOCKED = auto()  # it has run into a unit
     WAITING = auto()  # for that unit to leave
-    QUEUEING = auto()  # the same, once it has nothing left to turn to
     SLIDING = auto()  # along that unit's side
+    SCRAPING = auto()  # it has run into a wall
+    WALL_SLIDING = auto()
+    BACKING_OFF = auto()  # waiting or sliding has failed
     REPLANNING = auto()  # it plans afresh, round standing units and its blocker
-    AVOIDING_MOVERS = auto()  # the same, round moving units too
-    TURNING_BACK = auto()  # like REPLANNING, and it turns before it walks
-
-
-class Point(Record):
-    x: int
-    y: int
+    TURNING_BACK = auto()  # the same, and it turns before it walks
+    AVOIDING_MOVERS = auto()  # the same again, round moving units too
 
 
 class Route(Record):
     count: int
-    points: Annotated[Array[Point], MAX_ROUTE]
+    end_x: int  # where the stretch was planned to end, or the goal if it is to go on
+    end_y: int
+    x: Annotated[Array[Int16], MAX_ROUTE]
+    y: Annotated[Array[Int16], MAX_ROUTE]
 
 
 class Body(Record):
@@ -48,10 +49,12 @@ class Body(Record):
 
     state: MoveState
     moving: bool
+    turning: bool  # it has yet to face its waypoint
     braking: bool  # sliding to a halt, and deaf to routes until it has
     striding: bool  # the walking animation runs; a walker that is `moving` without it is frozen
     passing: bool  # the waypoint is not the last, so there is no need to slow for it
     stuck: bool  # the goal is as near as the unit could get to where it was sent
+    route_stale: bool  # the goal has changed since the route was planned
     player_ordered: bool
     fine_x: int
     fine_y: int
@@ -59,35 +62,24 @@ class Body(Record):
     goal_y: int
     waypoint_x: int
     waypoint_y: int
-    next_x: int  # the step that it is cruising or waiting to take, in 256ths
-    next_y: int
-    next_stride: int
-    next_speed: int
-    run_x: float  # a cruising unit's direction, as a unit vector
-    run_y: float
-    run_left: int  # how far it is from its waypoint, in 256ths
-    run_end: int  # and how far when it must steer again
     face_x: int  # what it turns to when it has nowhere to go
     face_y: int
     stride: int
-    wanted: int  # the direction of the waypoint, while it has a route
-    goal_unit: int
-    goal_frame: int  # when the goal last changed
-    route_frame: int
-    delay: int
+    wanted: int  # the direction that it last turned to
     collisions: int
-    slides: int  # how many it has begun on the way to this waypoint
+    goal_unit: int
+    chase_frame: int  # when it may next follow its target
+    route_frame: int
+    route_next: int
+    delay: int
     futile_plans: int  # made for this goal without getting away from the following place
     stall_x: int
     stall_y: int
-    jams: int  # how many times running it has planned afresh at about one place
-    jam_x: int
-    jam_y: int
     blocker: int
+    blocked_speed: int  # of the step that it could not take
     slide_course: int
     drift_course: int  # flyers only
     drift_frames: int
-    route_next: int
     region: int  # see `regions.py`
     next_region: int
     region_after: int
@@ -96,7 +88,6 @@ class Body(Record):
 class Mind(Record):
     """A unit's orders, attack and health."""
 
-    turn: int  # its place in the order in which units act
     think_frame: int  # when its order next runs
     animation_frame: int  # when something next happens in its attack
     attacking: bool  # an attack animation is under way and not yet ready for the next
@@ -108,23 +99,38 @@ class Mind(Record):
     in_stance: bool  # its next attack is a repeat
     repeating: bool
     air_attack: bool
+    dying: bool  # it has been killed, and others have yet to notice
     scan_frame: int
     attacker: int  # who last hit it, or a friend near it
     fine_hp: int
     fine_shields: int
     regenerated_frame: int  # as of which those two hold
     strikes_made: int
-    target_lost_frame: int  # when its target last died
-    retarget_frame: int  # when it next had one
+    stance_frame: int  # with no target, the last frame on which it keeps its stance
     waiting: Command  # held back by the animation's lock; GUARD if none
     done_waiting: bool  # the order ended during the lock
     resume: Command  # the attack-move or patrol to go back to; GUARD if none
-    patrol_x: int  # the other end of its patrol
+    patrol_x: int  # the other end of its patrol, or NOBODY until that has begun
     patrol_y: int
-    turret_heading: int
-    hull_heading: int  # when the turret last turned
-    turret_target: int
-    turret_scan_frame: int
+
+
+class Turret(Record):
+    """A turret's own orders and aim. Its attack's animation is kept in the `Mind`."""
+
+    engaged: bool  # its order is to attack, and not to stand guard
+    self_chosen: bool
+    stowed: bool  # it turns as one with the hull
+    locked: bool
+    has_waiting: bool
+    waiting: int  # the target of the order that the lock holds back
+    target: int
+    attacker: int
+    scan_frame: int
+    heading: int
+    course: int  # where its turning has got to, which its heading may lead
+    hull_course: int  # when it last turned
+    face_x: int
+    face_y: int
 
 
 class Mission(Record):
@@ -133,21 +139,24 @@ class Mission(Record):
     task: int
     goal_x: int  # NOBODY if it has none
     goal_y: int
+    shortfall: int  # how far from the goal it was when its own squad shut it out
 
 
 class _Private(Record):
     body: Body
     mind: Mind
+    turret: Turret
     route: Route
     mission: Mission
 
 
 body_of: Callable[[Unit], Body] = private_part(Unit, _Private, "body")
 mind_of: Callable[[Unit], Mind] = private_part(Unit, _Private, "mind")
+turret_of: Callable[[Unit], Turret] = private_part(Unit, _Private, "turret")
 route_of: Callable[[Unit], Route] = private_part(Unit, _Private, "route")
 mission_of: Callable[[Unit], Mission] = private_part(Unit, _Private, "mission")
 
 
 def private_parts(units: Any) -> NDArray[Any]:
-    """The `body`, `mind`, `route` and `mission` of each of an array of units, for code that is not compiled."""
+    """The `body`, `mind` and other private parts of each of an array of units, for code that is not compiled."""
     return units[PADDING][:, : _Private.dtype.itemsize // WORD_BYTES].view(_Private.dtype)[:, 0]  # type: ignore[no-any-return]

@@ -6,7 +6,6 @@ from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, nearest_in, put
 from microvolve.engine.model.model import Model
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.steering import roaming_area, set_in_motion
-from microvolve.engine.orders.agenda import draw_turns
 from microvolve.engine.orders.commands import give_order
 from microvolve.engine.state.cloning import clear_scratch
 from microvolve.engine.state.game import Game
@@ -49,12 +48,13 @@ def _open_slots(game: Game, used: int, unit_count: int) -> None:
 
 @compiled
 def _shuffle(game: Game, count: int) -> None:
-    """Draw the order in which the first `count` units are placed, and in which all act, so that no side leads."""
-    draw_turns(game)
+    """Draw the order in which the first `count` units are placed, move and act, so that no side leads."""
     for unit_id in range(game.state.unit_count):
         place = draw(game.state.chance, 0, unit_id) if unit_id < count else unit_id
         game.shuffled[unit_id] = game.shuffled[place]
         game.shuffled[place] = unit_id
+    for turn in range(game.state.unit_count):
+        game.turns[game.shuffled[turn]] = turn
 
 
 @compiled

@@ -91,3 +91,21 @@ def follow_chain(body: Body, x: int, y: int) -> int:
         x, y = region_centre(body.next_region)
         body.region_after = _following(body.next_region, x, y, body.goal_x, body.goal_y)
     return NO_REGION if body.region_after == last else body.region_after
+
+
+@compiled
+def is_onward(body: Body, region: int) -> bool:
+    """Whether the region is the next on the unit's chain. There is none if its goal is in the one that it is in."""
+    return (region == body.next_region) & (region != body.region)
+
+
+@compiled
+def is_off_chain(body: Body, region: int) -> bool:
+    """Whether a way into this region counts double, for a unit that is bound for the next."""
+    return (body.region != body.next_region) & (region != body.region) & (region != body.next_region)
+
+
+@compiled
+def is_beside_chain(body: Body, region: int) -> bool:
+    """Whether the region adjoins the one that the unit is making for, and is not the one that it is in."""
+    return (region != body.region) & (region != body.next_region) & _adjoin(*_offset(region, body.next_region))

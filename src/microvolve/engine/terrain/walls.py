@@ -1,13 +1,12 @@
 """Where a ground unit's box may be, and what it would meet on its way. Only this module reads the walls."""
 
-from microvolve.compiler import Array, Condition, Grid, Handle, Int8, Link, compiled, inlined, not_inlined
+from microvolve.compiler import Array, Condition, Grid, Handle, Int8, Link, compiled, inlined
+from microvolve.engine.boxes import Boxes, add_box_if
 from microvolve.engine.geometry import Box, as_box, box_at, encloses, exclusion, length, overlap
-from microvolve.engine.lines import MISSED, OBSTACLE_NUMBERS, Line, rank_on_line, rear, straddles, swept_box
+from microvolve.engine.lines import Line, straddles, swept_box
 from microvolve.engine.model.unit_types import Rectangle, UnitType
 from microvolve.engine.view.map_view import MapView
-from microvolve.engine.view.world import MAX_UNITS, Unit
-
-FIRST_WALL = MAX_UNITS  # obstacles are numbered: units by their ids, and then walls
+from microvolve.engine.view.world import Unit
 
 
 class Terrain(Handle):
@@ -31,14 +30,9 @@ def wall_count(terrain: Terrain) -> int:
     return 0 if no_walls() else len(terrain.walls)
 
 
-@inlined
-def is_wall(obstacle: int) -> bool:
-    return not no_walls() and obstacle >= FIRST_WALL
-
-
 @compiled
 def wall_box(terrain: Terrain, wall: int) -> Box:
-    return as_box(terrain.walls[wall - FIRST_WALL])
+    return as_box(terrain.walls[wall])
 
 
 @compiled
@@ -54,9 +48,9 @@ def fits(terrain: Terrain, box: Box) -> bool:
     return encloses(as_box(terrain.field), box) and not touches_wall(terrain, box)
 
 
-@compiled
-def meets_wall(terrain: Terrain, kind: UnitType, line: Line, swept: Box) -> bool:
-    """Whether a wall in the swept area is on the line."""
+@inlined
+def wall_between(terrain: Terrain, kind: UnitType, line: Line) -> bool:
+    swept = swept_box(kind, line)
     for wall in range(wall_count(terrain)):
         box = as_box(terrain.walls[wall])
         if overlap(swept, box) & straddles(line, exclusion(kind, box)):
@@ -65,29 +59,11 @@ def meets_wall(terrain: Terrain, kind: UnitType, line: Line, swept: Box) -> bool
 
 
 @inlined
-def wall_between(terrain: Terrain, kind: UnitType, line: Line) -> bool:
-    return meets_wall(terrain, kind, line, swept_box(kind, line))
-
-
-@inlined
-def rank_walls_on_line(terrain: Terrain, kind: UnitType, line: Line, swept: Box) -> int:
-    """The rank of the first wall that a unit would meet, or MISSED."""
-    first = MISSED
+def list_walls(terrain: Terrain, kind: UnitType, area: Box, boxes: Boxes) -> None:
+    """Add to a list the exclusions of the walls that reach into an area."""
     for wall in range(wall_count(terrain)):
         box = as_box(terrain.walls[wall])
-        rank = rank_on_line(line, exclusion(kind, box), FIRST_WALL + wall) if overlap(swept, box) else MISSED
-        first = min(first, rank)
-    return first
-
-
-@not_inlined
-def rank_walls_ahead(terrain: Terrain, swept: Box, way: int) -> int:
-    """The same for a unit that goes along an axis."""
-    first = MISSED
-    for wall in range(wall_count(terrain)):
-        box = as_box(terrain.walls[wall])
-        first = min(first, rear(box, way) * OBSTACLE_NUMBERS + FIRST_WALL + wall if overlap(swept, box) else MISSED)
-    return first
+        add_box_if(boxes, exclusion(kind, box), overlap(area, box))
 
 
 @compiled

@@ -37,7 +37,7 @@ _UNIT_FIELDS = (
     "target",
     "shot_frame",
 )
-_MIND_FIELDS = ("turreted", "turret_heading", "turret_target")
+_TURRET_FIELDS = ("heading", "target")
 _MEMBER_FIELDS = ("reason", "subject", "command_frame")
 _COMMAND_FIELDS = ("order", "target", "x", "y")
 
@@ -127,8 +127,9 @@ class _Sampler:
 
     def __init__(self, match: Match, units: NDArray[Any], samples: int) -> None:
         game, self._units = match.game, units
-        self._match, self._bullets, self._minds = match, plain(game.bullets), private_parts(units)["mind"]
-        self._state = {name: units[name] for name in _UNIT_FIELDS} | {name: self._minds[name] for name in _MIND_FIELDS}
+        self._match, self._bullets, private = match, plain(game.bullets), private_parts(units)
+        self._state = {name: units[name] for name in _UNIT_FIELDS} | {"turreted": private["mind"]["turreted"]}
+        self._state |= {f"turret_{name}": private["turret"][name] for name in _TURRET_FIELDS}
         self._seen = units.copy()
         self._squads = [plain(bot_for.python(match, side).squad.members)[: len(units)] for side in range(2)]
         self._members, self._gaps = self._squads[0].copy(), np.zeros(len(units), np.int64)
