@@ -19,15 +19,11 @@ from microvolve.engine.geometry import Box, direction, length
 from microvolve.engine.lines import Line
 from microvolve.engine.model.unit_types import FINE, Rectangle, UnitType
 from microvolve.engine.movement.crowds import FEW_COLLISIONS
-from microvolve.engine.movement.obstacles import choose_units_to_avoid, is_clear_ahead
-from microvolve.engine.movement.states import is_planning
-from microvolve.engine.orders.agenda import turn_of
 from microvolve.engine.state.private import MoveState
 from microvolve.engine.state.start import FIRST_RESHUFFLE_FRAME
-from microvolve.engine.terrain.walls import FIRST_WALL, Terrain, wall_between
+from microvolve.engine.terrain.walls import Terrain, wall_between
 from microvolve.engine.view.nearby import near
-from microvolve.engine.view.sets import small_fight
-from microvolve.engine.view.world import ALL_UNITS, ATTACK, MOVE, NOBODY, World
+from microvolve.engine.view.world import ALL_UNITS, ATTACK, MOVE, World
 from microvolve.games.batch import Pairing
 from microvolve.games.loop import WON
 from tests.engine.stage import Stage

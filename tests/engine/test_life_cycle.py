@@ -148,8 +148,8 @@ def derived(game):
     world, scratch = game.world, game.scratch
     living = world.sets[ALL_UNITS].words[0]
     edges = [plain(getattr(world, f"{edge}_edges"))[:1700] & living for edge in Box._fields]
-    sets = [plain(world.sets), plain(scratch.by_move_state), plain(scratch.responsive), np.asarray(scratch.solid)]
-    return [each.tobytes() for each in (*edges, *sets)]
+    sets = [plain(world.sets), plain(scratch.responsive), np.asarray(scratch.solid)]
+    return [each.tobytes() for each in (*edges, *sets, scratch.standing.words[0] & living)]
 
 
 @pytest.mark.parametrize("conceals", [False, True])

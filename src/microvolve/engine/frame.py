@@ -12,7 +12,7 @@ from microvolve.engine.orders.arrival import note_arrival
 from microvolve.engine.orders.behaviours import think
 from microvolve.engine.orders.commands import advance_commands, deliver_commands
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.life_cycle import finish_dying
+from microvolve.engine.state.life_cycle import finish_dying, hide_dying_target, recall_dying_target
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.state.views import publish_views
 from microvolve.engine.view.nearby import units_in
@@ -54,6 +54,7 @@ def _act(game: Game) -> None:
             if mind.dying:
                 finish_dying(game, unit)
             continue
+        recall_dying_target(unit)
         if mind.turreted:
             swivel(game, unit)
         if frame >= mind.think_frame:
@@ -63,6 +64,7 @@ def _act(game: Game) -> None:
             run_turret(game, unit)
         if frame == mind.animation_frame and mind.attacking:
             animate_attack(game, unit)
+        hide_dying_target(game, unit)
         due = min(mind.think_frame, mind.animation_frame) if mind.attacking else mind.think_frame
         book(game, unit, 0 if mind.turreted else due)
 

@@ -54,6 +54,7 @@ JAMMED_COLLISIONS = 30
 FRESH_ROUTE_FRAMES = 7  # a unit that runs into another does not give up a route this young at once
 OLD_ROUTE_FRAMES = 150  # nor does it go back to one this old after a slide
 MAX_FUTILE_PLANS, STALL_PX = 48, 128
+MAX_FAILED_SEARCHES = 12
 SLIDE_ANGLE = 80
 NO_SLIDE = -1
 
@@ -82,11 +83,11 @@ def forget_a_collision(body: Body) -> None:
 
 @inlined
 def is_hopeless(unit: Unit, body: Body) -> bool:
-    """Count a plan. Units that keep getting in each other's way would otherwise go to and fro for ever."""
+    """Count a plan. Units would otherwise get in each other's way, or circle a crowd, for ever."""
     if (body.futile_plans == 0) | (max(abs(unit.x - body.stall_x), abs(unit.y - body.stall_y)) > STALL_PX):
         body.futile_plans, body.stall_x, body.stall_y = 0, unit.x, unit.y
     body.futile_plans += 1
-    return body.futile_plans > MAX_FUTILE_PLANS
+    return (body.futile_plans > MAX_FUTILE_PLANS) | (body.failed_searches > MAX_FAILED_SEARCHES)
 
 
 @inlined

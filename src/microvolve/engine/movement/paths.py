@@ -34,6 +34,7 @@ class Ending(Enum):
 
     AT_GOAL = auto()
     ON_THE_WAY = auto()
+    ASTRAY = auto()  # the search gave out, and this is where it looked most promising
     SHUT_OFF = auto()  # as near as the unit can get
     NOWHERE = auto()  # it cannot move at all
 
@@ -169,8 +170,8 @@ def find_path(game: Game, unit: Unit, destination: Destination) -> Ending:
         last, leads_on = _most_promising(game, unit, destination)
         if not (destination.final or leads_on):
             last, ending = _nearest_in_region(search, body, destination), Ending.SHUT_OFF
-        elif destination.final and body.next_region == body.region:
-            ending = Ending.SHUT_OFF
+        else:
+            ending = Ending.SHUT_OFF if destination.final and body.next_region == body.region else Ending.ASTRAY
     _add_to_route(search, route, last)
     if destination.final and is_reached(destination, route.end_x, route.end_y):
         ending = Ending.AT_GOAL

@@ -61,7 +61,8 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
     body.route_frame, body.route_stale, body.route_next, route.count = game.world.frame, False, 0, 0
     choose_units_to_avoid(game, unit, mover)
     ending = _plan_stretch(game, unit, next_destination(game, unit))
-    if ending == Ending.ON_THE_WAY:
+    body.failed_searches += ending == Ending.ASTRAY and mover == NOBODY
+    if ending == Ending.ON_THE_WAY or ending == Ending.ASTRAY:
         route.end_x, route.end_y = body.goal_x, body.goal_y
     elif ending != Ending.NOWHERE and (route.end_x != body.goal_x or route.end_y != body.goal_y):
         _settle_goal(game, unit, ending == Ending.SHUT_OFF)

@@ -94,7 +94,8 @@ def set_goal(game: Game, unit: Unit, x: int, y: int, goal_unit: int) -> None:
     x, y = nearest_in(roaming_area(game, unit), x, y)
     if x != body.goal_x or y != body.goal_y or goal_unit != NOBODY:
         aim_at(body, x, y)
-        body.goal_unit, body.braking, body.turning, body.futile_plans = goal_unit, False, True, 0
+        body.goal_unit, body.braking, body.turning = goal_unit, False, True
+        body.futile_plans = body.failed_searches = 0
         wake(game, unit)
 
 

@@ -11,6 +11,7 @@ from microvolve.engine.view.squad import FIGHT
 from microvolve.engine.view.world import Unit
 
 ARRIVAL_PX = 48
+BESIDE_PX = 96  # a unit that finds no way circles the crowd at about this distance
 
 
 @compiled
@@ -27,8 +28,8 @@ def _has_arrived(unit: Unit) -> bool:
 @compiled
 def _is_shut_out(game: Game, unit: Unit) -> bool:
     """Whether the unit has found no way to its place, and is beside a member of its squad that has arrived."""
-    if body_of(unit).stuck:
-        for mate in near(game.world, unit.side, widened(box_of(unit), ARRIVAL_PX)):
+    if body_of(unit).stuck or body_of(unit).failed_searches:
+        for mate in near(game.world, unit.side, widened(box_of(unit), BESIDE_PX)):
             between = Line(unit.x, unit.y, mate.x, mate.y)
             is_there = mission_of(mate).task != FIGHT and _has_arrived(mate)
             if is_there and not wall_between(game.terrain, game.world.types[unit.type], between):

@@ -61,7 +61,7 @@ def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int)
     unit.order, unit.target = order, target
     unit.order_x, unit.order_y = x, y
     mind.started = mind.self_chosen = mind.provoked = mind.done_waiting = False
-    mind.attacker = NOBODY
+    mind.attacker = mind.dying_target = NOBODY
     note_responsiveness(game, unit)
     mind.think_frame = 0
     summon(game, unit)

@@ -4,7 +4,7 @@ Each of those is one function here, which leaves every set, index and count true
 `alive`, `type`, `side`, `flyer`, `solid`, `seen` or `targetable`.
 """
 
-from microvolve.compiler import compiled, wipe
+from microvolve.compiler import compiled, inlined, wipe
 from microvolve.engine.chance import draw
 from microvolve.engine.combat.regeneration import regenerate, show_health
 from microvolve.engine.geometry import FULL_TURN, put
@@ -92,7 +92,7 @@ def bring_to_life(game: Game, unit: Unit) -> None:
     _count(game, unit, 1)
     _note_change(game, unit)
     _stand_still(game, unit)
-    mind.attacker, mind.started = NOBODY, True
+    mind.attacker, mind.dying_target, mind.started = NOBODY, NOBODY, True
     mind.fine_hp, mind.fine_shields, mind.regenerated_frame = unit.hp * FINE, unit.shields * FINE, state.frame
     state.regeneration_frame = min(state.regeneration_frame, state.frame)
     body.drift_course = draw(state.chance, 0, FULL_TURN - 1)
@@ -147,11 +147,27 @@ def spawn(game: Game, side: int, unit_type: int, x: int, y: int, heading: int) -
     return NOBODY
 
 
+@inlined
+def hide_dying_target(game: Game, unit: Unit) -> None:
+    """A bot never sees an order against a unit that has been killed."""
+    if unit.target != NOBODY and not game.world.units[unit.target].alive:
+        mind_of(unit).dying_target, unit.target = unit.target, NOBODY
+
+
+@inlined
+def recall_dying_target(unit: Unit) -> None:
+    mind = mind_of(unit)
+    if mind.dying_target != NOBODY:
+        unit.target, mind.dying_target = mind.dying_target, NOBODY
+
+
 @compiled
 def _shake_off(game: Game, lost: Unit) -> None:
     """Have every unit give up this one as a target."""
     for unit in members(game.world, ALL_UNITS):
         mind, body = mind_of(unit), body_of(unit)
+        if mind.dying_target == lost.id:
+            recall_dying_target(unit)
         if unit.target == lost.id:
             set_target(game, unit, NOBODY, game.turns[unit.id] < game.turns[lost.id])
         if mind.attacker == lost.id:
@@ -174,6 +190,8 @@ def kill(game: Game, unit: Unit) -> None:
     _count(game, unit, -1)
     _note_change(game, unit)
     summon(game, unit)
+    for other in members(game.world, ALL_UNITS):
+        hide_dying_target(game, other)
 
 
 @compiled

@@ -75,6 +75,7 @@ class Body(Record):
     futile_plans: int  # made for this goal without getting away from the following place
     stall_x: int
     stall_y: int
+    failed_searches: int  # for this goal, with only standing units in the way
     blocker: int
     blocked_speed: int  # of the step that it could not take
     slide_course: int
@@ -101,6 +102,7 @@ class Mind(Record):
     air_attack: bool
     dying: bool  # it has been killed, and others have yet to notice
     scan_frame: int
+    dying_target: int  # its target, while that is dying and so cannot be shown
     attacker: int  # who last hit it, or a friend near it
     fine_hp: int
     fine_shields: int
