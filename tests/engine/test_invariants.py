@@ -269,7 +269,7 @@ def test_corpses_are_inert(player):
         for _ in range(60):
             stage.step(10)
             for unit in stage.units:
-                if disturb and not unit.alive:
+                if disturb and not (unit.alive or stage.minds[unit.id].dying):
                     living = next(other for other in stage.units if other.alive)
                     for field in ("x", "y", "left", "top", "right", "bottom"):
                         unit[field] = living[field]

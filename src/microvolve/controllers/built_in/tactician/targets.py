@@ -10,7 +10,7 @@ from microvolve.engine.combat.weapons import weapon_against
 from microvolve.engine.geometry import gap
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.view.squad import Squad
-from microvolve.engine.view.world import CELL_PX, Unit, World
+from microvolve.engine.view.world import CELL_PX, NOBODY, Unit, World
 
 TOO_CLOSE_COST = 1000.0
 
@@ -49,7 +49,8 @@ _cheapest = chooser(_cost)
 @compiled
 def choose_target(world: World, squad: Squad, unit: Unit, nearest: Unit, numbers: Numbers) -> int:
     radius = max(longest_range(world, unit), gap(unit, nearest)) + int(numbers.search)
-    return _cheapest(world, squad, unit, radius, numbers)
+    cheapest = _cheapest(world, squad, unit, radius, numbers)
+    return nearest.id if cheapest == NOBODY else cheapest
 
 
 @compiled
