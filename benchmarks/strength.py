@@ -30,12 +30,12 @@ def report(scenario, policy, opponent):
 
 def champions(options):
     for scenario, opponents in CHAMPIONS.items():
-        started = time.perf_counter()
+        started = time.process_time()
         run = mv.evolve(
             scenario, opponents=opponents, seed=1, held_out=False, out=options.out and f"{options.out}/{scenario}"
         )
-        seconds = time.perf_counter() - started
-        print(f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {seconds:.0f} s")
+        seconds = time.process_time() - started
+        print(f"evolve {scenario} --opponent {' --opponent '.join(opponents)} --seed 1: {seconds:.0f} CPU-s")
         for opponent in opponents:
             report(scenario, run.policy, opponent)
 

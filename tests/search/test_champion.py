@@ -137,6 +137,11 @@ def test_the_panel_stands_in_only_where_nobody_names_an_opponent():
     assert {"advance", "attack-closest"} < set(PANEL)
 
 
+def test_a_champion_of_the_panel_holds_up_against_those_that_advance_and_those_that_chase():
+    gains = {name: each.fitness_gain for name, each in mv.evolve(CHASE, NEVER_KITES, **QUICK).by_pairing()}
+    assert min(gains["against advance"].low, gains["against attack-closest"].low) > 0
+
+
 def test_only_what_training_lacked_is_held_out():
     crowded = duel(theirs=group("zergling", (1200, 1000), count=500), rotation=128)
     fights = held_out_fights([pair(crowded, "kite", "guard")])
