@@ -21,15 +21,17 @@ def test_probes_replay_the_champions_own_games():
     champion = mv.Policy("ecsl", by_type={"vulture": {"pause": 2}})
     with mv.Evaluator(CHASE, champion, ["advance", "attack-closest"], threads=1) as evaluator:
         pairings = evaluator.seated(champion)
-        tested = play(evaluator.runner, pairings, champion, 8, 1)
-        probes = sensitivity.plan_probes(champion, tested, ["retreat_length", "repulsion", "pause"], 0)
+        tested = play(evaluator.runner, pairings, champion, 50, 1)
+        probes = sensitivity.plan_probes(champion, tested, ["retreat_length", "repulsion", "pause"], 1000)
         sensitivity.play_probes(probes, evaluator.runner, pairings, tested)
-        stalled = play(evaluator.runner, pairings, mv.Policy("ecsl", {"pause": 15}), 8, 1)
+        stalled = play(evaluator.runner, pairings, mv.Policy("ecsl", {"pause": 15}), 50, 1)
     assert [probe.value for probe in probes.by_name["retreat_length"]] == [0, 4]  # 7 is the champion's own
     worst = decisive(probes.by_name["retreat_length"])
     assert (worst.finding, worst.value, worst.fitness.high < 0) == (MATTERS, 0, True)
     assert decisive(probes.by_name["repulsion"]).finding == NO_EFFECT  # a lone unit has no allies to push it
-    assert probes.by_name["pause"][-1].fitness.value == pytest.approx(stalled.fitness.value - tested.fitness.value)
+    assert np.isin(
+        probes.by_name["pause"][-1].fitness_changes, stalled.fitness_per_game - tested.fitness_per_game
+    ).all()
 
 
 def probed(random, effects, spreads, budget):
