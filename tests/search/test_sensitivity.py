@@ -25,7 +25,7 @@ def test_probes_replay_the_champions_own_games():
         probes = sensitivity.plan_probes(champion, tested, ["retreat_length", "repulsion", "pause"], 1000)
         sensitivity.play_probes(probes, evaluator.runner, pairings, tested)
         stalled = play(evaluator.runner, pairings, mv.Policy("ecsl", {"pause": 15}), 50, 1)
-    assert [probe.value for probe in probes.by_name["retreat_length"]] == [0, 4]  # 7 is the champion's own
+    assert [probe.value for probe in probes.by_name["retreat_length"]] == [0, 2, 4, 5]  # 7 is the champion's own
     worst = decisive(probes.by_name["retreat_length"])
     assert (worst.finding, worst.value, worst.fitness.high < 0) == (MATTERS, 0, True)
     assert decisive(probes.by_name["repulsion"]).finding == NO_EFFECT  # a lone unit has no allies to push it
