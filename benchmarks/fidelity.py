@@ -23,7 +23,11 @@ class Comparison:
 
 
 def compare(entry, games):
-    result, real = recorded.play_scripted(entry, games, jitter=2), entry["result"]
+    return comparison(entry, recorded.play_scripted(entry, games, jitter=2))
+
+
+def comparison(entry, result):
+    real = entry["result"]
     real_margin = real["survivors"][0][0] - real["survivors"][1][0]
     return Comparison(
         entry,

@@ -11,6 +11,7 @@ from benchmarks.bridges import attack_closest
 from microvolve.bridges.learning.batched import BatchedEnv
 from microvolve.bridges.learning.observing import CARRY_ON, FIRST_ATTACK, FIRST_MOVE, HOLD_POSITION
 from microvolve.bridges.learning.parallel import MicroEnv
+from tests.fixtures.scenarios import duel, group
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -206,3 +207,14 @@ def test_the_optuna_example_saves_a_policy(tmp_path):
 def test_the_training_example_runs(tmp_path):
     pytest.importorskip("sb3_contrib")
     assert "the policy wins" in run_example("train_with_ppo.py", "--steps=1", folder=tmp_path)
+
+
+def test_terrain_follows_the_usual_observation_for_those_who_ask():
+    ground = {"rows": ["." * 10 + "#" + "2" * 21] * 20, "cell": 32, "obstacles": [{"type": "pylon", "at": [272, 80]}]}
+    fight = duel(group(at=(272, 48)), group(at=(900, 500)), map=ground, jitter=0)
+    usual, shown = (mv.BatchedEnv(fight, games=1, terrain_radius=radius).reset()[0, 0] for radius in (0, 3))
+    assert np.array_equal(shown[: len(usual)], usual)
+    walkable, heights = shown[len(usual) :].reshape(2, 7, 7)
+    open_row = [1, 1, 1, 1, 1, 0, 1]
+    assert walkable.tolist() == [[0] * 7] * 2 + [open_row] * 2 + [[1, 1, 1, 0, 1, 0, 1]] + [open_row] * 2
+    assert heights.tolist() == [[0] * 6 + [1]] * 7

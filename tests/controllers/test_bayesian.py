@@ -94,9 +94,9 @@ def occupation_factor(scene, unit, offset, side):
 
 
 def terrain_factor(scene, point):
-    x, y = point // 32 * 32
+    x, y = point // 8 * 8
     walled = any(
-        x < right and x + 32 > left and y < bottom and y + 32 > top for left, top, right, bottom in scene.map.walls
+        x < right and x + 8 > left and y < bottom and y + 8 > top for left, top, right, bottom in scene.map.walls
     )
     return 0.000001 if walled else 0.999899
 

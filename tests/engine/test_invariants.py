@@ -1,5 +1,6 @@
 """What must hold of any fight."""
 
+from functools import cache
 from itertools import combinations
 from pathlib import Path
 
@@ -12,20 +13,23 @@ import microvolve as mv
 from benchmarks import fidelity, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import facing
-from microvolve.compiler import Array, Routine, compiled, plain, records
+from microvolve.compiler import Array, Routine, compiled, plain
 from microvolve.engine.arena import build_arena
 from microvolve.engine.frame import DRAWN, RUNNING, TIMED_OUT, status_of, step
 from microvolve.engine.geometry import Box, direction, length
 from microvolve.engine.lines import Line
-from microvolve.engine.model.unit_types import FINE, Rectangle, UnitType
+from microvolve.engine.model.unit_types import FINE, UnitType
 from microvolve.engine.movement.crowds import FEW_COLLISIONS
 from microvolve.engine.state.private import MoveState
 from microvolve.engine.state.start import FIRST_RESHUFFLE_FRAME
+from microvolve.engine.terrain.building import fill_terrain
 from microvolve.engine.terrain.walls import Terrain, wall_between
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.world import ALL_UNITS, ATTACK, MOVE, World
 from microvolve.games.batch import Pairing
 from microvolve.games.loop import WON
+from microvolve.scenario.ground.ground import Ground
+from microvolve.scenario.ground.schema import Map
 from tests.engine.stage import Stage
 
 CHOKE = Path(__file__).parents[2] / "examples" / "choke.toml"
@@ -56,14 +60,19 @@ def test_direction_is_within_a_heading_of_the_true_one(dx, dy):
     assert abs((direction(dx, dy) - true + 128) % 256 - 128) < 1.2
 
 
+@cache
+def one_wall():
+    terrain = Terrain()
+    fill_terrain(terrain, Ground(Map(size=[1024, 1024], walls=[[493, 503, 532, 522]])))
+    return terrain
+
+
 @given(pixels, pixels, pixels, pixels)
 def test_a_line_crosses_a_box_if_a_point_of_it_is_inside(x, y, to_x, to_y):
     xs, ys = np.linspace((x, y), (to_x, to_y), 50_001).T
     inside = (np.abs(xs) < 20 - 1e-9) & (np.abs(ys) < 10 - 1e-9)
-    terrain, pixel_sized = Terrain(), UnitType.new()
-    terrain.walls = records(Rectangle, 1)
-    terrain.walls[0] = -19, -9, 19, 9
-    assert wall_between(terrain, pixel_sized, Line(x, y, to_x, to_y)) == (inside.any() and (x, y) != (to_x, to_y))
+    line, pixel_sized = Line(x + 512, y + 512, to_x + 512, to_y + 512), UnitType.new()
+    assert wall_between(one_wall(), pixel_sized, line) == (inside.any() and (x, y) != (to_x, to_y))
 
 
 @compiled

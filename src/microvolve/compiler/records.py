@@ -59,6 +59,7 @@ class Grid(Generic[Item]):
     """Annotates a contiguous 2-D NumPy array. As a field it has a shape: `Annotated[Grid[int], (8, 8)]`."""
 
     dimensions: ClassVar[int] = 2
+    shape: tuple[int, int]
 
     @overload
     def __getitem__(self, index: tuple[int, int]) -> Item: ...

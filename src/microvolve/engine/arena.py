@@ -46,7 +46,7 @@ class Arena:
     @cached_property
     def playable(self) -> Model:
         """The model, with the engine compiled for it."""
-        ground = () if len(self.model.terrain.walls) else (no_walls,)
+        ground = () if len(self.model.terrain.listings) else (no_walls,)
         self.model.step_address = step.assuming(*self.assumptions, *ground).address
         return self.model
 

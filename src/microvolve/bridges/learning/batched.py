@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from microvolve.bridges.learning import observing
 from microvolve.bridges.learning.stepping import Environment, Episode, step_games
+from microvolve.bridges.learning.surroundings import MAX_TERRAIN_RADIUS, terrain_size
 from microvolve.compiler import linkable, plain, records
 from microvolve.controllers.definition import blame_own_code
 from microvolve.controllers.players import Player
@@ -38,6 +39,7 @@ class _Options(NamedTuple):
     frames_per_step: int
     auto_reset: bool
     threads: int
+    terrain_radius: int
 
 
 class BatchedEnv:
@@ -58,18 +60,22 @@ class BatchedEnv:
         frames_per_step: int = 8,
         auto_reset: bool = True,
         threads: int = 1,
+        terrain_radius: int = 0,
     ) -> None:
         check_whole_number("games", games, 1, MAX_BATCH)
         check_whole_number("frames_per_step", frames_per_step, 1, MAX_FRAMES)
         check_whole_number("threads", threads, 1, MAX_THREADS)
+        check_whole_number("terrain_radius", terrain_radius, 0, MAX_TERRAIN_RADIUS)
         if both_sides and opponent is not None:
             raise InputError("opponent: there is none when both sides learn")
         pairing = pair(scenario, LEARNER, LEARNER if both_sides else opponent)
-        self._set_up(pairing, _Options(int(games), both_sides, int(frames_per_step), auto_reset, threads))
+        self._set_up(
+            pairing, _Options(int(games), both_sides, int(frames_per_step), auto_reset, threads, int(terrain_radius))
+        )
 
     def _set_up(self, pairing: Pairing, options: _Options) -> None:
         self.pairing, self._options, arena = pairing, options, pairing.arena
-        self.games, both_sides, self.frames_per_step, auto_reset, threads = options
+        self.games, both_sides, self.frames_per_step, auto_reset, threads, terrain_radius = options
         games = self.games
         slots = [len(army) for army in arena.scenario.armies]
         learning = range(2 if both_sides else 1)
@@ -86,6 +92,8 @@ class BatchedEnv:
         layout.agents, layout.actions, layout.type_columns = len(self.agents), self.action_count, len(types)
         layout.state_size = sum(slots) * len(self.state_features) + 1
         layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
+        layout.observation_size += terrain_size.python(terrain_radius)
+        layout.terrain_radius = terrain_radius
         try:
             observations = np.zeros((2, games, layout.agents, layout.observation_size), np.float32)
             states = np.zeros((2, games, layout.state_size), np.float32)

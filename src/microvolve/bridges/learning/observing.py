@@ -2,6 +2,7 @@
 
 from typing import Annotated
 
+from microvolve.bridges.learning.surroundings import show_terrain, terrain_size
 from microvolve.compiler import Array, Float32, Grid, Record, compiled, inlined
 from microvolve.controllers.shared.senses import cell_walkable, clearance_at, in_range, kind_of
 from microvolve.engine.combat.weapons import can_attack
@@ -34,6 +35,7 @@ class Layout(Record):
     type_columns: int
     state_size: int
     observation_size: int
+    terrain_radius: int  # in tiles, or 0 if agents are not shown the ground
 
 
 @inlined
@@ -109,11 +111,14 @@ def _show_units(world: World, layout: Layout, unit: Unit, state: Array[Float32],
 
 @inlined
 def _show(match: Match, layout: Layout, unit: Unit, state: Array[Float32], seen: Array[Float32]) -> None:
-    world, member, last = match.game.world, bot_for(match, unit.side).squad.members[unit.id], len(seen) - _AGENT_COLUMNS
+    world, member = match.game.world, bot_for(match, unit.side).squad.members[unit.id]
+    last = len(seen) - terrain_size(layout.terrain_radius) - _AGENT_COLUMNS
     _show_units(world, layout, unit, state, seen)
     seen[last], seen[last + 1] = (member.goal_x - unit.x) / LENGTH_PX, (member.goal_y - unit.y) / LENGTH_PX
     seen[last + 2] = min(clearance_at(world, unit.x, unit.y) / ROOM_CELLS, 1.0)
     seen[last + 3] = state[len(state) - 1]
+    if layout.terrain_radius:
+        show_terrain(world, unit, layout.terrain_radius, seen[last + _AGENT_COLUMNS :])
 
 
 @compiled

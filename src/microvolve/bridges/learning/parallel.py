@@ -42,10 +42,17 @@ class MicroEnv(ParallelEnv):  # type: ignore[misc]
         both_sides: bool = False,
         frames_per_step: int = 8,
         render_mode: str | None = None,
+        terrain_radius: int = 0,
     ) -> None:
         self.render_mode = render_mode and choose("render_mode", render_mode, self.metadata["render_modes"])
         self._games = games = BatchedEnv(
-            scenario, opponent, games=1, both_sides=both_sides, frames_per_step=frames_per_step, auto_reset=False
+            scenario,
+            opponent,
+            games=1,
+            both_sides=both_sides,
+            frames_per_step=frames_per_step,
+            auto_reset=False,
+            terrain_radius=terrain_radius,
         )
         self.metadata = self.metadata | {"render_fps": max(round(FRAMES_A_SECOND / frames_per_step), 1)}
         self.possible_agents = list(games.agents)

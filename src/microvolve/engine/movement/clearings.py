@@ -87,6 +87,17 @@ def look_around(game: Game, unit: Unit, destination: Destination, x: int, y: int
 
 
 @inlined
+def is_explored(search: Search, x: int, y: int) -> bool:
+    return bool(_OPEN_QUADRANTS[_covered_by(search.explored, x, y, 0)] == 0)
+
+
+@inlined
+def leads_on(search: Search, x: int, y: int) -> bool:
+    """After `survey`: whether one of its nodes has ground round it that is neither explored nor blocked."""
+    return bool(_OPEN_QUADRANTS[_covered_by(search.explored, x, y, 0) | _covered_by(search.obstacles, x, y, 1)] != 0)
+
+
+@inlined
 def _seen_from(quadrant: _Quadrant, box: Box) -> Box:
     """The box as it would lie if the quadrant were the lower right one of the origin."""
     x, y, across, down = quadrant

@@ -3,13 +3,14 @@
 from typing import NamedTuple
 
 from microvolve.compiler import compiled, inlined
-from microvolve.engine.geometry import Box, box_moved, contains, square, widened
+from microvolve.engine.geometry import Box, box_at, box_moved, contains, exclusion, square, widened
 from microvolve.engine.movement.obstacles import exclusion_of
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of
-from microvolve.engine.terrain.corners import point_on_the_way
-from microvolve.engine.terrain.regions import NO_REGION, follow_chain, region_at, region_centre
-from microvolve.engine.terrain.walls import nearest_open_ground, wall_count
+from microvolve.engine.terrain.goals import shifted_goal
+from microvolve.engine.terrain.region_map import NO_REGION
+from microvolve.engine.terrain.regions import follow_chain, region_centre
+from microvolve.engine.terrain.walls import NOWHERE, building_under, has_walls
 from microvolve.engine.view.nearby import overlapping
 from microvolve.engine.view.world import NOBODY, Unit
 
@@ -41,22 +42,19 @@ def _occupant(game: Game, unit: Unit) -> int:
 
 @compiled
 def next_destination(game: Game, unit: Unit) -> Destination:
-    """This also brings the unit's place on its chain of regions up to date, and moves a goal out of a wall."""
-    body = body_of(unit)
-    if wall_count(game.terrain):
-        if body.goal_unit == NOBODY:
-            kind = game.world.types[unit.type]
-            body.goal_x, body.goal_y = nearest_open_ground(game.terrain, kind, unit, body.goal_x, body.goal_y)
-        body.region = body.next_region = body.region_after = region_at(unit.x, unit.y)
-        x, y = point_on_the_way(game, unit, body.goal_x, body.goal_y)
-        if x != body.goal_x or y != body.goal_y:
-            return Destination(x, y, square(x, y, HOP_PX), NOBODY, False)
-    else:
-        region = follow_chain(body, unit.x, unit.y)
-        if region != NO_REGION:
-            x, y = region_centre(region)
-            return Destination(x, y, square(x, y, 0), NOBODY, False)
-    x, y = body.goal_x, body.goal_y
+    """This also brings the unit's place on its chain of regions up to date."""
+    body, kind = body_of(unit), game.world.types[unit.type]
+    region = follow_chain(game.terrain, kind, body, unit.x, unit.y)
+    if region != NO_REGION:
+        x, y = region_centre(game.terrain, region)
+        return Destination(x, y, square(x, y, 0), NOBODY, False)
     sought = _occupant(game, unit) if body.goal_unit == NOBODY else body.goal_unit
-    box = square(x, y, 0) if sought == NOBODY else exclusion_of(game, unit, game.world.units[sought])
-    return Destination(x, y, box, sought, True)
+    x, y = body.goal_x, body.goal_y
+    if sought != NOBODY:
+        return Destination(x, y, exclusion_of(game, unit, game.world.units[sought]), sought, True)
+    if has_walls(game.terrain):
+        building = building_under(game.terrain, box_at(kind, x, y))
+        if building != NOWHERE:
+            return Destination(x, y, exclusion(kind, building), NOBODY, True)
+        x, y = shifted_goal(game.terrain, kind, x, y)
+    return Destination(x, y, square(x, y, 0), NOBODY, True)

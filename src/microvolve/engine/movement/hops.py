@@ -31,11 +31,11 @@ def _is_free(game: Game, unit: Unit, destination: Destination, line: Line) -> bo
 
 
 @inlined
-def _best_hop(body: Body, destination: Destination, diagonal: Line) -> tuple[int, int]:
+def _best_hop(game: Game, body: Body, destination: Destination, diagonal: Line) -> tuple[int, int]:
     x, y, far_x, far_y = diagonal
     best_x, best_y, shortest = x, y, NO_HOP
     for to_x, to_y in ((far_x, far_y), (far_x, y), (x, far_y)):
-        region = region_at(to_x, to_y)
+        region = region_at(game.terrain, to_x, to_y)
         cost = fine_length(to_x - x, to_y - y) << is_off_chain(body, region)
         total = cost + fine_length(destination.x - to_x, destination.y - to_y)
         if total < shortest:
@@ -58,9 +58,9 @@ def plan_hops(game: Game, unit: Unit, destination: Destination) -> bool:
         if not _is_free(game, unit, destination, diagonal):
             route.count = max(route.count - 1, 0)
             return False
-        x, y = (destination.x, destination.y) if arrives else _best_hop(body, destination, diagonal)
+        x, y = (destination.x, destination.y) if arrives else _best_hop(game, body, destination, diagonal)
         route.x[route.count], route.y[route.count], route.end_x, route.end_y = x, y, x, y
         route.count += 1
-        if arrives or (not destination.final and is_onward(body, region_at(x, y))):
+        if arrives or (not destination.final and is_onward(body, region_at(game.terrain, x, y))):
             break
     return True

@@ -7,26 +7,21 @@ Here a node is not checked until its turn comes, so the budget counts the survey
 
 from enum import auto
 
-import numpy as np
-
 from microvolve.compiler import Enum, compiled, inlined, not_inlined
-from microvolve.engine.geometry import fine_length
-from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.clearings import look_around, survey
 from microvolve.engine.movement.destinations import Destination, is_reached
+from microvolve.engine.movement.nodes import CLOSED, WORST_COST, begin_search, cost_between, node_point, take_best, wide
+from microvolve.engine.movement.wall_search import is_open_goal, nearest_if_surrounded, search_among_walls
 from microvolve.engine.state.game import MAX_NODES, Game, Search
 from microvolve.engine.state.private import MAX_ROUTE, Body, Route, body_of, route_of
 from microvolve.engine.terrain.regions import is_beside_chain, is_off_chain, is_onward, region_at
+from microvolve.engine.terrain.walls import has_walls
 from microvolve.engine.view.world import NOBODY, Unit
 
 SURVEYS_FOR_GOAL = 75  # after this many, a way into the next region will do
 SURVEYS_IN_REGION = 92  # after this many, the search ends at its first node in a region beside that one
 MAX_SURVEYS = 128
 DEAD_END_FACTOR = 32
-
-COST_SCALE = 16  # costs are in 16ths of a pixel, so that a key has room for the node's number too
-WORST_COST = 16384 * COST_SCALE
-CLOSED = 2**31 - 1  # the key of a node that has had its turn
 
 
 class Ending(Enum):
@@ -40,39 +35,15 @@ class Ending(Enum):
 
 
 @inlined
-def _wide(value: int) -> int:
-    return int(value)
-
-
-@inlined
-def _point(search: Search, number: int) -> tuple[int, int]:
-    return _wide(search.x[number]), _wide(search.y[number])
-
-
-@inlined
-def _cost_between(x: int, y: int, to_x: int, to_y: int) -> int:
-    return fine_length(to_x - x, to_y - y) // (FINE // COST_SCALE)
-
-
-@inlined
-def _take_best(search: Search) -> int:
-    """Close the open node that promises the shortest way, and return it or NOBODY. They are too few for a heap."""
-    best = np.int32(CLOSED)
-    for number in range(search.node_count):
-        best = min(best, np.int32(search.key[number]))
-    search.key[int(best) % MAX_NODES] = CLOSED
-    return NOBODY if best == CLOSED else int(best) % MAX_NODES
-
-
-@inlined
-def _open_nodes(search: Search, body: Body, destination: Destination, parent: int, first: int) -> tuple[int, bool]:
+def _open_nodes(game: Game, body: Body, destination: Destination, parent: int, first: int) -> tuple[int, bool]:
     """Price the new nodes. Return the best that ends the search, or NOBODY; and whether any is in the next region."""
-    (from_x, from_y), end_key, onward = _point(search, parent), CLOSED, False
+    search = game.search
+    (from_x, from_y), end_key, onward = node_point(search, parent), CLOSED, False
     for number in range(first, search.node_count):
-        x, y = _point(search, number)
-        region = region_at(x, y)
-        cost = _wide(search.cost[parent]) + (_cost_between(from_x, from_y, x, y) << is_off_chain(body, region))
-        key = (cost + _cost_between(x, y, destination.x, destination.y)) * MAX_NODES + number
+        x, y = node_point(search, number)
+        region = region_at(game.terrain, x, y)
+        cost = wide(search.cost[parent]) + (cost_between(from_x, from_y, x, y) << is_off_chain(body, region))
+        key = (cost + cost_between(x, y, destination.x, destination.y)) * MAX_NODES + number
         search.parent[number], search.cost[number], search.key[number] = parent, cost, min(key, CLOSED)
         end_key = min(end_key, key) if is_reached(destination, x, y) else end_key
         onward |= is_onward(body, region)
@@ -82,40 +53,38 @@ def _open_nodes(search: Search, body: Body, destination: Destination, parent: in
 @inlined
 def _search(game: Game, unit: Unit, destination: Destination) -> int:
     """Search from the end of the route so far. Return the node at which the path ends, or NOBODY if it gave out."""
-    search, body, route = game.search, body_of(unit), route_of(unit)
-    search.node_count, search.explored.count, search.cost[0], search.key[0] = 1, 0, 0, CLOSED
-    search.x[0], search.y[0] = unit.x, unit.y
-    if route.count:
-        search.x[0], search.y[0] = route.x[route.count - 1], route.y[route.count - 1]
+    search, body = game.search, body_of(unit)
+    begin_search(search, unit)
     number, surveys, found_next_region = 0, 0, False
     while number != NOBODY and surveys < MAX_SURVEYS:
-        x, y = _point(search, number)
+        x, y = node_point(search, number)
         quadrants = look_around(game, unit, destination, x, y)
         settles = found_next_region and (surveys >= SURVEYS_FOR_GOAL or not destination.final)
         if quadrants and (settles or surveys >= SURVEYS_IN_REGION):
-            if is_onward(body, region_at(x, y)):
+            if is_onward(body, region_at(game.terrain, x, y)):
                 return number
-            if is_beside_chain(body, region_at(x, y)):
+            if is_beside_chain(game.terrain, body, region_at(game.terrain, x, y)):
                 break
         elif quadrants:
             first = search.node_count
             survey(game, unit, destination, x, y, quadrants)
-            end, onward = _open_nodes(search, body, destination, number, first)
+            end, onward = _open_nodes(game, body, destination, number, first)
             if end != NOBODY:
                 return end
             surveys, found_next_region = surveys + 1, found_next_region | onward
-        number = _take_best(search)
+        number = take_best(search)
     return NOBODY
 
 
 @compiled
-def _promise(search: Search, body: Body, destination: Destination, number: int) -> int:
+def _promise(game: Game, body: Body, destination: Destination, number: int) -> int:
     """How poor an end a node makes for a search that gave out."""
-    x, y = _point(search, number)
-    region, remaining = region_at(x, y), _cost_between(x, y, destination.x, destination.y)
-    if region == region_at(body.goal_x, body.goal_y) or is_onward(body, region):
-        return remaining + _wide(search.cost[number]) // 2
-    if is_beside_chain(body, region):
+    search = game.search
+    x, y = node_point(search, number)
+    region, remaining = region_at(game.terrain, x, y), cost_between(x, y, destination.x, destination.y)
+    if region == region_at(game.terrain, body.goal_x, body.goal_y) or is_onward(body, region):
+        return remaining + wide(search.cost[number]) // 2
+    if is_beside_chain(game.terrain, body, region):
         return remaining * 3 // 2
     return remaining * (2 if region == body.region else 4)
 
@@ -125,9 +94,9 @@ def _most_promising(game: Game, unit: Unit, destination: Destination) -> tuple[i
     """The node to make for instead, and whether any has unexplored ground beyond it. Those that have are preferred."""
     search, best, lowest, any_leads_on = game.search, 0, WORST_COST, False
     for number in range(1, search.node_count):
-        cost = _promise(search, body_of(unit), destination, number)
+        cost = _promise(game, body_of(unit), destination, number)
         if cost < lowest:
-            x, y = _point(search, number)
+            x, y = node_point(search, number)
             leads_on = search.key[number] != CLOSED and look_around(game, unit, destination, x, y) != 0
             cost *= 1 if leads_on else DEAD_END_FACTOR
             any_leads_on |= leads_on
@@ -137,12 +106,12 @@ def _most_promising(game: Game, unit: Unit, destination: Destination) -> tuple[i
 
 
 @compiled
-def _nearest_in_region(search: Search, body: Body, destination: Destination) -> int:
-    best, nearest = 0, WORST_COST
+def _nearest_in_region(game: Game, body: Body, destination: Destination) -> int:
+    search, best, nearest = game.search, 0, WORST_COST
     for number in range(search.node_count):
-        x, y = _point(search, number)
-        remaining = _cost_between(x, y, destination.x, destination.y)
-        if region_at(x, y) == body.region and remaining < nearest:
+        x, y = node_point(search, number)
+        remaining = cost_between(x, y, destination.x, destination.y)
+        if region_at(game.terrain, x, y) == body.region and remaining < nearest:
             best, nearest = number, remaining
     return best
 
@@ -152,26 +121,33 @@ def _add_to_route(search: Search, route: Route, last: int) -> None:
     """Add the way to this node, or as much of it as a route holds."""
     first, count, number = route.count, route.count, last
     while number > 0:
-        count, number = count + 1, _wide(search.parent[number])
+        count, number = count + 1, wide(search.parent[number])
     route.count, number = min(count, MAX_ROUTE), last
-    route.end_x, route.end_y = _point(search, last)
+    route.end_x, route.end_y = node_point(search, last)
     for place in range(count - 1, first - 1, -1):
         if place < MAX_ROUTE:
-            route.x[place], route.y[place] = _point(search, number)
-        number = _wide(search.parent[number])
+            route.x[place], route.y[place] = node_point(search, number)
+        number = wide(search.parent[number])
 
 
 @not_inlined
 def find_path(game: Game, unit: Unit, destination: Destination) -> Ending:
     """Carry the unit's route on towards the destination."""
     search, body, route = game.search, body_of(unit), route_of(unit)
-    last, ending = _search(game, unit, destination), Ending.ON_THE_WAY
+    last = search_among_walls(game, unit, destination) if has_walls(game.terrain) else _search(game, unit, destination)
+    ending = Ending.ON_THE_WAY
     if last == NOBODY:
         last, leads_on = _most_promising(game, unit, destination)
         if not (destination.final or leads_on):
-            last, ending = _nearest_in_region(search, body, destination), Ending.SHUT_OFF
+            last, ending = _nearest_in_region(game, body, destination), Ending.SHUT_OFF
         else:
             ending = Ending.SHUT_OFF if destination.final and body.next_region == body.region else Ending.ASTRAY
+        if has_walls(game.terrain) and destination.final:
+            if leads_on and is_open_goal(game, unit, destination):
+                ending = Ending.ASTRAY
+            else:
+                nearest = nearest_if_surrounded(game, body, destination)
+                last, ending = (last, ending) if nearest == NOBODY else (nearest, Ending.SHUT_OFF)
     _add_to_route(search, route, last)
     if destination.final and is_reached(destination, route.end_x, route.end_y):
         ending = Ending.AT_GOAL

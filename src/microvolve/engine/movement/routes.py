@@ -9,7 +9,7 @@ from microvolve.engine.movement.paths import Ending, find_path
 from microvolve.engine.movement.steering import point_ahead_of, roaming_area
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, route_of
-from microvolve.engine.terrain.regions import NO_REGION
+from microvolve.engine.terrain.region_map import NO_REGION
 from microvolve.engine.view.world import NOBODY, Unit
 
 NEAR_GOAL_PX = 16  # a glider brakes for a waypoint this close to its goal

@@ -87,7 +87,7 @@ def _reached_waypoint(game: Game, unit: Unit, body: Body) -> bool:
     distance, is_goal = length(dx, dy), body.waypoint_x == body.goal_x and body.waypoint_y == body.goal_y
     if is_goal or distance > NEAR_GOAL_PX or angle_between(unit.course, body.wanted) <= 2 * distance:
         return False
-    return body.route_next < route_of(unit).count or region_at(unit.x, unit.y) == body.region
+    return body.route_next < route_of(unit).count or region_at(game.terrain, unit.x, unit.y) == body.region
 
 
 @compiled

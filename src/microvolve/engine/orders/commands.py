@@ -6,9 +6,10 @@ from microvolve.engine.model.unit_types import FIXED
 from microvolve.engine.orders.agenda import summon
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mind_of, turret_of
+from microvolve.engine.terrain.goals import commanded_point
 from microvolve.engine.view.sets import include_only_if
 from microvolve.engine.view.squad import Command, Squad, write_command
-from microvolve.engine.view.world import ATTACK, GUARD, HOLD, LONG_AGO, MOVE, NOBODY, PATROL, STOP, Unit
+from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, LONG_AGO, MOVE, NOBODY, PATROL, STOP, Unit
 
 STANCE_CHECK_FRAMES = 11
 
@@ -132,6 +133,8 @@ def _obey(game: Game, unit: Unit, command: Command) -> None:
             order, target_id, x, y = MOVE, NOBODY, target.x, target.y
     if game.world.types[unit.type].movement == FIXED and not (order == ATTACK or order == HOLD or order == STOP):
         return
+    if order == MOVE or order == ATTACK_MOVE or order == PATROL:
+        x, y = commanded_point(game.terrain, game.world.types[unit.type], unit, x, y)
     body_of(unit).player_ordered |= order != HOLD and order != STOP
     give_order(game, unit, order, target_id, x, y)
 

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import Array, Grid, Handle, Int8, Int16, Int32, Link, Record, laid_out, records, zeroed
+from microvolve.compiler import Array, Grid, Handle, Int16, Int32, Link, Record, laid_out, records, zeroed
 from microvolve.engine.boxes import Boxes
 from microvolve.engine.chance import Stream
 from microvolve.engine.model.model import Model
@@ -99,16 +99,6 @@ class Search(Record):
     ahead: Boxes  # those of them in one quadrant
 
 
-class Corner(Record):
-    """A node of the search for a way round walls."""
-
-    x: int
-    y: int
-    cost: int
-    parent: int  # the corner before it on the best way here, or NOBODY
-    settled: bool
-
-
 class Game(Handle):
     """Make one with `new_game`. It can play one game after another, or take up any State of its model."""
 
@@ -121,8 +111,6 @@ class Game(Handle):
     shuffled: Link[Array[int]]  # the units' ids, in the order in which they are placed, move and act
     turns: Link[Array[int]]  # by id: each unit's place in that order
     search: Link[Search]
-    corners: Link[Array[Corner]]
-    sight_lines: Link[Grid[Int8]]  # by unit type and pair of corners, once known
     scratch: Scratch
     views: Annotated[Array[World], 2]  # by side, if the model conceals anything
 
@@ -151,17 +139,13 @@ def new_game(model: Model) -> Game:
 
 def link_game(game: Game, model: Model) -> None:
     """Give a game the memory that this model's fights need."""
-    slots, corners = len(model.recruits) + model.reserved_slots, 4 * len(model.terrain.walls)
+    slots = len(model.recruits) + model.reserved_slots
     state = zeroed(state_layout(slots, model.bullet_capacity, model.latency), 1)
     game.model, game.terrain, game.state_bytes = model, model.terrain, state.view(np.uint8)
     game.state, game.bullets, game.deliveries, game.shuffled, game.turns = (
         state[name][0] for name in ("fixed", "bullets", "deliveries", "shuffled", "turns")
     )
     game.search = records(Search, 1)[0]
-    game.corners, game.sight_lines = (
-        records(Corner, corners),
-        zeroed(np.dtype((np.int8, corners**2 or 1)), len(model.types)),
-    )
     world = game.world
     _show_model(world, model)
     world.units, world.sides = state["units"][0], game.state.sides

@@ -1,96 +1,51 @@
-"""The coarse way across open ground.
+"""The long path: a chain of regions, which know nothing of buildings or units.
 
-The game divides it into regions 256 px square and routes through a chain of them. A unit steers for the
-centre of the region after next, and keeps out of those that are not on the chain, so that an army on a
-long march closes up and arrives in a column.
+A unit steers for the centre of the region after next, and keeps out of those that are not on its chain, so that an
+army on a long march closes up and arrives in a column. On open ground the regions are squares and the chain has a
+formula; with walls, both are looked up.
 """
 
-from microvolve.compiler import compiled
-from microvolve.engine.geometry import clamp, length
+from microvolve.compiler import compiled, inlined, not_inlined
+from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.state.private import Body
-
-REGION_PX = 256
-CENTRE_PX = 112
-DIAGONAL_EXTRA_PX = 79  # by the game's measure of length
-ROW = 64  # regions are numbered row * ROW + column
-NO_REGION = -1
-FAR = 1 << 20
+from microvolve.engine.terrain.chains import are_linked, cell_region, following_region, journey_of
+from microvolve.engine.terrain.region_map import NO_REGION, RegionMap
+from microvolve.engine.terrain.squares import follow_squares, square_at, square_centre, squares_adjoin
+from microvolve.engine.terrain.walls import Terrain, has_walls
 
 
-@compiled
-def region_at(x: int, y: int) -> int:
-    return y // REGION_PX * ROW + x // REGION_PX
+@inlined
+def region_at(terrain: Terrain, x: int, y: int) -> int:
+    return cell_region(terrain.ways, x, y) if has_walls(terrain) else square_at(x, y)
 
 
-@compiled
-def region_centre(region: int) -> tuple[int, int]:
-    return region % ROW * REGION_PX + CENTRE_PX, region // ROW * REGION_PX + CENTRE_PX
+@inlined
+def region_centre(terrain: Terrain, region: int) -> tuple[int, int]:
+    if has_walls(terrain):
+        return terrain.ways.regions[region].x, terrain.ways.regions[region].y
+    return square_centre(region)
 
 
-@compiled
-def _offset(region: int, other: int) -> tuple[int, int]:
-    return other % ROW - region % ROW, other // ROW - region // ROW
-
-
-@compiled
-def _adjoin(columns: int, rows: int) -> bool:
-    """Whether two regions at this offset do. A region adjoins itself too."""
-    return (columns >= -1) & (columns <= 1) & (rows >= -1) & (rows <= 1)
-
-
-@compiled
-def _distance_from_centre(region: int, to_x: int, to_y: int) -> int:
-    """The length of the shortest chain, which enters the last region from the centre of one beside it."""
-    columns, rows = _offset(region, region_at(to_x, to_y))
-    x, y = region_centre(region)
-    if _adjoin(columns, rows):
-        return length(to_x - x, to_y - y)
-    across, down, shortest = clamp(columns, -1, 1), clamp(rows, -1, 1), FAR
-    for dx, dy in ((columns - across, rows - down), (columns - across, rows), (columns, rows - down)):
-        chain = max(abs(dx), abs(dy)) * REGION_PX + min(abs(dx), abs(dy)) * DIAGONAL_EXTRA_PX
-        shortest = min(shortest, chain + length(to_x - x - dx * REGION_PX, to_y - y - dy * REGION_PX))
-    return shortest
-
-
-@compiled
-def _following(region: int, x: int, y: int, to_x: int, to_y: int) -> int:
-    """The next region on the shortest chain from (x, y), which is in this one. Ties go to the straighter."""
-    last = region_at(to_x, to_y)
-    columns, rows = _offset(region, last)
-    if _adjoin(columns, rows):
-        return last
-    across, down = clamp(columns, -1, 1), clamp(rows, -1, 1)
-    if across == 0 or down == 0:
-        return region + across + down * ROW
-    best, shortest = last, FAR * FAR
-    for step in (across + down * ROW, across, down * ROW):
-        via_x, via_y = region_centre(region + step)
-        there = length(via_x - x, via_y - y)
-        total = (
-            (there + _distance_from_centre(region + step, to_x, to_y)) * FAR
-            + there
-            + length(to_x - via_x, to_y - via_y)
-        )
-        if total < shortest:
-            best, shortest = region + step, total
-    return best
-
-
-@compiled
-def follow_chain(body: Body, x: int, y: int) -> int:
-    """Bring the unit's place on its chain up to date. Return the region to steer for, or NO_REGION near the end."""
-    here = region_at(x, y)
-    last = region_at(body.goal_x, body.goal_y)
-    if _adjoin(*_offset(here, last)):
-        body.region, body.next_region, body.region_after = here, last, last
+@not_inlined
+def _follow_map(ways: RegionMap, kind: UnitType, body: Body, x: int, y: int) -> int:
+    journey, here = journey_of(kind, body.goal_x, body.goal_y), cell_region(ways, x, y)
+    moved_on = here == body.next_region and body.region_after != here and here != body.region
+    body.region, body.next_region = here, body.region_after if moved_on else following_region(ways, journey, here, x, y)
+    body.region_after = body.next_region
+    if body.next_region != here:
+        centre = ways.regions[body.next_region]
+        body.region_after = following_region(ways, journey, body.next_region, centre.x, centre.y)
+    if body.region_after == body.next_region:
         return NO_REGION
-    if here != body.region:
-        on_chain = here == body.next_region
-        body.region = here
-        body.next_region = body.region_after if on_chain else _following(here, x, y, body.goal_x, body.goal_y)
-        x, y = region_centre(body.next_region)
-        body.region_after = _following(body.next_region, x, y, body.goal_x, body.goal_y)
-    return NO_REGION if body.region_after == last else body.region_after
+    centre = ways.regions[body.region_after]
+    is_last = following_region(ways, journey, body.region_after, centre.x, centre.y) == body.region_after
+    return NO_REGION if is_last else body.region_after
+
+
+@inlined
+def follow_chain(terrain: Terrain, kind: UnitType, body: Body, x: int, y: int) -> int:
+    """Bring the unit's place on its chain up to date. Return the region to steer for, or NO_REGION near the end."""
+    return _follow_map(terrain.ways, kind, body, x, y) if has_walls(terrain) else follow_squares(body, x, y)
 
 
 @compiled
@@ -105,7 +60,10 @@ def is_off_chain(body: Body, region: int) -> bool:
     return (body.region != body.next_region) & (region != body.region) & (region != body.next_region)
 
 
-@compiled
-def is_beside_chain(body: Body, region: int) -> bool:
+@inlined
+def is_beside_chain(terrain: Terrain, body: Body, region: int) -> bool:
     """Whether the region adjoins the one that the unit is making for, and is not the one that it is in."""
-    return (region != body.region) & (region != body.next_region) & _adjoin(*_offset(region, body.next_region))
+    elsewhere = (region != body.region) & (region != body.next_region)
+    if has_walls(terrain):
+        return elsewhere and are_linked(terrain.ways, body.next_region, region)
+    return elsewhere & squares_adjoin(region, body.next_region)

@@ -14,7 +14,7 @@ def survey_map(walkable: NDArray[np.bool_], passable: NDArray[np.bool_], tile_he
     """The grids are as in `Ground`."""
     view = MapView()
     view.occupation = linkable(np.where(passable, np.int8(FREE), np.where(walkable, np.int8(BUILDING), UNWALKABLE)))
-    view.heights = linkable(tile_heights)
+    view.heights = linkable(tile_heights.copy())
     view.clearance = linkable(clearance(count_by_tile(~passable) == 0))
     view.chokes = find_chokes(passable)
     return view

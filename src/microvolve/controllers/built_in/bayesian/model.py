@@ -7,6 +7,7 @@ import numpy as np
 
 from microvolve.compiler import Array, Float32, Grid, Record, compiled
 from microvolve.controllers.built_in.bayesian.tables import FREE_GROUND, NONE_PROBABILITY, TERRAIN, Tables
+from microvolve.controllers.shared.ground import occupation_at
 from microvolve.controllers.shared.senses import (
     around,
     cell_centre,
@@ -20,6 +21,7 @@ from microvolve.engine.chance import draw_fraction
 from microvolve.engine.combat.weapons import weapon_against
 from microvolve.engine.geometry import along, encloses, map_box, square
 from microvolve.engine.model.unit_types import FINE, SMALL, UnitType
+from microvolve.engine.view.map_view import BUILDING, FREE
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.world import CELL_PX, GROUND_UNITS, MAX_UNITS, Unit, World
@@ -243,12 +245,13 @@ def _weigh_occupation(tables: Tables, directions: Directions, senses: Senses) ->
 
 
 @compiled
-def _weigh_terrain(world: World, unit: Unit, directions: Directions, senses: Senses) -> None:
+def _weigh_terrain(world: World, unit: Unit, tables: Tables, directions: Directions) -> None:
     if clearance_at(world, unit.x, unit.y) > grid_radius(kind_of(world, unit)) // CELL_PX + 1:
         return
     for number in range(directions.count):
-        if clearance_at(world, int(senses.cell_x[number]), int(senses.cell_y[number])) == 0:
-            directions.factors[STATIC, number] = TERRAIN
+        occupation = occupation_at(world, unit.x + int(directions.dx[number]), unit.y + int(directions.dy[number]))
+        if occupation != FREE:
+            directions.factors[STATIC, number] = tables.building if occupation == BUILDING else TERRAIN
 
 
 @compiled
@@ -308,7 +311,7 @@ def weigh(
     if not unit.flyer:
         _sense_crowding(world, unit, directions, senses)
         _weigh_occupation(tables, directions, senses)
-        _weigh_terrain(world, unit, directions, senses)
+        _weigh_terrain(world, unit, tables, directions)
     _normalise(directions)
 
 

@@ -1,0 +1,49 @@
+"""The nodes of the short-range search: their places, their costs, and whose turn it is."""
+
+import numpy as np
+
+from microvolve.compiler import inlined
+from microvolve.engine.geometry import fine_length
+from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.state.game import MAX_NODES, Search
+from microvolve.engine.state.private import route_of
+from microvolve.engine.view.world import NOBODY, Unit
+
+COST_SCALE = 16  # costs are in 16ths of a pixel, so that a key has room for the node's number too
+WORST_COST = 16384 * COST_SCALE
+CLOSED = 2**31 - 1  # the key of a node that has had its turn
+
+
+@inlined
+def wide(value: int) -> int:
+    return int(value)
+
+
+@inlined
+def node_point(search: Search, number: int) -> tuple[int, int]:
+    return wide(search.x[number]), wide(search.y[number])
+
+
+@inlined
+def cost_between(x: int, y: int, to_x: int, to_y: int) -> int:
+    return fine_length(to_x - x, to_y - y) // (FINE // COST_SCALE)
+
+
+@inlined
+def take_best(search: Search) -> int:
+    """Close the open node that promises the shortest way, and return it or NOBODY. They are too few for a heap."""
+    best = np.int32(CLOSED)
+    for number in range(search.node_count):
+        best = min(best, np.int32(search.key[number]))
+    search.key[int(best) % MAX_NODES] = CLOSED
+    return NOBODY if best == CLOSED else int(best) % MAX_NODES
+
+
+@inlined
+def begin_search(search: Search, unit: Unit) -> None:
+    """The first node is the end of the unit's route so far."""
+    route = route_of(unit)
+    search.node_count, search.explored.count, search.cost[0], search.key[0] = 1, 0, 0, CLOSED
+    search.x[0], search.y[0] = unit.x, unit.y
+    if route.count:
+        search.x[0], search.y[0] = route.x[route.count - 1], route.y[route.count - 1]
