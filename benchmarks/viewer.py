@@ -28,13 +28,16 @@ CROWD = {
         ]
     },
 }
-WATCHED_MILLISECONDS = 4000
-_COUNT_PICTURES = """async (milliseconds) => {
-  const end = performance.now() + milliseconds;
-  let pictures = 0;
-  while ((await new Promise(requestAnimationFrame)) < end) pictures++;
-  return pictures;
+WATCHED_PICTURES = 400
+# The page's clock goes on by a sixtieth of a second for each picture, so that a busy machine draws the same ones.
+_PLAY = """async (pictures) => {
+  const request = requestAnimationFrame;
+  let picture = 0;
+  window.requestAnimationFrame = (draw) => request(() => draw((1000 * picture) / 60));
+  document.getElementById("play").click();
+  for (; picture < pictures; picture++) await new Promise(request);
 }"""
+SETTLING_MILLISECONDS = 2000  # for the work that follows loading
 
 
 def replay_costs(folder: Path) -> Iterator[str]:
@@ -53,16 +56,28 @@ def crowd_costs(folder: Path) -> Iterator[str]:
     replay = mv.replay(CROWD, "bayesian", "ecsl")
     replay.save(path)
     yield f"200 v 200, {replay.frames:,} frames, html: {_cost(started, path)}"
-    if chromium := shutil.which("chromium"):
-        from playwright.sync_api import sync_playwright
+    if shutil.which("chromium"):
+        milliseconds = drawing_milliseconds(path, int(replay.recording.shots[0, 0]))
+        yield f"200 v 200 in headless Chromium: {milliseconds:.1f} ms of CPU a picture"
 
-        with sync_playwright() as playwright:
-            page = playwright.chromium.launch(executable_path=chromium).new_page()
-            page.goto(f"{path.as_uri()}#frame={replay.recording.shots[0, 0]}")
-            page.get_by_label("Play").click()
-            pictures = page.evaluate(_COUNT_PICTURES, WATCHED_MILLISECONDS)
-        rate = 1000 * pictures / WATCHED_MILLISECONDS
-        yield f"200 v 200 in headless Chromium: {rate:.0f} pictures a second, of at most 60"
+
+def drawing_milliseconds(path: Path, first_frame: int) -> float:
+    """The CPU time of all the browser's processes, for each picture of a page that is playing."""
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        page, session = browser.new_page(), browser.new_browser_cdp_session()
+        page.goto(f"{path.as_uri()}#frame={first_frame}")
+        page.locator("#notice").wait_for(state="hidden")
+        page.wait_for_timeout(SETTLING_MILLISECONDS)
+
+        def seconds_used() -> float:
+            return sum(process["cpuTime"] for process in session.send("SystemInfo.getProcessInfo")["processInfo"])
+
+        before = seconds_used()
+        page.evaluate(_PLAY, WATCHED_PICTURES)
+        return 1000 * (seconds_used() - before) / WATCHED_PICTURES
 
 
 def report_cost(folder: Path, budget: int | None) -> Iterator[str]:

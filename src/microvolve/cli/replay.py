@@ -16,6 +16,11 @@ def command(
     theirs: Theirs = None,
     seed: Seed = 0,
     game: Annotated[int, Option(metavar="K", help="Which game of the fight with that seed, from 0.")] = 0,
+    beside: Annotated[
+        str | None, Option(metavar="PLAYER", help="Show the same game beside it, with this player in place of ours.")
+    ] = None,
+    frame: Annotated[int | None, Option(metavar="N", help="The frame on which a page opens, paused.")] = None,
+    unit: Annotated[int | None, Option(metavar="N", help="The unit that is chosen when a page opens.")] = None,
     width: Annotated[int | None, Option(metavar="PX", help="A GIF's width.  [default: 560]")] = None,
     speed: Annotated[
         float | None, Option(metavar="X", help="A GIF's speed, in times real time.  [default: 2, or more if long]")
@@ -32,16 +37,22 @@ def command(
     from microvolve.viewer.replay.game import check_destination
 
     check_threads(threads)
-    given = {"width": width, "speed": speed, "first": first, "last": last}
-    gif_options = {name: value for name, value in given.items() if value is not None}
-    check_destination(out, gif_options, force)
+    given = {"frame": frame, "unit": unit, "width": width, "speed": speed, "first": first, "last": last}
+    options = {name: value for name, value in given.items() if value is not None}
+    check_destination(out, options, force)
     with output.progress_bar("recording"):
-        replay = mv.replay(scenario, ours, theirs, seed=seed, game=game)
-        replay.save(out, force=force, **gif_options)
+        replay = mv.replay(scenario, ours, theirs, seed=seed, game=game, beside=beside)
+        replay.save(out, force=force, **options)
     if as_json:
         output.print_json(replay.to_dict() | {"out": str(out)})
         return
-    left = f"{replay.result.ours.survivors:g} of ours and {replay.result.theirs.survivors:g} of theirs left"
     output.print_line(replay.title, "bold")
-    output.print_line(f"Game {game} of seed {seed}: a {replay.outcome} after {replay.frames:,} frames, with {left}.")
+    output.print_line(f"Game {game} of seed {seed}: {_summary(replay)}.")
+    if replay.beside:
+        output.print_line(f"Beside it, {beside}: {_summary(replay.beside)}.")
     output.print_line(f"Saved {out}")
+
+
+def _summary(replay: "mv.Replay") -> str:
+    left = f"{replay.result.ours.survivors:g} of ours and {replay.result.theirs.survivors:g} of theirs left"
+    return f"a {replay.outcome} after {replay.frames:,} frames, with {left}"

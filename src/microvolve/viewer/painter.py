@@ -2,22 +2,22 @@
 
 import math
 from collections.abc import Iterable, Sequence
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
-from PIL import Image, ImageColor, ImageDraw
+from PIL import Image, ImageDraw
 
-from microvolve.engine.geometry import FULL_TURN
-from microvolve.scenario.ground.schema import Map
+from microvolve.scenario.ground.ground import Ground
 from microvolve.scenario.specs import UnitSpec
-from microvolve.viewer.palette import FIELD, GRID_PX
-from microvolve.viewer.shapes import outline_of, radius_of
+from microvolve.viewer.palette import FIELD, GRID_PX, HEALTH_COLOURS, NEUTRAL, mix
+from microvolve.viewer.relief import relief_of
+from microvolve.viewer.shapes import Drawing, drawing_of, obstacle_drawing, shot_style
+from microvolve.viewer.sprites import sprite_of
 
 LEAST_RADIUS_LINES = 4.5  # in line widths, so that units stay visible when the view is wide
-
-Colour = tuple[int, ...]
+SHADOW_DROP = (0.4, 1.2)  # in radii
+BLOW_DEGREES, FLAME_DEGREES = 45, 17  # to each side
 
 
 class Piece(NamedTuple):
@@ -31,13 +31,7 @@ class Piece(NamedTuple):
     hp: int
     shields: int
     cooldown: int
-    turret_heading: int | None = None  # None if it is not known
-
-
-@lru_cache(maxsize=256)
-def blend(colour: str, share: float, under: str = FIELD["ground"]) -> Colour:
-    pairs = zip(ImageColor.getrgb(colour), ImageColor.getrgb(under), strict=True)
-    return tuple(round(top * share + bottom * (1 - share)) for top, bottom in pairs)
+    turret_heading: int
 
 
 class Painter:
@@ -48,77 +42,107 @@ class Painter:
         self._pen = ImageDraw.Draw(self.picture)
         self._origin, self._scale, self._line_px = np.asarray(origin), scale, line_px
 
-    def ground(self, ground: Map) -> None:
-        pen, size, dot = self._pen, np.array(ground.size), self._line_px
-        pen.rectangle(self._on_picture([(0, 0), size]), FIELD["wall"])
-        pen.rectangle(self._on_picture([(ground.border, ground.border), size - ground.border]), FIELD["ground"])
-        crossings = np.mgrid[GRID_PX : size[0] : GRID_PX, GRID_PX : size[1] : GRID_PX].reshape(2, -1).T
-        for x, y in self._on_picture(crossings):
-            pen.rectangle((x - dot, y - dot, x + dot, y + dot), FIELD["grid"])
-        for wall in ground.walls:
-            pen.rectangle(self._on_picture([wall[:2], wall[2:]]), FIELD["wall"])
+    def ground(self, ground: Ground) -> None:
+        size, border = np.array([ground.width, ground.height]), ground.table.border
+        if relief := relief_of(ground):
+            self._lay(relief.picture, relief.step_px)
+        else:
+            self._pen.rectangle(self._on_picture([(0, 0), size]), FIELD["ground"])
+            dot = self._line_px
+            for x, y in self._on_picture(np.mgrid[GRID_PX : size[0] : GRID_PX, GRID_PX : size[1] : GRID_PX].reshape(2, -1).T):
+                self._pen.rectangle((x - dot, y - dot, x + dot, y + dot), FIELD["wall"])
+        if border:
+            self._pen.rectangle(self._on_picture([(0, 0), size]), None, FIELD["wall"], math.ceil(border * self._scale))
+        for wall in ground.table.walls:
+            self._pen.rectangle(self._on_picture([wall[:2], wall[2:]]), FIELD["wall"])
+        for obstacle in ground.obstacles:
+            self._body(obstacle_drawing(obstacle), NEUTRAL, obstacle.at)
 
-    def ring(self, place: ArrayLike, kind: UnitSpec, colour: Colour | str, size: float = 1) -> None:
+    def ring(self, place: ArrayLike, kind: UnitSpec, colour: str, size: float = 1) -> None:
         """A circle of `size` times the radius of such a unit."""
-        self._circle(place, self._radius(kind) * size, None, colour, self._line_px)
+        self._pen.ellipse(self._square(place, self._radius(drawing_of(kind)) * size), None, colour, self._line_px)
 
     def cross(self, place: ArrayLike, kind: UnitSpec, colour: str) -> None:
         """The mark that a dead unit leaves."""
-        (x, y), reach = self._on_picture(place), self._radius(kind) / 2
+        (x, y), reach = self._on_picture(place), self._radius(drawing_of(kind)) / 2
         for slant in (reach, -reach):
-            self._pen.line((x - reach, y - slant, x + reach, y + slant), blend(colour, 0.4), self._line_px)
+            self._pen.line((x - reach, y - slant, x + reach, y + slant), mix(colour, 0.6), self._line_px)
 
     def trail(self, places: ArrayLike, colour: str) -> None:
-        self._pen.line(self._on_picture(places), blend(colour, 0.4), self._line_px)
+        self._pen.line(self._on_picture(places), mix(colour, 0.4), self._line_px)
 
-    def shot(self, start: ArrayLike, end: ArrayLike, colour: str, target: UnitSpec) -> None:
-        self._pen.line(self._on_picture([start, end]), blend(colour, 0.5, FIELD["text"]), self._line_px)
-        self.ring(end, target, FIELD["text"], 1.2)
+    def shot(self, shooter: Piece, target: Piece, age: float) -> None:
+        """`age` runs from 0 to 1 over the time for which a shot is shown."""
+        weapon = shooter.kind.air_weapon if target.kind.flyer else shooter.kind.ground_weapon
+        start, end = np.array([shooter.x, shooter.y]), np.array([target.x, target.y])
+        pen, line, way = self._pen, self._line_px, end - start
+        degrees, distance = math.degrees(math.atan2(way[1], way[0])), math.hypot(*way) * self._scale
+        match weapon and shot_style(weapon):
+            case "blow":
+                sweep = degrees - BLOW_DEGREES, degrees + BLOW_DEGREES
+                pen.arc(self._square(start, max(0.7 * distance, line)), *sweep, FIELD["flash"], 2 * line)
+            case "flame":
+                sweep = degrees - FLAME_DEGREES, degrees + FLAME_DEGREES
+                pen.pieslice(self._square(start, 1.2 * distance + line), *sweep, FIELD["fire"])
+            case "bolt":
+                streak = start + np.outer([0.8 * age, 0.8 * age + 0.2], way)
+                pen.line(self._on_picture(streak), shooter.colour, 3 * line)
+            case "tracer" | "shell":
+                pen.line(self._on_picture([start, end]), shooter.colour, line)
+        if weapon and weapon.splash and shot_style(weapon) == "shell":
+            pen.ellipse(self._square(end, weapon.splash[-1] * self._scale), None, FIELD["fire"], 2 * line)
 
-    def bullet(self, place: ArrayLike, colour: str) -> None:
-        self._circle(place, 2 * self._line_px, colour)
+    def missile(self, place: ArrayLike, colour: str) -> None:
+        self._pen.ellipse(self._square(place, 2.5 * self._line_px), FIELD["flash"], colour, self._line_px)
 
     def units(self, pieces: Iterable[Piece]) -> None:
-        """Flyers are painted last, so that they lie on top."""
-        for piece in sorted(pieces, key=lambda piece: piece.kind.flyer):
-            (x, y), radius = self._on_picture((piece.x, piece.y)), self._radius(piece.kind)
-            self._body(piece, complex(x, y), radius)
-            self._bars(piece, x, y, radius)
+        """Flyers lie on top, and their shadows underneath."""
+        pieces = sorted(pieces, key=lambda piece: piece.kind.flyer)
+        for piece in pieces:
+            if piece.kind.flyer:
+                drop = np.multiply(SHADOW_DROP, self._radius(drawing_of(piece.kind)) / self._scale)
+                self._body(drawing_of(piece.kind), None, np.add(drop, (piece.x, piece.y)), piece.heading)
+        for piece in pieces:
+            self._body(drawing_of(piece.kind), piece.colour, (piece.x, piece.y), piece.heading, piece.turret_heading)
+        for piece in pieces:
+            self._bars(piece)
 
-    def _body(self, piece: Piece, centre: complex, radius: float) -> None:
-        outline = np.array(outline_of(piece.kind)) @ [1, 1j]
-        corners = centre + outline * _turn(piece.heading) * radius / radius_of(piece.kind)
-        self._pen.polygon(corners.view(float).tolist(), piece.colour, FIELD["void"])
-        if piece.kind.turret_turn_rate and piece.turret_heading is not None:
-            muzzle = centre - 1.3j * radius * _turn(piece.turret_heading)
-            self._pen.line((centre.real, centre.imag, muzzle.real, muzzle.imag), FIELD["text"], 2 * self._line_px)
+    def _body(self, drawing: Drawing, colour: str | None, place: ArrayLike, heading: int = 0, turret: int = 0) -> None:
+        sprite = sprite_of(drawing, colour, self._radius(drawing), (heading, turret), self._line_px)
+        x, y = self._on_picture(place)
+        self.picture.paste(sprite, (round(x) - sprite.width // 2, round(y) - sprite.height // 2), sprite)
 
-    def _bars(self, piece: Piece, x: float, y: float, radius: float) -> None:
+    def _bars(self, piece: Piece) -> None:
         """Health above a wounded unit, and the cooldown below one that is reloading."""
-        pen, kind, thickness = self._pen, piece.kind, self._line_px
+        pen, kind, thickness = self._pen, piece.kind, 2 * self._line_px
+        (x, y), radius = self._on_picture((piece.x, piece.y)), self._radius(drawing_of(kind))
         if piece.hp < kind.hp or piece.shields < kind.shields:
-            left, top = x - radius, y - 1.4 * radius - thickness
-            pen.line((left, top, x + radius, top), FIELD["wall"], 2 * thickness)
-            for points, colour in ((piece.hp, "health"), (piece.shields, "shields")):
-                if length := 2 * radius * points / (kind.hp + kind.shields):
-                    pen.line((left, top, left + length, top), FIELD[colour], 2 * thickness)
-                    left += length
+            bars = [(piece.hp / kind.hp, HEALTH_COLOURS[min(max(math.ceil(3 * piece.hp / kind.hp) - 1, 0), 2)])]
+            bars += [(piece.shields / kind.shields, "shields")] if kind.shields else []
+            for row, (share, colour) in enumerate(bars):
+                top = y - 1.4 * radius - row * thickness
+                pen.line((x - radius, top, x + radius, top), FIELD["void"], thickness)
+                if share:
+                    pen.line((x - radius, top, x - radius + 2 * radius * share, top), FIELD[colour], thickness)
         if piece.cooldown and kind.weapons:
             reach = radius * min(piece.cooldown / max(weapon.cooldown for weapon in kind.weapons.values()), 1)
             under = y + 1.4 * radius
-            pen.line((x - reach, under, x + reach, under), blend(FIELD["cooldown"], 0.6), thickness)
+            pen.line((x - reach, under, x + reach, under), FIELD["faint"], self._line_px)
 
-    def _circle(self, place: ArrayLike, radius: float, *style: Any) -> None:
+    def _lay(self, grid: Image.Image, step_px: int) -> None:
+        """Stretch over the map a picture in which each pixel stands for this many of the map's."""
+        zoom, (left, top) = 1 / (self._scale * step_px), self._origin / step_px
+        laid = grid.transform(self.picture.size, Image.Transform.AFFINE, (zoom, 0, left, 0, zoom, top))
+        corner, opposite = np.rint(self._on_picture([(0, 0), np.multiply(grid.size, step_px)])).clip(0, laid.size)
+        box = tuple(int(side) for side in (*corner, *opposite))
+        self.picture.paste(laid.crop(box), box[:2])  # type: ignore[arg-type]
+
+    def _square(self, place: ArrayLike, radius: float) -> tuple[float, float, float, float]:
         x, y = self._on_picture(place)
-        self._pen.ellipse((x - radius, y - radius, x + radius, y + radius), *style)
+        return x - radius, y - radius, x + radius, y + radius
 
     def _on_picture(self, places: Any) -> Any:
         return ((np.asarray(places) - self._origin) * self._scale).tolist()
 
-    def _radius(self, kind: UnitSpec) -> float:
-        return max(radius_of(kind) * self._scale, LEAST_RADIUS_LINES * self._line_px)
-
-
-def _turn(heading: int) -> complex:
-    angle = heading * math.tau / FULL_TURN
-    return complex(math.cos(angle), math.sin(angle))
+    def _radius(self, drawing: Drawing) -> float:
+        return max(drawing.radius * self._scale, LEAST_RADIUS_LINES * self._line_px)

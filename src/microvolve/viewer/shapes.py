@@ -1,55 +1,167 @@
-"""An outline for each kind of unit, which the page and the GIF both draw."""
+"""The drawing of each kind of unit, which the page and the GIF share.
 
-from functools import lru_cache
+`shapes.toml` writes a part as a tone of `palette.tones_of`, a form, and points as x,y in tenths of the unit's radius.
+The unit faces up, and y runs down. Every form but `one` is mirrored from left to right:
 
-from microvolve.scenario.specs import UnitSpec
+- `half` is the right half of an outline, and `pair` a whole outline beside its mirror image.
+- `blob` and `lobes` are the same two with their corners rounded.
+- `box` takes two corners, and `oval` a centre and two radii.
+- `limb` takes a width and then a path, along which it tapers to a point.
+- `star` takes a number of points, and then the outer and inner radius.
+"""
 
+import tomllib
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache, lru_cache
+from importlib.resources import files
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from microvolve.scenario.ground.obstacles import Obstacle, obstacle_types
+from microvolve.scenario.specs import UnitSpec, WeaponSpec
+
+Path = NDArray[np.complex128]  # points as x + iy
 Outline = tuple[tuple[float, float], ...]
 
-# The right half of each, as x,y in tenths of the unit's radius. It faces up, and y runs down.
-_HALVES = {
-    "marine": "2,-13 2,-7 6,-5 8,0 6,6 2,8",
-    "firebat": "0,-4 3,-5 3,-12 7,-12 9,0 7,7 3,9",
-    "ghost": "1,-15 1,-6 7,1 0,9",
-    "scv": "0,-5 4,-5 4,-10 9,-7 9,8 4,8 4,5",
-    "vulture": "0,-13 3,-4 8,9 0,5",
-    "goliath": "3,-7 5,-3 6,-10 10,-10 10,4 5,4 4,8",
-    "siege-tank": "5,-8 5,-10 9,-10 9,10 5,10 5,8",
-    "siege-tank-sieged": "3,-7 9,-11 11,-9 7,-3 7,3 11,9 9,11 3,7",
-    "wraith": "0,-11 2,-2 8,1 9,-6 11,7 3,5 0,9",
-    "battlecruiser": "0,-11 7,-9 7,-6 2,-5 3,1 10,3 10,7 4,7 3,10",
-    "missile-turret": "0,-4 3,-4 3,-10 9,-10 9,6 3,6 3,9",
-    "probe": "0,-11 7,-2 4,3 7,9 0,6",
-    "zealot": "0,-6 4,-5 7,-13 10,-1 6,7 0,9",
-    "dragoon": "2,-13 2,-8 6,-5 7,-1 12,2 7,3 9,11 3,7",
-    "archon": "0,-13 3,-7 8,-8 7,-3 11,0 7,3 8,8 3,7 0,11",
-    "scout": "0,-12 3,-3 11,3 5,4 6,10 0,6",
-    "photon-cannon": "0,-11 9,-5 9,5 0,11",
-    "drone": "0,-6 4,-10 5,-3 11,1 4,4 0,10",
-    "zergling": "0,-12 4,-4 10,-6 5,4 0,12",
-    "hydralisk": "0,-10 8,-6 9,0 3,2 0,14",
-    "ultralisk": "0,-6 5,-6 3,-13 10,-7 7,-1 9,5 5,10",
-    "mutalisk": "0,-8 3,-3 11,-7 9,3 2,2 0,10",
-    "guardian": "0,-9 7,-7 11,0 10,8 6,2 3,7",
-    "overlord": "3,-10 8,-6 9,1 7,10 4,6 2,11 0,7",
-    "sunken-colony": "0,-13 4,-4 11,6 5,6 0,10",
-    "spore-colony": "4,-10 4,-4 10,-4 10,4 4,4 4,10",
+OVAL_CORNERS = 16
+ROUNDINGS = 2
+BLOW_RANGE_PX = 32  # a weapon of no longer range is drawn as a blow
+LEAST_RADIUS_PX = 5  # a Scarab's box is smaller than it looks
+
+
+class Part(NamedTuple):
+    tone: str
+    outline: Outline  # in pixels from the unit's centre
+
+
+@dataclass(frozen=True, eq=False)
+class Drawing:
+    """Parts are painted in their order, and the turret's last."""
+
+    radius: float
+    turns: bool
+    parts: tuple[Part, ...]
+    turret: tuple[Part, ...]
+
+
+def drawing_of(kind: UnitSpec) -> Drawing:
+    """A user's unit looks like the one that it is based on."""
+    return _drawing(_name_of(kind.bwapi_id), tuple(kind.box))
+
+
+def obstacle_drawing(obstacle: Obstacle) -> Drawing:
+    return _drawing(obstacle.type, tuple(obstacle_types()[obstacle.type]))
+
+
+@lru_cache(maxsize=512)
+def _drawing(name: str, box: tuple[int, ...]) -> Drawing:
+    """`box` is the unit's reach from its centre: left, up, right and down."""
+    entry, (left, up, right, down) = _table()[name], box
+    radius = max((sum(box) + 2) / 4, LEAST_RADIUS_PX)
+    written, stretch, centre = entry["parts"], np.array([radius, radius]), np.zeros(2)
+    if "base" in entry:
+        written = _table()["bases"][entry["base"]] + written
+        stretch, centre = np.array([left + right + 1, up + down + 1]) / 2, np.array([right - left, down - up]) / 2
+
+    def parts(texts: list[str]) -> tuple[Part, ...]:
+        paths = [(tone, np.stack([path.real, path.imag], axis=1)) for text in texts for tone, path in _read(text)]
+        placed = [(tone, (points * stretch / 10 + centre).round(1).tolist()) for tone, points in paths]
+        return tuple(Part(tone, tuple(map(tuple, points))) for tone, points in placed)
+
+    return Drawing(radius, "base" not in entry, parts(written), parts(entry.get("turret", [])))
+
+
+def weapon_name(kind: UnitSpec, air: bool) -> str | None:
+    """Only a stock unit's weapons have names."""
+    names = _table()[_name_of(kind.bwapi_id)].get("weapons") if kind.name == kind.stock_name else None
+    return names[-1 if air else 0] if names else None
+
+
+def shot_style(weapon: WeaponSpec) -> str:
+    """How an attack is drawn: as a blow, flame, tracer, shell or bolt, or only by its missile."""
+    if weapon.delivery in ("homing", "bouncing"):
+        return "missile"
+    if weapon.delivery == "flame":
+        return "flame"
+    if weapon.range <= BLOW_RANGE_PX:
+        return "blow"
+    if weapon.delivery == "thrown":
+        return "bolt"
+    return "shell" if weapon.splash else "tracer"
+
+
+@cache
+def _table() -> dict[str, Any]:
+    return tomllib.loads((files("microvolve.viewer") / "shapes.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def _name_of(bwapi_id: int) -> str:
+    return next((name for name, entry in _table().items() if entry.get("id") == bwapi_id), "unknown")
+
+
+def _read(text: str) -> list[tuple[str, Path]]:
+    tone, form, *words = text.split()
+    points = np.array([complex(*map(float, word.split(","))) for word in words])
+    return [(tone, path) for path in _FORMS[form](points)]
+
+
+def _mirrored(path: Path) -> Path:
+    return -path.conj()[::-1]
+
+
+def _joined(half: Path) -> Path:
+    return np.concatenate([half, _mirrored(half[half.real != 0])])
+
+
+def _paired(path: Path) -> list[Path]:
+    """A part that lies along the middle is its own mirror image."""
+    return [path] if abs(path.real.mean()) < 0.01 else [path, _mirrored(path)]
+
+
+def _rounded(path: Path) -> Path:
+    """Chaikin's corner cutting."""
+    for _ in range(ROUNDINGS):
+        following = np.roll(path, -1)
+        path = np.stack([0.75 * path + 0.25 * following, 0.25 * path + 0.75 * following], axis=1).ravel()
+    return path
+
+
+def _box(corner: complex, opposite: complex) -> Path:
+    return np.array([corner, complex(opposite.real, corner.imag), opposite, complex(corner.real, opposite.imag)])
+
+
+def _circle(corners: int) -> Path:
+    """Of radius 1, from the top."""
+    return -1j * np.exp(2j * np.pi * np.arange(corners) / corners)
+
+
+def _oval(centre: complex, radii: complex) -> Path:
+    circle = _circle(OVAL_CORNERS)
+    return centre + circle.real * radii.real + 1j * circle.imag * radii.imag
+
+
+def _limb(width: float, spine: Path) -> Path:
+    along = np.gradient(spine)
+    across = 1j * along / abs(along) * width / 2 * np.sqrt(np.linspace(1, 0, len(spine)))
+    return np.concatenate([spine + across, (spine - across)[-2::-1]])
+
+
+def _star(points: int, radii: complex) -> Path:
+    return _circle(2 * points) * np.tile([radii.real, radii.imag], points)
+
+
+_FORMS: dict[str, Callable[[Path], list[Path]]] = {
+    "one": lambda points: [points],
+    "half": lambda points: [_joined(points)],
+    "pair": _paired,
+    "blob": lambda points: [_rounded(_joined(points))],
+    "lobes": lambda points: _paired(_rounded(points)),
+    "box": lambda points: _paired(_box(*points)),
+    "oval": lambda points: _paired(_oval(*points)),
+    "limb": lambda points: _paired(_limb(points[0].real, points[1:])),
+    "star": lambda points: [_star(int(points[0].real), points[1])],
 }
-_ARROWHEAD = "0,-11 9,9 0,5"
-
-
-def radius_of(kind: UnitSpec) -> float:
-    """Half the mean side of its box."""
-    return (sum(kind.box) + 2) / 4
-
-
-def outline_of(kind: UnitSpec) -> Outline:
-    """In pixels from its centre, when it faces up. A user's unit looks like the one that it is based on."""
-    return _outline(kind.stock_name, radius_of(kind))
-
-
-@lru_cache(maxsize=256)
-def _outline(stock_name: str, radius: float) -> Outline:
-    corners = (corner.split(",") for corner in _HALVES.get(stock_name, _ARROWHEAD).split())
-    half = [(round(int(x) * radius / 10, 1), round(int(y) * radius / 10, 1)) for x, y in corners]
-    return (*half, *((-x, y) for x, y in reversed(half) if x))

@@ -25,7 +25,7 @@ from microvolve.engine.view.world import NOBODY, Unit, World
 
 COMMITMENT_FRAMES = 8  # a second command this soon after the first could cancel the shot
 
-REASONS = ("firing at the best value in range: {subject} at {gap} px", "closing on {subject} at {gap} px")
+REASONS = ("firing at the best value in range: {subject} at {gap} px", "attacking the closest: {subject} at {gap} px")
 FIRING, CLOSING = range(len(REASONS))
 
 

@@ -42,7 +42,7 @@ CORRIDOR_CELLS = 2
 MAX_SPIRAL_LEG = 4 * MARGIN
 
 REASONS = (
-    "attacking a new target: {subject} at {gap} px",
+    "attacking its best-rated target: {subject} at {gap} px",
     "firing at {subject} at {gap} px",
     "patrolling past {subject} at {gap} px, to fire on the move",
     "leaving danger",

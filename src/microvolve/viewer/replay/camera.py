@@ -25,14 +25,19 @@ def track_action(recording: Recording) -> NDArray[np.float64]:
 
 
 def _busy(recording: Recording) -> NDArray[np.bool_]:
-    """By [sample, unit]: those that move, attack or are attacked, and each side's nearest to the other."""
+    """By [sample, unit]: those that move, attack, are attacked or have a goal, and each side's nearest to the other.
+
+    A side that only stands by while the other travels is left out.
+    """
     x, y, target = (recording.columns[name] for name in ("x", "y", "target"))
     present = recording.alive.copy()
     present[-1] = present[-2]  # so that each side always has someone
     busy = (np.diff(x, axis=0, prepend=x[:1]) != 0) | (np.diff(y, axis=0, prepend=y[:1]) != 0) | (target != NOBODY)
     samples, hunters = np.nonzero(present & (target != NOBODY))
     busy[samples, target[samples, hunters]] = True
-    for player in range(2):
+    travellers = recording.goals[:, 0]
+    busy[:, travellers] = True
+    for player in set(recording.players[travellers].tolist()) or range(2):
         own, other = present & (recording.players == player), present & (recording.players != player)
         dx, dy = (places - places.mean(axis=1, where=other, keepdims=True) for places in (x, y))
         busy[np.arange(len(busy)), np.where(own, dx * dx + dy * dy, np.inf).argmin(axis=1)] = True

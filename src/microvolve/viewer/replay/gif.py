@@ -1,21 +1,18 @@
 """Drawing a game as an animated GIF that follows the action."""
 
 import io
-from collections.abc import Iterator
-from functools import lru_cache
-from importlib.resources import files
-from itertools import combinations
-from typing import Any
+from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import Image, ImageDraw, ImageFont
+from PIL import Image
 
 from microvolve.errors import InputError
-from microvolve.viewer.painter import Painter, Piece, blend
-from microvolve.viewer.palette import FIELD, PLAYERS
+from microvolve.viewer.palette import FIELD, NEUTRAL, PLAYERS, TERRAIN, mix, tones_of
+from microvolve.viewer.replay.film import Film
 from microvolve.viewer.replay.gif_options import SIGNATURE, GifOptions
-from microvolve.viewer.replay.scene import DEATH_FRAMES, FRAMES_A_SECOND, SHOT_FRAMES, TRAIL_FRAMES, Scene
+from microvolve.viewer.replay.scene import FRAMES_A_SECOND, Scene
 
 PICTURES_A_SECOND = 20
 USUAL_SPEED = 2
@@ -23,20 +20,30 @@ USUAL_PICTURES = 420
 MAX_PIXELS = 400_000_000  # over all pictures, which the encoder holds in memory
 CLOSING_MILLISECONDS = 2000
 HEIGHT_SHARE, BANNER_SHARE = 5 / 8, 1 / 18  # of the width
-OVERSAMPLING = 2  # Pillow does not smooth edges, so the field is drawn this much larger and shrunk
-SHADES = 5  # of each colour, for those edges. More would make a larger file.
-PIECE_COLUMNS = ("x", "y", "heading", "hp", "shields", "cooldown", "turret_heading")
+GUTTER_PX = 2  # between two games
+SHADES = 5  # of the commonest colours, for smooth edges. More would make a larger file.
 
 
-def animate(scene: Scene, options: GifOptions) -> bytes:
-    samples, milliseconds = _schedule(scene.recording.frames, options)
-    film = _Film(scene, options.width)
-    if len(samples) * film.size[0] * film.size[1] > MAX_PIXELS:
+def animate(scenes: Sequence[Scene], options: GifOptions) -> bytes:
+    """Several scenes share the width."""
+    frames = max((scene.recording.frames for scene in scenes), key=lambda frames: frames[-1])
+    samples, milliseconds = _schedule(frames, options)
+    width, height = options.width, round(options.width * HEIGHT_SHARE)
+    if len(samples) * width * height > MAX_PIXELS:
         raise InputError(
             f"a GIF of {len(samples):,} pictures at this width is too large; "
             "raise `speed`, lower `width`, or choose a part with `first` and `last`"
         )
-    pictures = map(film.picture, samples)
+    pitch = (width + GUTTER_PX) // len(scenes)
+    films = [Film(scene, (pitch - GUTTER_PX, height), round(width * BANNER_SHARE)) for scene in scenes]
+
+    def picture(frame: int) -> Image.Image:
+        whole = Image.new("RGB", (width, height), FIELD["void"])
+        for number, film in enumerate(films):
+            whole.paste(film.picture(frame), (number * pitch, 0))
+        return whole.quantize(palette=_palette(), dither=Image.Dither.NONE)
+
+    pictures = map(picture, frames[samples].tolist())
     file = io.BytesIO()
     next(pictures).save(
         file,
@@ -64,105 +71,13 @@ def _schedule(frames: NDArray[np.int32], options: GifOptions) -> tuple[list[int]
     return samples, [int(delay)] * (len(samples) - 1) + [CLOSING_MILLISECONDS]
 
 
+@cache
 def _palette() -> Image.Image:
     """One for every picture, so that nothing flickers."""
-    inks = (*PLAYERS, *(FIELD[name] for name in ("text", "faint", "shields", "cooldown")))
-    colours = [blend(ink, shade / SHADES) for ink in inks for shade in range(1, SHADES + 1)]
-    colours += [blend(FIELD[name], 1) for name in ("void", "ground", "grid", "wall")]
-    colours += [blend(one, 0.5, other) for one, other in combinations((*PLAYERS, FIELD["text"]), 2)]
+    inks = (*PLAYERS, FIELD["text"])
+    colours = [*FIELD.values(), *(colour for level in TERRAIN for colour in level)]
+    colours += [colour for side in (*PLAYERS, NEUTRAL) for colour in tones_of(side).values()]
+    colours += [mix(ink, shade / SHADES) for ink in inks for shade in range(1, SHADES)]
     image = Image.new("P", (1, 1))
-    image.putpalette([channel for colour in colours for channel in colour])
+    image.putpalette(bytes.fromhex("".join(colour[1:] for colour in dict.fromkeys(colours))))
     return image
-
-
-class _Film:
-    """The pictures of a game, each under a banner with the players and the time."""
-
-    def __init__(self, scene: Scene, width: int) -> None:
-        self._scene, self._recording = scene, scene.recording
-        self.size = width, round(width * HEIGHT_SHARE)
-        self._banner_px = round(width * BANNER_SHARE)
-        self._field_px = np.array([width, self.size[1] - self._banner_px]) * OVERSAMPLING
-        self._line_px = max(round(OVERSAMPLING * width / GifOptions.width), OVERSAMPLING)
-        self._palette = _palette()
-        font = files("matplotlib") / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
-        self._font = ImageFont.truetype(io.BytesIO(font.read_bytes()), round(self._banner_px * 0.42))
-        self._banner = lru_cache(maxsize=1)(self._draw_banner)
-        self._places = np.stack([self._recording.columns["x"], self._recording.columns["y"]], axis=2)
-        self._living, self._lifetimes = self._recording.totals("alive"), self._recording.lifetimes
-
-    def picture(self, sample: int) -> Image.Image:
-        columns = self._recording.columns
-        self._kinds = [self._scene.pairing.arena.kinds[number] for number in columns["type"][sample]]
-        self._colours = [PLAYERS[player] for player in columns["player"][sample]]
-        centre, size = np.split(self._scene.camera[sample], 2)
-        scale = float((self._field_px / size).min())
-        painter = Painter(self._field_px.tolist(), centre - self._field_px / scale / 2, scale, self._line_px)
-        painter.ground(self._scene.pairing.arena.scenario.file.map)
-        for layer in (self._goals, self._fallen, self._trails, self._shots, self._units):
-            layer(painter, sample)
-        picture = Image.new("RGB", self.size)
-        picture.paste(painter.picture.reduce(OVERSAMPLING), (0, self._banner_px))
-        frames = self._recording.frames
-        middle = self._scene.verdict if sample == len(frames) - 1 else f"{frames[sample] // FRAMES_A_SECOND} s"
-        picture.paste(self._banner(tuple(self._living[:, sample].tolist()), middle))
-        return picture.quantize(palette=self._palette, dither=Image.Dither.NONE)
-
-    def _since(self, sample: int, frames: int) -> int:
-        """The earliest sample that is less than this many frames before."""
-        return int(np.searchsorted(self._recording.frames, self._recording.frames[sample] - frames, "right"))
-
-    def _goals(self, painter: Painter, sample: int) -> None:
-        for unit, *goal in self._recording.goals.tolist():
-            painter.ring(goal, self._kinds[unit], blend(self._colours[unit], 0.6))
-
-    def _fallen(self, painter: Painter, sample: int) -> None:
-        frames = self._recording.frames
-        for unit in np.flatnonzero((self._lifetimes > 0) & (self._lifetimes <= sample)).tolist():
-            place, kind, colour = self._places[sample, unit], self._kinds[unit], self._colours[unit]
-            painter.cross(place, kind, colour)
-            age = int(frames[sample] - frames[self._lifetimes[unit]]) / DEATH_FRAMES
-            if age < 1:
-                painter.ring(place, kind, blend(colour, 0.8 * (1 - age)), 1 + age)
-
-    def _trails(self, painter: Painter, sample: int) -> None:
-        trails = self._places[self._since(sample, TRAIL_FRAMES) : sample + 1]
-        for unit in np.flatnonzero(self._recording.alive[sample] & (trails[0] != trails[-1]).any(axis=1)).tolist():
-            painter.trail(trails[:, unit], self._colours[unit])
-
-    def _shots(self, painter: Painter, sample: int) -> None:
-        places = self._places[sample]
-        for _, shooter, target in _between(self._recording.shots, self._since(sample, SHOT_FRAMES), sample):
-            painter.shot(places[shooter], places[target], self._colours[shooter], self._kinds[target])
-        for _, shooter, *place in _between(self._recording.bullets, sample, sample):
-            painter.bullet(place, self._colours[shooter])
-
-    def _units(self, painter: Painter, sample: int) -> None:
-        now = {name: self._recording.columns[name][sample].tolist() for name in PIECE_COLUMNS}
-        painter.units(
-            Piece(self._kinds[unit], self._colours[unit], **{name: column[unit] for name, column in now.items()})
-            for unit in np.flatnonzero(self._recording.alive[sample]).tolist()
-        )
-
-    def _draw_banner(self, living: tuple[int, ...], middle: str) -> Image.Image:
-        width, height = self.size[0], self._banner_px
-        banner = Image.new("RGB", (width, height), FIELD["void"])
-        pen = ImageDraw.Draw(banner)
-        for player, (x, anchor) in enumerate(((height / 3, "lm"), (width - height / 3, "rm"))):
-            tally = f"  {living[player]} / {self._living[player, 0]}"
-            labels = (name + tally for name in _shortenings(self._scene.names[player]))
-            label = next((each for each in labels if self._font.getlength(each) < 0.39 * width), tally)
-            pen.text((x, height / 2), label, PLAYERS[player], self._font, anchor)
-        pen.text((width / 2, height / 2), middle, FIELD["faint"], self._font, "mm")
-        return banner
-
-
-def _between(rows: NDArray[np.int32], first: int, last: int) -> Any:
-    """The rows whose first entry, by which they are sorted, is one of these samples."""
-    return rows[slice(*np.searchsorted(rows[:, 0], [first, last + 1]))].tolist()
-
-
-def _shortenings(name: str) -> Iterator[str]:
-    yield name
-    for cut in range(1, len(name)):
-        yield "…" + name[cut:]

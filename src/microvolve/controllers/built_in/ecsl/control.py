@@ -38,11 +38,12 @@ REASONS = (
     "approaching the gathering point",
     "waiting at the gathering point",
     "attacking {subject} at {gap} px",
-    "pausing after a shot at {subject}",
+    "pausing after a shot",
     "kiting: reloading, {subject} at {gap} px",
     "fleeing: wounded and hunted, {subject} at {gap} px",
+    "keeping to its last order while reloading, {subject} at {gap} px",
 )
-APPROACHING, GATHERED, ATTACKING, PAUSING, KITING, FLEEING = range(len(REASONS))
+APPROACHING, GATHERED, ATTACKING, PAUSING, KITING, FLEEING, RELOADING = range(len(REASONS))
 
 
 class Choice(NamedTuple):
@@ -119,6 +120,7 @@ def _is_hunted(world: World, squad: Squad, unit: Unit) -> bool:
 
 @compiled
 def _while_reloading(world: World, squad: Squad, unit: Unit, target: Unit, genes: Genes, plan: Plan) -> None:
+    explain(squad, unit, RELOADING, target.id)
     its_range = weapon_range(world, target, unit)
     if distance(unit, target) >= its_range + genes.kiting_margin:
         return
@@ -150,7 +152,7 @@ def decide(world: World, squad: Squad, parameters: Array[Genes], notes: Array[No
             answered, target_id = choice, choose_target(world, squad, choice)
         target = world.units[target_id]
         if unit.cooldown > 0 and weapon_against(world, unit, target).cooldown - unit.cooldown < genes.pause:
-            explain(squad, unit, PAUSING, target_id)
+            explain(squad, unit, PAUSING, NOBODY)
         elif unit.cooldown > LOADED_COOLDOWN:
             _while_reloading(world, squad, unit, target, genes, plan)
         elif not plan.attacking and gap(unit, target) > kind_of(world, unit).sight:

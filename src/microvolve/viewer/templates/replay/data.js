@@ -1,9 +1,27 @@
-// Reading the game that `scene.py` wrote into the page.
+// Reading the data that `page.py` wrote into the page.
 
 const NOBODY = -1;
 const byId = (id) => document.getElementById(id);
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const counted = (number) => number.toLocaleString("en");
+const apart = (one, other) => Math.sqrt((one[0] - other[0]) ** 2 + (one[1] - other[1]) ** 2);
+const SIDES = ["ours", "theirs"];
+
+/** Strings become text, never markup. */
+function element(tag, properties, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+/** Writing the same text again would still make the browser lay the page out. */
+function setText(node, text) {
+  if (node.textContent !== text) node.textContent = text;
+}
+
+function setAttribute(node, name, value) {
+  if (node.getAttribute(name) !== String(value)) node.setAttribute(name, value);
+}
 
 /** The inverse of `pack` in `packing.py`. */
 async function unpack({ packed, width, lag }) {
@@ -45,46 +63,5 @@ function between(values, index) {
   return index === whole ? values[whole] : values[whole] + (values[whole + 1] - values[whole]) * (index - whole);
 }
 
-const game = await unpackAll(JSON.parse(byId("game").textContent));
-const { colours, frames } = game;
-const lastSample = frames.length - 1;
-const framesASample = frames[1] - frames[0];
-const SIDES = ["ours", "theirs"];
-
-const columnsOf = (id) =>
-  Object.fromEntries(
-    Object.entries(game.columns).map(([name, all]) => [name, all.subarray(id * frames.length, (id + 1) * frames.length)]),
-  );
-
-/** Each has a property for every column, which holds its values by sample; but its player and kind are the present ones. */
-const units = game.lifetimes.map((lifetime, id) => {
-  const columns = columnsOf(id);
-  const born = Math.max(columns.alive.indexOf(1), 0);
-  return {
-    ...columns,
-    id,
-    lifetime,
-    get player() {
-      return columns.player[Math.max(state.sample, born)];
-    },
-    get colour() {
-      return colours.players[this.player];
-    },
-    get kind() {
-      return game.kinds[columns.type[Math.max(state.sample, born)]];
-    },
-  };
-});
-const nameOf = (unit) => `${unit.kind.name} #${unit.id}`;
-const placeOf = (unit, time) => [between(unit.x, time), between(unit.y, time)];
-
-/** What is being shown. `time` counts samples, and lies between two only during play. */
-const state = {
-  time: 0,
-  playing: false,
-  chosen: null,
-  get sample() {
-    return Math.floor(this.time);
-  },
-};
-const isAlive = (unit) => unit.alive[state.sample] === 1;
+const replay = await unpackAll(JSON.parse(byId("replay").textContent));
+const { colours, kinds, lasting, map } = replay;

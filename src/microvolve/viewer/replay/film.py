@@ -1,0 +1,112 @@
+"""The pictures of one game, each under a banner with the players and the time."""
+
+import io
+from collections.abc import Iterator
+from functools import lru_cache
+from importlib.resources import files
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+from PIL import Image, ImageDraw, ImageFont
+
+from microvolve.viewer.painter import Painter, Piece
+from microvolve.viewer.palette import FIELD, PLAYERS, mix
+from microvolve.viewer.replay.scene import DEATH_FRAMES, FRAMES_A_SECOND, SHOT_FRAMES, TRAIL_FRAMES, Scene
+
+OVERSAMPLING = 2  # Pillow does not smooth edges, so the field is drawn this much larger and shrunk
+LINES_A_BANNER = 31  # the banner's height, in line widths
+NAME_SHARE = 0.39  # of the width, for each player's name
+
+
+class Film:
+    def __init__(self, scene: Scene, size: tuple[int, int], banner_px: int) -> None:
+        self._scene, self._recording, self._size, self._banner_px = scene, scene.recording, size, banner_px
+        self._field_px = np.array([size[0], size[1] - banner_px]) * OVERSAMPLING
+        self._line_px = max(round(OVERSAMPLING * banner_px / LINES_A_BANNER), OVERSAMPLING)
+        font = files("matplotlib") / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
+        self._font = ImageFont.truetype(io.BytesIO(font.read_bytes()), round(min(0.42 * banner_px, size[0] / 24)))
+        self._banner = lru_cache(maxsize=1)(self._draw_banner)
+        self._places = np.stack([self._recording.columns["x"], self._recording.columns["y"]], axis=2)
+        self._living = self._recording.totals("alive")
+
+    def picture(self, frame: int) -> Image.Image:
+        """Of the last sample at or before this frame."""
+        frames = self._recording.frames
+        sample = int(np.searchsorted(frames, frame, "right")) - 1
+        centre, size = np.split(self._scene.camera[sample], 2)
+        scale = float((self._field_px / size).min())
+        painter = Painter(self._field_px.tolist(), centre - self._field_px / scale / 2, scale, self._line_px)
+        painter.ground(self._scene.pairing.arena.scenario.ground)
+        for layer in (self._goals, self._fallen, self._trails, self._units, self._shots):
+            layer(painter, sample)
+        picture = Image.new("RGB", self._size)
+        picture.paste(painter.picture.reduce(OVERSAMPLING), (0, self._banner_px))
+        middle = self._scene.verdict if sample == len(frames) - 1 else f"{frames[sample] // FRAMES_A_SECOND} s"
+        picture.paste(self._banner(tuple(self._living[:, sample].tolist()), middle))
+        return picture
+
+    def _piece(self, sample: int, slot: int) -> Piece:
+        columns = self._recording.columns
+        kind, colour = self._scene.pairing.arena.kinds[columns["type"][sample, slot]], PLAYERS[columns["player"][sample, slot]]
+        return Piece(kind, colour, *(int(columns[name][sample, slot]) for name in Piece._fields[2:]))
+
+    def _since(self, sample: int, frames: int) -> int:
+        """The earliest sample that is less than this many frames before."""
+        return int(np.searchsorted(self._recording.frames, self._recording.frames[sample] - frames, "right"))
+
+    def _age(self, sample: int, earlier: int, lasting: int) -> float:
+        return int(self._recording.frames[sample] - self._recording.frames[earlier]) / lasting
+
+    def _goals(self, painter: Painter, sample: int) -> None:
+        for slot, *goal in self._recording.goals.tolist():
+            piece = self._piece(sample, slot)
+            painter.ring(goal, piece.kind, mix(piece.colour, 0.6))
+
+    def _fallen(self, painter: Painter, sample: int) -> None:
+        for life in self._scene.lives:
+            if life.end <= sample:
+                piece, age = self._piece(life.end - 1, life.slot), self._age(sample, life.end, DEATH_FRAMES)
+                painter.cross((piece.x, piece.y), piece.kind, piece.colour)
+                if age < 1:
+                    painter.ring((piece.x, piece.y), piece.kind, mix(piece.colour, 1 - age), 1 + age)
+
+    def _trails(self, painter: Painter, sample: int) -> None:
+        recent = slice(self._since(sample, TRAIL_FRAMES), sample + 1)
+        trails, serials = self._places[recent], self._recording.columns["serial"][recent]
+        for slot in np.flatnonzero(self._recording.alive[sample] & (trails[0] != trails[-1]).any(axis=1)).tolist():
+            own = serials[:, slot] == serials[-1, slot]
+            painter.trail(trails[own, slot], PLAYERS[self._recording.columns["player"][sample, slot]])
+
+    def _units(self, painter: Painter, sample: int) -> None:
+        painter.units(self._piece(sample, slot) for slot in np.flatnonzero(self._recording.alive[sample]))
+
+    def _shots(self, painter: Painter, sample: int) -> None:
+        for fired, *slots in _between(self._recording.shots, self._since(sample, SHOT_FRAMES), sample):
+            shooter, target = (self._piece(sample, slot) for slot in slots)
+            painter.shot(shooter, target, self._age(sample, fired, SHOT_FRAMES))
+        for _, player, x, y, _ in _between(self._recording.bullets, sample, sample):
+            painter.missile((x, y), PLAYERS[player])
+
+    def _draw_banner(self, living: tuple[int, ...], middle: str) -> Image.Image:
+        width, height = self._size[0], self._banner_px
+        banner = Image.new("RGB", (width, height), FIELD["void"])
+        pen = ImageDraw.Draw(banner)
+        for player, (x, anchor) in enumerate(((height / 3, "lm"), (width - height / 3, "rm"))):
+            tally = f"  {living[player]} / {self._living[player, 0]}"
+            labels = (name + tally for name in _shortenings(self._scene.names[player]))
+            label = next((each for each in labels if self._font.getlength(each) < NAME_SHARE * width), tally)
+            pen.text((x, height / 2), label, PLAYERS[player], self._font, anchor)
+        pen.text((width / 2, height / 2), middle, FIELD["faint"], self._font, "mm")
+        return banner
+
+
+def _between(rows: NDArray[np.int32], first: int, last: int) -> Any:
+    """The rows whose first entry, by which they are sorted, is one of these samples."""
+    return rows[slice(*np.searchsorted(rows[:, 0], [first, last + 1]))].tolist()
+
+
+def _shortenings(name: str) -> Iterator[str]:
+    yield name
+    for cut in range(1, len(name)):
+        yield "…" + name[cut:]
