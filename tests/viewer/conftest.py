@@ -2,7 +2,7 @@ import shutil
 
 import pytest
 
-DESKTOP = {"width": 1200, "height": 720}
+from tests.viewer.tabs import DESKTOP, ChromiumTab, FirefoxTab
 
 
 @pytest.fixture(scope="module")
@@ -12,6 +12,29 @@ def browser():
         pytest.skip("Chromium is not installed")
     with pytest.importorskip("playwright.sync_api").sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=path)
+
+
+@pytest.fixture(scope="session")
+def firefox(tmp_path_factory):
+    path = shutil.which("firefox-esr") or shutil.which("firefox")
+    if path is None:
+        pytest.skip("Firefox is not installed")
+    folder = tmp_path_factory.mktemp("firefox")
+    driver = pytest.importorskip("marionette_driver.marionette").Marionette(
+        bin=path, headless=True, port=0, workspace=str(folder), gecko_log=str(folder / "log")
+    )
+    driver.start_session()
+    driver.set_window_rect(0, 0, height=1000, width=1400)
+    yield driver
+    driver.quit(clean=True, in_app=False)
+
+
+@pytest.fixture(params=["chromium", "firefox"])
+def tab(request, tmp_path):
+    """A tab of each browser in turn."""
+    if request.param == "firefox":
+        return FirefoxTab(request.getfixturevalue("firefox"), tmp_path)
+    return ChromiumTab(request.getfixturevalue("visit"))
 
 
 @pytest.fixture

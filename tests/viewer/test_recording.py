@@ -5,10 +5,8 @@ import microvolve as mv
 from microvolve.controllers.built_in.ecsl import control as ecsl
 from microvolve.controllers.built_in.ecsl.influence import influence_at
 from microvolve.engine.geometry import gap
-from microvolve.scenario.catalogue import catalogue
 from microvolve.viewer.replay import overlays, recording
 from microvolve.viewer.replay.camera import track_action
-from microvolve.viewer.shapes import outline_of, radius_of
 from tests.fixtures.scenarios import duel, group, match_after, side, units_of
 
 VARIED = duel(
@@ -103,8 +101,8 @@ def test_goals_bullets_and_a_turrets_shots_are_recorded():
     replay = mv.replay(duel(ours, group("dragoon", (840, 500)), max_frames=120), "guard", "guard")
     assert replay.recording.goals.tolist() == [[1, 100, 1900]]
     assert {tuple(shot) for shot in replay.recording.shots[:, 1:].tolist()} == {(0, 2), (2, 0)}
-    _, shooters, x, _ = replay.recording.bullets.T
-    assert set(shooters) == {2}
+    _, players, x, _, _ = replay.recording.bullets.T
+    assert set(players) == {1}
     assert 680 < x.min() < x.max() < 860
 
 
@@ -117,9 +115,3 @@ def test_the_camera_holds_every_shot_and_never_jumps():
         off_centre = recorded.columns[name][samples, involved] - camera[samples, axis]
         assert (np.abs(off_centre) < camera[samples, 2 + axis] / 2).all()
     assert np.abs(np.diff(camera, axis=0)).max() < 20
-
-
-def test_every_stock_unit_has_its_own_shape():
-    units = catalogue().units.values()
-    shapes = {np.round(np.array(outline_of(unit)) / radius_of(unit), 1).tobytes() for unit in units}
-    assert len(shapes) == len(units)

@@ -1,4 +1,4 @@
-"""The replay page, driven in Chromium."""
+"""The replay page, driven in Chromium. `test_replay_use.py` has what is tried in every browser."""
 
 import re
 
@@ -95,7 +95,7 @@ def test_the_last_frame_agrees_with_the_fight(visit, tmp_path, game):
     expect(page.locator("#verdict")).to_be_hidden()
     page.keyboard.press("End")
     expect_frame(page, outcome["frames"])
-    expect(page.get_by_text(VERDICTS[outcome["result"]])).to_be_visible()
+    expect(page.locator("#verdict").get_by_text(VERDICTS[outcome["result"]])).to_be_visible()
     for side in ("ours", "theirs"):
         expect(page.locator(f"#{side}-living")).to_have_text(f"{outcome[side]['survivors']} / {outcome[side]['units']}")
 
@@ -123,7 +123,7 @@ def test_a_bayesian_unit_shows_each_factor(visit, file, replay):
     units, decisions = replay.recording.overlays[2].decisions
     unit, decision = units[-1], decisions[-1]
     page = visit(file, f"#frame={decision.frame - 1}&unit={unit}")
-    shown = dict(text.split("\n") for text in page.locator(".factors figcaption").all_inner_texts())
+    shown = dict(zip(*(page.locator(f".factors {tag}").all_inner_texts() for tag in ("span", "b")), strict=True))
     assert list(shown) == ["probability", "objective", "damage", "allies", "enemies", "terrain", "flock"]
     assert float(shown["probability"]) == pytest.approx(decision.probability[decision.chosen], rel=0.06)
     assert float(shown["allies"]) == pytest.approx(decision.factors[2, decision.chosen], rel=0.06)
@@ -178,7 +178,7 @@ def test_it_fits_a_phone_and_answers_a_tap(visit, file):
     assert page.locator("#field").bounding_box()["height"] > 200
     page.tap("#follow")
     page.tap("#deselect")
-    expect(page.locator("#panel")).to_be_hidden()
+    expect(page.locator("#unit")).to_be_hidden()
     page.touchscreen.tap(*middle_of(page))
     expect(page.locator("#unit-name")).to_have_text("Vulture #1")
 
@@ -191,7 +191,7 @@ def test_names_stay_text(visit, tmp_path, name):
     assert page.title() == f"{name}: {name} against guard"
     for selector in ("h1", ".tally.ours", "#unit-name", "#reason", "#legend"):
         expect(page.locator(selector)).to_contain_text(name)
-    assert page.locator("b:not([id])").count() == 0
+    assert page.locator("b", has_text=re.compile("^x")).count() == 0
 
 
 def test_a_controller_need_not_explain_itself(visit, tmp_path):
@@ -208,7 +208,7 @@ def test_a_controller_need_not_explain_itself(visit, tmp_path):
 
 
 def test_packed_numbers_come_back_whole(browser):
-    script = render("replay/data.js").partition("const game =")[0]
+    script = render("replay/data.js").partition("const replay =")[0]
     page = browser.new_page()
     for values in ([], [127, -127, 0], [128, -128], [32767, -32767, 5], [32768], [2**31 - 1, -(2**31), 2**31 - 1, -1]):
         for lag in (1, 2):

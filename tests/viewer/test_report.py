@@ -91,11 +91,22 @@ def test_the_page_shows_the_run(run, visit, width):
     shown = page.locator('[data-name="k"] .value b').all_text_contents()
     assert f"{run.policy.by_type['vulture', None]['k']:g}" in shown
     median = run.result.per_game[run.result.notable_games["median"]]
-    page.locator("iframe").last.scroll_into_view_if_needed()
-    after = page.locator("iframe").last.content_frame
-    after.get_by_label("Play").click()
+    page.locator("iframe").scroll_into_view_if_needed()
+    both = page.locator("iframe").content_frame
+    expect(both.locator(".tally.ours span")).to_have_text(["start", "champion"])
+    both.get_by_label("Play").click()
     page.keyboard.press("End")
-    expect(after.locator("#clock")).to_contain_text(f"frame {median['frames']} / {median['frames']}")
+    expect(both.locator("#verdict")).to_contain_text(f"on frame {median['frames']}")
+
+
+def test_a_link_to_a_moment_of_the_report_opens_there(run, tab):
+    tab.open(run.out / "report.html", "#frame=9&beside-unit=1", embedded=True)
+    tab.wait_for("#unit-name", "Vulture #1")
+    tab.press("ArrowRight")
+    tab.click("#copy")
+    link = (run.out / "report.html").as_uri() + "#frame=10&beside-unit=1"
+    assert tab.run("document.getElementById('link').value") == link
+    tab.wait_for_address(link)
 
 
 def test_a_phone_keeps_every_count_of_games_and_every_interval(run, visit):

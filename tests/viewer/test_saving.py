@@ -41,6 +41,13 @@ def test_a_gif_shows_the_game_from_start_to_end(replay):
     assert [shows(last, colour) for colour in PLAYERS] == [True, False]
 
 
+def test_a_gif_of_two_players_shows_each_game_to_its_end():
+    both = mv.replay(ROUT | {"max_frames": 200}, "attack-closest", "hold", beside="hold")
+    *_, (last, _) = pictures_of(both.to_gif(width=400))
+    assert (both.beside.outcome, both.to_dict()["beside"]["frames"], both.outcome) == ("timeout", 200, "win")
+    assert [shows(half, PLAYERS[1]) for half in np.hsplit(last, 2)] == [True, False]
+
+
 @pytest.mark.parametrize("speed", [0.5, 1, 4])
 def test_a_gif_runs_at_the_speed_asked_for(replay, speed):
     total = sum(duration for _, duration in pictures_of(replay.to_gif(width=240, speed=speed, first=5, last=29)))
@@ -93,6 +100,10 @@ def test_a_notebook_gets_the_page_in_a_frame(replay):
     [
         ("x.mp4", {}, "must end in .html or .gif"),
         ("x.html", {"speed": 2}, "speed: applies only to a GIF"),
+        ("x.gif", {"frame": 2}, "frame: applies only to a page"),
+        ("x.html", {"frame": 99_999}, "frame: the game ends on frame"),
+        ("x.html", {"unit": 5}, "unit: this game has no unit 5; its last is 4"),
+        ("x.html", {"unit": -1}, "unit: must be a whole number"),
         ("x.gif", {"speed": float("nan")}, "speed: must be a number"),
         ("x.gif", {"width": 10}, "width: must be a whole number"),
         ("x.gif", {"first": 9, "last": 8}, "last: must be a whole number from 9"),
@@ -190,5 +201,11 @@ def test_the_command_opens_the_worst_game_of_a_fight(microvolve, tmp_path):
 def test_the_command_prints_names_as_text_and_refuses_a_bad_ending(microvolve, tmp_path):
     (tmp_path / "duel.toml").write_text('name = "[red]x"' + DUEL_TOML)
     assert "[red]x: advance against" in microvolve("replay", "duel.toml", "--ours", "advance", "--out", "x.html").stdout
+    options = "--beside", "hold", "--frame", 3, "--unit", 1
+    assert (
+        "Beside it, hold: a "
+        in microvolve("replay", "duel.toml", "--ours", "advance", "--out", "x.html", *options).stdout
+    )
+    assert '"opening": {"frame": 3, "unit": 1}' in (tmp_path / "x.html").read_text(encoding="utf-8")
     refused = microvolve("replay", "duel.toml", "--out", "duel.toml")
     assert (refused.returncode, refused.stdout, refused.stderr.count("\n")) == (2, "", 1)

@@ -49,7 +49,9 @@ class Painter:
         else:
             self._pen.rectangle(self._on_picture([(0, 0), size]), FIELD["ground"])
             dot = self._line_px
-            for x, y in self._on_picture(np.mgrid[GRID_PX : size[0] : GRID_PX, GRID_PX : size[1] : GRID_PX].reshape(2, -1).T):
+            for x, y in self._on_picture(
+                np.mgrid[GRID_PX : size[0] : GRID_PX, GRID_PX : size[1] : GRID_PX].reshape(2, -1).T
+            ):
                 self._pen.rectangle((x - dot, y - dot, x + dot, y + dot), FIELD["wall"])
         if border:
             self._pen.rectangle(self._on_picture([(0, 0), size]), None, FIELD["wall"], math.ceil(border * self._scale))

@@ -141,7 +141,7 @@ def _circle(corners: int) -> Path:
 
 def _oval(centre: complex, radii: complex) -> Path:
     circle = _circle(OVAL_CORNERS)
-    return centre + circle.real * radii.real + 1j * circle.imag * radii.imag
+    return np.asarray(centre + circle.real * radii.real + 1j * circle.imag * radii.imag, complex)
 
 
 def _limb(width: float, spine: Path) -> Path:
@@ -151,7 +151,7 @@ def _limb(width: float, spine: Path) -> Path:
 
 
 def _star(points: int, radii: complex) -> Path:
-    return _circle(2 * points) * np.tile([radii.real, radii.imag], points)
+    return np.asarray(_circle(2 * points) * np.tile([radii.real, radii.imag], points), complex)
 
 
 _FORMS: dict[str, Callable[[Path], list[Path]]] = {

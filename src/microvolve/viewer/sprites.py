@@ -15,7 +15,9 @@ REACH = 2  # in radii, for the longest gun
 PART_LINES_RADIUS_LINES = 9  # in line widths; the parts of a smaller unit have no lines between them
 
 
-def sprite_of(drawing: Drawing, colour: str | None, radius: float, headings: tuple[int, int], line_px: int) -> Image.Image:
+def sprite_of(
+    drawing: Drawing, colour: str | None, radius: float, headings: tuple[int, int], line_px: int
+) -> Image.Image:
     """The headings are the body's and the turret's. With no colour, it is the unit's shadow."""
     body, turret = (round(heading * HEADINGS / FULL_TURN) % HEADINGS for heading in headings)
     return _sprite(drawing, colour, round(radius), body * drawing.turns, turret * bool(drawing.turret), line_px)

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.engine.arena import Arena
+from microvolve.engine.state.private import turret_of
 from microvolve.engine.view.world import NOBODY, Unit, World
-from microvolve.engine.state.private import mind_of
 from microvolve.viewer.painter import Painter, Piece
 from microvolve.viewer.palette import PLAYERS
 from microvolve.viewer.replay.scene import SHOT_FRAMES
@@ -27,5 +27,5 @@ def picture_of(world: World, arena: Arena) -> NDArray[np.uint8]:
 
 
 def _piece(unit: Unit, arena: Arena) -> Piece:
-    state = unit.x, unit.y, unit.heading, unit.hp, unit.shields, unit.cooldown, mind_of(unit).turret_heading
+    state = unit.x, unit.y, unit.heading, unit.hp, unit.shields, unit.cooldown, turret_of(unit).heading
     return Piece(arena.kinds[unit.type], PLAYERS[unit.side], *map(int, state))

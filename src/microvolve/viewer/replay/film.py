@@ -48,7 +48,10 @@ class Film:
 
     def _piece(self, sample: int, slot: int) -> Piece:
         columns = self._recording.columns
-        kind, colour = self._scene.pairing.arena.kinds[columns["type"][sample, slot]], PLAYERS[columns["player"][sample, slot]]
+        kind, colour = (
+            self._scene.pairing.arena.kinds[columns["type"][sample, slot]],
+            PLAYERS[columns["player"][sample, slot]],
+        )
         return Piece(kind, colour, *(int(columns[name][sample, slot]) for name in Piece._fields[2:]))
 
     def _since(self, sample: int, frames: int) -> int:
@@ -69,7 +72,7 @@ class Film:
                 piece, age = self._piece(life.end - 1, life.slot), self._age(sample, life.end, DEATH_FRAMES)
                 painter.cross((piece.x, piece.y), piece.kind, piece.colour)
                 if age < 1:
-                    painter.ring((piece.x, piece.y), piece.kind, mix(piece.colour, 1 - age), 1 + age)
+                    painter.ring((piece.x, piece.y), piece.kind, mix(piece.colour, 0.8 * (1 - age)), 1 + age)
 
     def _trails(self, painter: Painter, sample: int) -> None:
         recent = slice(self._since(sample, TRAIL_FRAMES), sample + 1)
@@ -79,7 +82,7 @@ class Film:
             painter.trail(trails[own, slot], PLAYERS[self._recording.columns["player"][sample, slot]])
 
     def _units(self, painter: Painter, sample: int) -> None:
-        painter.units(self._piece(sample, slot) for slot in np.flatnonzero(self._recording.alive[sample]))
+        painter.units(self._piece(sample, slot) for slot in np.flatnonzero(self._recording.alive[sample]).tolist())
 
     def _shots(self, painter: Painter, sample: int) -> None:
         for fired, *slots in _between(self._recording.shots, self._since(sample, SHOT_FRAMES), sample):

@@ -51,11 +51,15 @@ def replay(
 class Replay:
     """A recorded game. `result` is a fight of this one game, and `recording` has its frames as NumPy arrays."""
 
-    def __init__(self, pairing: Pairing, seed: int, game: int, beside: "Replay | None" = None) -> None:
+    def __init__(self, pairing: Pairing, seed: int, game: int, beside: "Replay | None" = None, name: str = "") -> None:
+        """`name` is what to call our player, in place of its own name."""
         self.seed, self.game, self.beside = int(seed), int(game), beside
         self.recording = record(pairing.batch(self.seed, [self.game]))
         self.result = result_of(pairing, seed, self.recording.outcome)
-        self._scenes: list[Scene] = [*(beside._scenes if beside else []), Scene(pairing, self.recording)]
+        self._scenes: list[Scene] = [
+            *(beside._scenes if beside else []),
+            Scene(pairing, self.recording, name or pairing.ours.name),
+        ]
 
     @property
     def outcome(self) -> str:
@@ -87,7 +91,9 @@ class Replay:
         An embedded one waits at the first shot, and leaves scrolling to the page around it.
         """
         data = page_data(self._scenes, Opening(frame, unit))
-        return render("replay/page.html", title=self.title, replay=self, scenes=self._scenes, data=data, embedded=embedded)
+        return render(
+            "replay/page.html", title=self.title, replay=self, scenes=self._scenes, data=data, embedded=embedded
+        )
 
     def to_gif(self, **options: Any) -> bytes:
         """The options are `width` in px, `speed` as a multiple of real time, and the `first` and `last` frame."""

@@ -14,11 +14,11 @@ from microvolve.engine.view.world import ORDER_NAMES
 from microvolve.errors import InputError, check_whole_number
 from microvolve.limits import MAX_FRAMES, MAX_SIDE_UNITS
 from microvolve.scenario.ground.ground import Ground
-from microvolve.viewer.relief import relief_of
 from microvolve.scenario.specs import UnitSpec
 from microvolve.viewer import palette
 from microvolve.viewer.labels import unit_label
 from microvolve.viewer.packing import pack
+from microvolve.viewer.relief import relief_of
 from microvolve.viewer.replay.reasons import ACTIVITIES, true_reasons
 from microvolve.viewer.replay.scene import DEATH_FRAMES, FRAMES_A_SECOND, SHOT_FRAMES, TRAIL_FRAMES, Scene
 from microvolve.viewer.shapes import drawing_of, obstacle_drawing, shot_style, weapon_name

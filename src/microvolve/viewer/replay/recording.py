@@ -16,6 +16,7 @@ from microvolve.viewer.replay.sampler import Sampler, Whole
 MAX_SAMPLES = 20_000
 MAX_UNIT_SAMPLES = 1_000_000
 
+
 @dataclass(frozen=True)
 class Recording:
     """One game. A sample is the state on one frame, with what the controllers decided on seeing it."""

@@ -9,7 +9,7 @@ from microvolve.compiler import Array, Record, compiled, plain
 from microvolve.engine.combat.weapons import weapon_against
 from microvolve.engine.geometry import gap
 from microvolve.engine.model.unit_types import FINE
-from microvolve.engine.state.private import mind_of, private_parts
+from microvolve.engine.state.private import mind_of, private_parts, turret_of
 from microvolve.engine.view.squad import FIGHT, Member
 from microvolve.engine.view.world import ATTACK, NOBODY, Unit, World
 from microvolve.games.match import Match, bot_for
@@ -22,7 +22,6 @@ _UNIT_FIELDS = (
     *("alive", "serial", "side", "type", "x", "y", "heading"),
     *("hp", "shields", "cooldown", "order", "shot_frame"),
 )
-_MIND_FIELDS = ("turret_heading",)
 _MEMBER_FIELDS = ("reason", "subject", "command_frame")
 _COMMAND_FIELDS = ("order", "target", "x", "y")
 
@@ -47,7 +46,7 @@ def _is_living(units: Array[Unit], number: int) -> bool:
 def _measure(world: World, units: Array[Unit], members: Array[Member], measures: Array[Measures]) -> None:
     for number in range(len(units)):
         unit, member, measure = units[number], members[number], measures[number]
-        measure.target = mind_of(unit).turret_target if mind_of(unit).turreted and unit.target == NOBODY else unit.target
+        measure.target = turret_of(unit).target if mind_of(unit).turreted and unit.target == NOBODY else unit.target
         measure.gap = measure.aim_gap = measure.aim_range = 0
         measure.aim = NOBODY
         if not unit.alive:
@@ -59,7 +58,9 @@ def _measure(world: World, units: Array[Unit], members: Array[Member], measures:
         if measure.aim != NOBODY:
             weapon, between = weapon_against(world, unit, units[measure.aim]), gap(unit, units[measure.aim])
             measure.aim_gap = between
-            measure.aim_range = TOO_NEAR if between < weapon.min_range else TOO_FAR if between > weapon.range else IN_RANGE
+            measure.aim_range = (
+                TOO_NEAR if between < weapon.min_range else TOO_FAR if between > weapon.range else IN_RANGE
+            )
 
 
 class Sampler:
@@ -67,8 +68,8 @@ class Sampler:
 
     def __init__(self, match: Match, units: NDArray[Any], samples: int) -> None:
         game, self._units = match.game, units
-        self._match, self._bullets, minds = match, plain(game.bullets), private_parts(units)["mind"]
-        self._state = {name: units[name] for name in _UNIT_FIELDS} | {name: minds[name] for name in _MIND_FIELDS}
+        self._match, self._bullets, private = match, plain(game.bullets), private_parts(units)
+        self._state = {name: units[name] for name in _UNIT_FIELDS} | {"turret_heading": private["turret"]["heading"]}
         self._seen = units.copy()
         self._squads = [plain(bot_for.python(match, side).squad.members)[: len(units)] for side in range(2)]
         self._members, self._measures = self._squads[0].copy(), np.zeros(len(units), Measures.dtype)
@@ -94,7 +95,7 @@ class Sampler:
         """Call this after the step that follows `note_state`."""
         first, second = map(_words, self._squads)
         _words(self._members)[:] = np.where(self._seen["side"][:, None] == 1, second, first)
-        _measure(self._match.game.world, self._seen, self._members, self._measures)
+        _measure.program(self._match.game.world, self._seen, self._members, self._measures)
         for name, view in self._decisions.items():
             self._columns[name][sample] = view
 

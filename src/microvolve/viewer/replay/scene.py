@@ -22,11 +22,12 @@ VERDICTS = ("Ours win", "Theirs win", "Draw", "Out of time")  # by result
 class Scene:
     pairing: Pairing
     recording: Recording
+    our_name: str
 
     @property
     def names(self) -> list[str]:
         """Our player's and theirs."""
-        return [short_name(policy.name) for policy in (self.pairing.ours, self.pairing.theirs)]
+        return [short_name(self.our_name), short_name(self.pairing.theirs.name)]
 
     @property
     def verdict(self) -> str:

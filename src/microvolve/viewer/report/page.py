@@ -53,7 +53,7 @@ def report_page(run: Run, evaluator: Evaluator, stages: Stages) -> str:
         trained=_by_pairing(run),
         rivals=rivals,
         rulebook=Rulebook(run.policy, run.policy if run.changes is None else run.start, situations),
-        replays=_replays(run),
+        replay=_replay(run),
         curves=[fitness_curve(run), spread_curve(run)],
         probes=probes,
         sensitivity=sensitivity,
@@ -84,8 +84,10 @@ def _by_pairing(run: Run) -> list[tuple[str, Comparison]]:
     return [(shown[name], comparison) for name, comparison in rows]
 
 
-def _replays(run: Run) -> list[tuple[str, Replay]]:
-    """The champion's median game in the first pairing, as the start plays it and as the champion does."""
-    pairing, game = run.pairings[0], run.result.notable_games["median"]
-    players = {"Start": run.start} | ({} if run.verdict.keeps_start else {"Champion": run.policy})
-    return [(label, Replay(replace(pairing, ours=player), run.result.seed, game)) for label, player in players.items()]
+def _replay(run: Run) -> Replay:
+    """The champion's median game in the first pairing, beside the same game as the start plays it."""
+    pairing, seed, game = run.pairings[0], run.result.seed, run.result.notable_games["median"]
+    start = Replay(replace(pairing, ours=run.start), seed, game, name="start")
+    return (
+        start if run.verdict.keeps_start else Replay(replace(pairing, ours=run.policy), seed, game, start, "champion")
+    )

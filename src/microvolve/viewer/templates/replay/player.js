@@ -3,7 +3,7 @@
 const ZOOM_STEP = 1.4;
 const PAN_STEP_PX = 80;
 const LONGEST_TICK_SECONDS = 0.25; // so that a hidden tab does not skip ahead
-const PANEL_MILLISECONDS = 125; // during play; words that change any faster cannot be read, and are costly
+const PANEL_MILLISECONDS = 125; // between its changes while a crowd plays, which leaves more time for the battlefield
 
 let lastTick = null;
 let panelDue = 0;
@@ -20,7 +20,7 @@ function tick(now) {
   showFields();
   if (!state.playing || now >= panelDue) {
     showPanel();
-    panelDue = now + PANEL_MILLISECONDS;
+    panelDue = ownGame.living.length > CROWD ? now + PANEL_MILLISECONDS : 0;
   }
   if (state.playing) redraw();
 }
