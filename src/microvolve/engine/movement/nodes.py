@@ -30,13 +30,25 @@ def cost_between(x: int, y: int, to_x: int, to_y: int) -> int:
 
 
 @inlined
+def key_of(promise: int, number: int) -> int:
+    """Of two nodes that promise the same, the newer comes first. That is common, since length ignores a slight slant."""
+    return promise * MAX_NODES + MAX_NODES - 1 - number
+
+
+@inlined
+def number_in(key: int) -> int:
+    return MAX_NODES - 1 - key % MAX_NODES
+
+
+@inlined
 def take_best(search: Search) -> int:
     """Close the open node that promises the shortest way, and return it or NOBODY. They are too few for a heap."""
     best = np.int32(CLOSED)
     for number in range(search.node_count):
         best = min(best, np.int32(search.key[number]))
-    search.key[int(best) % MAX_NODES] = CLOSED
-    return NOBODY if best == CLOSED else int(best) % MAX_NODES
+    number = number_in(wide(best))
+    search.key[number] = CLOSED
+    return NOBODY if best == CLOSED else number
 
 
 @inlined

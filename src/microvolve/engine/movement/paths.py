@@ -7,12 +7,24 @@ Here a node is not checked until its turn comes, so the budget counts the survey
 
 from enum import auto
 
+import numpy as np
+
 from microvolve.compiler import Enum, compiled, inlined, not_inlined
 from microvolve.engine.movement.clearings import look_around, survey
 from microvolve.engine.movement.destinations import Destination, is_reached
-from microvolve.engine.movement.nodes import CLOSED, WORST_COST, begin_search, cost_between, node_point, take_best, wide
+from microvolve.engine.movement.nodes import (
+    CLOSED,
+    WORST_COST,
+    begin_search,
+    cost_between,
+    key_of,
+    node_point,
+    number_in,
+    take_best,
+    wide,
+)
 from microvolve.engine.movement.wall_search import is_open_goal, nearest_if_surrounded, search_among_walls
-from microvolve.engine.state.game import MAX_NODES, Game, Search
+from microvolve.engine.state.game import Game, Search
 from microvolve.engine.state.private import MAX_ROUTE, Body, Route, body_of, route_of
 from microvolve.engine.terrain.regions import is_beside_chain, is_off_chain, is_onward, region_at
 from microvolve.engine.terrain.walls import has_walls
@@ -43,11 +55,11 @@ def _open_nodes(game: Game, body: Body, destination: Destination, parent: int, f
         x, y = node_point(search, number)
         region = region_at(game.terrain, x, y)
         cost = wide(search.cost[parent]) + (cost_between(from_x, from_y, x, y) << is_off_chain(body, region))
-        key = (cost + cost_between(x, y, destination.x, destination.y)) * MAX_NODES + number
+        key = key_of(cost + cost_between(x, y, destination.x, destination.y), number)
         search.parent[number], search.cost[number], search.key[number] = parent, cost, min(key, CLOSED)
         end_key = min(end_key, key) if is_reached(destination, x, y) else end_key
         onward |= is_onward(body, region)
-    return NOBODY if end_key == CLOSED else end_key % MAX_NODES, onward
+    return NOBODY if end_key == CLOSED else number_in(end_key), onward
 
 
 @inlined
@@ -117,10 +129,21 @@ def _nearest_in_region(game: Game, body: Body, destination: Destination) -> int:
 
 
 @inlined
+def _first_way_to(search: Search, number: int) -> int:
+    """The node from which this one's point was first reached as cheaply."""
+    x, y, cost, first = search.x[number], search.y[number], search.cost[number], np.int16(number)
+    for other in range(number):
+        same = (search.x[other] == x) & (search.y[other] == y) & (search.cost[other] <= cost)
+        first = min(first, np.int16(other if same else number))
+    return wide(search.parent[int(first)]) if first else 0
+
+
+@inlined
 def _add_to_route(search: Search, route: Route, last: int) -> None:
     """Add the way to this node, or as much of it as a route holds."""
     first, count, number = route.count, route.count, last
     while number > 0:
+        search.parent[number] = _first_way_to(search, number)
         count, number = count + 1, wide(search.parent[number])
     route.count, number = min(count, MAX_ROUTE), last
     route.end_x, route.end_y = node_point(search, last)

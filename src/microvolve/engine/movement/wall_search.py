@@ -8,8 +8,18 @@ from microvolve.compiler import inlined, not_inlined
 from microvolve.engine.geometry import box_at, square
 from microvolve.engine.movement.clearings import is_explored, leads_on, look_around, survey
 from microvolve.engine.movement.destinations import Destination, is_reached
-from microvolve.engine.movement.nodes import CLOSED, WORST_COST, begin_search, cost_between, node_point, take_best, wide
-from microvolve.engine.state.game import MAX_NODES, Game, Search
+from microvolve.engine.movement.nodes import (
+    CLOSED,
+    WORST_COST,
+    begin_search,
+    cost_between,
+    key_of,
+    node_point,
+    number_in,
+    take_best,
+    wide,
+)
+from microvolve.engine.state.game import Game, Search
 from microvolve.engine.state.private import Body, body_of
 from microvolve.engine.terrain.chains import can_reach, journey_of
 from microvolve.engine.terrain.regions import is_beside_chain, is_off_chain, is_onward, region_at
@@ -57,12 +67,12 @@ def _keep_nodes(game: Game, body: Body, destination: Destination, parent: int, f
             is_open = search.key[number] != CLOSED
         else:
             continue
-        key = (cost + cost_between(x, y, destination.x, destination.y)) * MAX_NODES + number
+        key = key_of(cost + cost_between(x, y, destination.x, destination.y), number)
         search.parent[number], search.cost[number] = parent, cost
         search.key[number] = min(key, CLOSED) if is_open else CLOSED
         end_key = min(end_key, key) if is_end else end_key
     search.node_count = kept
-    return NOBODY if end_key == CLOSED else end_key % MAX_NODES, opened, onward, beside
+    return NOBODY if end_key == CLOSED else number_in(end_key), opened, onward, beside
 
 
 @inlined
