@@ -24,6 +24,7 @@ from microvolve.engine.view.world import NOBODY, Unit
 
 CREEP_SPEED = 192  # a glider that has arrived stops dead below this, in 256ths of a pixel
 WIDE_TURN_PX = 32
+NEVER = 1 << 40
 LEAD_HALTS = 3
 CHASE_FRAMES = 15  # for this long after a unit stops or takes a new goal, it does not follow its target
 
@@ -231,20 +232,23 @@ def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
 
 @inlined
 def stop_legs(unit: Unit) -> None:
-    """The standing animation replaces whichever was running, which includes the wait between attacks."""
+    """The standing animation replaces whichever was running.
+
+    If that was an attack, its shot is lost and it never ends, so the unit can neither fire nor walk until its next order.
+    """
     body, mind = body_of(unit), mind_of(unit)
-    body.moving = False
-    if not _legs_busy(unit):
-        body.striding = False
-        mind.in_stance &= mind.turreted
+    body.moving = body.striding = False
+    mind.in_stance &= mind.turreted
+    if _legs_busy(unit):
+        mind.animation_frame = NEVER
 
 
 @compiled
 def break_stride(game: Game, unit: Unit) -> None:
-    """An attack replaces the walking animation."""
+    """An attack replaces the walking animation, before that has set the next stride."""
     body = body_of(unit)
     if body.striding and game.world.types[unit.type].movement == WALKS:
-        unit.fine_speed = 0
+        unit.fine_speed = body.unspent_speed
     body.striding = False
 
 
@@ -268,8 +272,9 @@ def take_step(game: Game, unit: Unit, step: Step) -> None:
     body, walks = body_of(unit), game.world.types[unit.type].movement == WALKS
     if at_goal(unit, body):
         body.braking &= unit.fine_speed >= CREEP_SPEED
-        if body.moving:
+        if body.moving and not _legs_busy(unit):
             stop_legs(unit)
+        body.moving = False
     elif not body.moving or (walks and _is_pivoting(unit, body)):
         start_legs(game, unit)
     unit.fine_speed = 0 if walks else step.fine_speed
@@ -283,4 +288,4 @@ def pick_stride(game: Game, unit: Unit) -> None:
     body, kind = body_of(unit), game.world.types[unit.type]
     if body.striding and kind.movement == WALKS:
         body.stride = body.stride + 1 if body.stride + 1 < kind.stride_count else 0
-        unit.fine_speed = kind.fine_strides[body.stride]
+        body.unspent_speed, unit.fine_speed = unit.fine_speed, kind.fine_strides[body.stride]

@@ -65,6 +65,7 @@ class Body(Record):
     face_x: int  # what it turns to when it has nowhere to go
     face_y: int
     stride: int
+    unspent_speed: int  # what was left of the last stride, which is all of it if the unit was blocked
     wanted: int  # the direction that it last turned to
     collisions: int
     goal_unit: int
