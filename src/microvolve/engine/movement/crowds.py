@@ -225,6 +225,7 @@ def slide(game: Game, unit: Unit) -> bool:
     for left in range(speed, 0, -FINE):
         if not body.moving:
             start_legs(game, unit)
+            unit.fine_speed = speed
         step = step_along(body, body.slide_course, min(left, FINE) * body.moving)
         if not can_take(game, unit, step):
             return wait_for(body, MoveState.BACKING_OFF)

@@ -260,24 +260,29 @@ def start_legs(game: Game, unit: Unit) -> None:
     stops or turns sharply. That is the game's frozen Dragoon.
     """
     body, mind = body_of(unit), mind_of(unit)
-    busy = _legs_busy(unit)
-    body.moving = not (busy and game.world.types[unit.type].movement == WALKS)
+    kind, busy = game.world.types[unit.type], _legs_busy(unit)
+    body.moving = not (busy and kind.movement == WALKS)
     if not (busy or body.striding):
         body.striding, body.stride = True, 0
+        unit.fine_speed = kind.fine_strides[0] if kind.movement == WALKS else unit.fine_speed
         mind.in_stance &= mind.turreted
 
 
 @inlined
 def take_step(game: Game, unit: Unit, step: Step) -> None:
     body, walks = body_of(unit), game.world.types[unit.type].movement == WALKS
-    if at_goal(unit, body):
-        body.braking &= unit.fine_speed >= CREEP_SPEED
+    arrived, last_speed = at_goal(unit, body), unit.fine_speed
+    if not walks:
+        unit.fine_speed = step.fine_speed
+    elif arrived or body.moving or not _legs_busy(unit):  # a walker that its attack holds still keeps its stride
+        unit.fine_speed = 0
+    if arrived:
+        body.braking &= last_speed >= CREEP_SPEED
         if body.moving and not _legs_busy(unit):
             stop_legs(unit)
         body.moving = False
     elif not body.moving or (walks and _is_pivoting(unit, body)):
         start_legs(game, unit)
-    unit.fine_speed = 0 if walks else step.fine_speed
     turn(game, unit, step.course)
     shift(game, unit, step.fine_x, step.fine_y)
 
