@@ -1,5 +1,7 @@
 """The state machine: which mode each unit is in, and how the battle stands."""
 
+import math
+
 from microvolve.compiler import Array, compiled
 from microvolve.controllers.built_in.bayesian.fight import fight
 from microvolve.controllers.built_in.bayesian.memory import (
@@ -32,7 +34,7 @@ from microvolve.controllers.shared.senses import (
 from microvolve.controllers.shared.targets import withdraw_pledges_of_the_dead
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.squad import FIGHT, SCOUT, Squad
-from microvolve.engine.view.world import ATTACK, Unit, World
+from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, Unit, World
 
 
 @compiled
@@ -85,6 +87,15 @@ def _note_losses(unit: Unit, note: Notes, slot: int) -> None:
 
 
 @compiled
+def _approach(world: World, squad: Squad, unit: Unit, tables: Tables, plan: Plan) -> None:
+    """A new order would cancel the shots of a column's head, and have the rest plan their routes afresh."""
+    command = squad.members[unit.id].command
+    off_course = math.hypot(command.x - plan.enemy_x, command.y - plan.enemy_y) > tables.engage_radius
+    if unit.order != ATTACK and (unit.order != ATTACK_MOVE or off_course):
+        attack_move(world, squad, unit, plan.enemy_x, plan.enemy_y, APPROACHING)
+
+
+@compiled
 def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[Notes], plan: Plan) -> None:
     if squad.fresh:
         plan.stance, plan.stance_until, plan.wayfinder.made = STEADY, 0, 0
@@ -103,9 +114,8 @@ def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[N
             continue
         if task != FIGHT:
             travel(world, squad, unit, tables, note, plan)
-        elif unit.order != ATTACK and world.sides[squad.enemy_side].living:
-            # The head of a long column meets the enemy first. A new order would cancel its shots.
-            attack_move(world, squad, unit, plan.enemy_x, plan.enemy_y, APPROACHING)
+        elif world.sides[squad.enemy_side].living:
+            _approach(world, squad, unit, tables, plan)
 
 
 BAYESIAN = Controller("bayesian", "Bayesian unit control, taking the likeliest direction", decide, REASONS, BEST)
