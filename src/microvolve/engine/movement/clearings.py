@@ -30,6 +30,7 @@ def _open_quadrants(covered: int) -> int:
 
 
 _OPEN_QUADRANTS = np.array([_open_quadrants(covered) for covered in range(1 << 9)], np.int8)
+_WEST_PIXELS, _NORTH_PIXELS = 0b001001001, 0b000000111
 _SIGNS = np.array(QUADRANTS)
 
 
@@ -76,10 +77,17 @@ def _covered_by(boxes: Boxes, x: int, y: int, inset: int) -> int:
 
 
 @inlined
+def _outside(area: Box, x: int, y: int) -> int:
+    """The same for the pixels beyond the rim of an area that holds the point."""
+    sides = _WEST_PIXELS * (x <= area.left) | _WEST_PIXELS * (x >= area.right) << 2
+    return sides | _NORTH_PIXELS * (y <= area.top) | _NORTH_PIXELS * (y >= area.bottom) << 6
+
+
+@inlined
 def look_around(game: Game, unit: Unit, destination: Destination, x: int, y: int) -> int:
     """Return a bit for each quadrant round a point that has ground to explore. If there is any, list the obstacles."""
     search = game.search
-    covered = _covered_by(search.explored, x, y, 0)
+    covered = _covered_by(search.explored, x, y, 0) | _outside(roaming_area(game, unit), x, y)
     if _OPEN_QUADRANTS[covered] == 0:
         return 0
     _list_obstacles(game, unit, destination, x, y)

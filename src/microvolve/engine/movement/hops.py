@@ -13,9 +13,11 @@ from microvolve.engine.state.private import Body, body_of, route_of
 from microvolve.engine.terrain.regions import is_off_chain, is_onward, region_at
 from microvolve.engine.terrain.walls import fits
 from microvolve.engine.view.nearby import first_other
-from microvolve.engine.view.world import NOBODY, Unit
+from microvolve.engine.view.world import ATTACK, NOBODY, Unit
 
 MAX_HOPS = 14
+SURE_HOPS = 2
+PURSUIT_HOPS = 3
 NO_HOP = 1 << 40
 
 
@@ -44,19 +46,30 @@ def _best_hop(game: Game, body: Body, destination: Destination, diagonal: Line) 
 
 
 @inlined
+def is_pursuing(game: Game, unit: Unit) -> bool:
+    """Whether the unit is after one that is under way. It will then plan afresh before it has made PURSUIT_HOPS."""
+    if unit.order != ATTACK or unit.target == NOBODY:
+        return False
+    return body_of(game.world.units[unit.target]).moving
+
+
+@inlined
 def plan_hops(game: Game, unit: Unit, destination: Destination) -> bool:
-    """Begin the unit's route. Return False if something is in the way, and then leave the last hop to the search."""
+    """Begin the unit's route. Return False if the search is to carry it on."""
     body, route, x, y = body_of(unit), route_of(unit), unit.x, unit.y
-    if destination.final and body.next_region != body.region_after:
-        return False  # the last of three regions counts double, which no one hop can foresee
-    while route.count < MAX_HOPS:
+    pursuing = is_pursuing(game, unit)
+    # The last of three regions counts double, which the first hops need not foresee.
+    foresees = pursuing or not destination.final or body.next_region == body.region_after
+    while route.count < (PURSUIT_HOPS if pursuing else MAX_HOPS):
+        if route.count == SURE_HOPS and not foresees:
+            return False
         dx, dy = destination.x - x, destination.y - y
         arrives = max(abs(dx), abs(dy)) <= HOP_PX
         if not arrives:
             dx, dy = HOP_PX if dx > 0 else -HOP_PX, HOP_PX if dy > 0 else -HOP_PX
         diagonal = Line(x, y, x + dx, y + dy)
         if not _is_free(game, unit, destination, diagonal):
-            route.count = max(route.count - 1, 0)
+            route.count = max(route.count - 1, 0)  # the way round may part a hop sooner
             return False
         x, y = (destination.x, destination.y) if arrives else _best_hop(game, body, destination, diagonal)
         route.x[route.count], route.y[route.count], route.end_x, route.end_y = x, y, x, y

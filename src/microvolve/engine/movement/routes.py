@@ -3,7 +3,7 @@
 from microvolve.compiler import compiled, inlined, not_inlined
 from microvolve.engine.geometry import contains, inside, length
 from microvolve.engine.movement.destinations import Destination, is_reached, next_destination
-from microvolve.engine.movement.hops import plan_hops
+from microvolve.engine.movement.hops import is_pursuing, plan_hops
 from microvolve.engine.movement.obstacles import choose_units_to_avoid
 from microvolve.engine.movement.paths import Ending, find_path
 from microvolve.engine.movement.steering import point_ahead_of, roaming_area
@@ -60,10 +60,13 @@ def extend_route(game: Game, unit: Unit, mover: int) -> bool:
     body, route = body_of(unit), route_of(unit)
     body.route_frame, body.route_stale, body.route_next, route.count = game.world.frame, False, 0, 0
     choose_units_to_avoid(game, unit, mover)
-    ending = _plan_stretch(game, unit, next_destination(game, unit))
+    destination = next_destination(game, unit)
+    ending = _plan_stretch(game, unit, destination)
     body.failed_searches += ending == Ending.ASTRAY and mover == NOBODY
     if ending == Ending.ON_THE_WAY or ending == Ending.ASTRAY:
         route.end_x, route.end_y = body.goal_x, body.goal_y
+        if destination.final and is_pursuing(game, unit):
+            _settle_goal(game, unit, False)
     elif ending != Ending.NOWHERE and (route.end_x != body.goal_x or route.end_y != body.goal_y):
         _settle_goal(game, unit, ending == Ending.SHUT_OFF)
     return next_waypoint(unit)
