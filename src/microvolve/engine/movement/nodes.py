@@ -31,7 +31,7 @@ def cost_between(x: int, y: int, to_x: int, to_y: int) -> int:
 
 @inlined
 def key_of(promise: int, number: int) -> int:
-    """Of two nodes that promise the same, the newer comes first. That is common, since length ignores a slight slant."""
+    """Of two nodes that promise the same, the newer comes first. That is common, as length ignores slight slants."""
     return promise * MAX_NODES + MAX_NODES - 1 - number
 
 
@@ -46,7 +46,7 @@ def take_best(search: Search) -> int:
     best = np.int32(CLOSED)
     for number in range(search.node_count):
         best = min(best, np.int32(search.key[number]))
-    number = number_in(wide(best))
+    number = number_in(wide(int(best)))
     search.key[number] = CLOSED
     return NOBODY if best == CLOSED else number
 

@@ -234,7 +234,8 @@ def shift(game: Game, unit: Unit, fine_x: int, fine_y: int) -> None:
 def stop_legs(unit: Unit) -> None:
     """The standing animation replaces whichever was running.
 
-    If that was an attack, its shot is lost and it never ends, so the unit can neither fire nor walk until its next order.
+    If that was an attack, its shot is lost and it never ends. The unit can then neither fire nor walk until its
+    next order.
     """
     body, mind = body_of(unit), mind_of(unit)
     body.moving = body.striding = False

@@ -136,7 +136,8 @@ def follow(game: Game, unit: Unit) -> bool:
 @inlined
 def face_waypoint(game: Game, unit: Unit) -> bool:
     body = body_of(unit)
-    if unit.course == direction(body.waypoint_x - unit.x, body.waypoint_y - unit.y):
+    dx, dy = body.waypoint_x - unit.x, body.waypoint_y - unit.y
+    if dx | dy == 0 or unit.course == direction(dx, dy):
         return go_on(body, MoveState.FOLLOWING)
     turn(game, unit, next_step(game, unit).course)
     return False

@@ -1,7 +1,7 @@
 """Whether a squad that was sent to a goal has reached it."""
 
 from microvolve.compiler import compiled
-from microvolve.engine.geometry import box_of, length, widened
+from microvolve.engine.geometry import box_moved, length, widened
 from microvolve.engine.lines import Line
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mission_of
@@ -26,15 +26,22 @@ def _has_arrived(unit: Unit) -> bool:
 
 
 @compiled
-def _is_shut_out(game: Game, unit: Unit) -> bool:
-    """Whether the unit has found no way to its place, and is beside a member of its squad that has arrived."""
-    if body_of(unit).stuck or body_of(unit).failed_searches:
-        for mate in near(game.world, unit.side, widened(box_of(unit), BESIDE_PX)):
-            between = Line(unit.x, unit.y, mate.x, mate.y)
-            is_there = mission_of(mate).task != FIGHT and _has_arrived(mate)
-            if is_there and not wall_between(game.terrain, game.world.types[unit.type], between):
-                return True
+def _is_beside_squad(game: Game, unit: Unit, x: int, y: int) -> bool:
+    """Whether, at this point, the unit would be beside another of its squad that has arrived."""
+    for mate in near(game.world, unit.side, widened(box_moved(unit, x, y), BESIDE_PX)):
+        is_there = mission_of(mate).task != FIGHT and _has_arrived(mate)
+        if is_there and not wall_between(game.terrain, game.world.types[unit.type], Line(x, y, mate.x, mate.y)):
+            return True
     return False
+
+
+@compiled
+def _is_shut_out(game: Game, unit: Unit) -> bool:
+    """Whether the unit has come up to its squad, and has found no way to its place among them."""
+    body, mission = body_of(unit), mission_of(unit)
+    if not (body.stuck or body.failed_searches):
+        return False
+    return _is_beside_squad(game, unit, unit.x, unit.y) and _is_beside_squad(game, unit, mission.goal_x, mission.goal_y)
 
 
 @compiled
