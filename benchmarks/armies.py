@@ -5,13 +5,17 @@ import numpy as np
 import microvolve as mv
 from microvolve.scenario.catalogue import catalogue
 
+PLAIN_UNITS = (
+    *("marine", "firebat", "ghost", "vulture", "goliath", "siege-tank", "wraith", "zealot", "dragoon", "archon"),
+    *("zergling", "hydralisk", "ultralisk", "mutalisk", "scv", "probe", "drone"),
+)
 WORKERS_WEIGHT = 0.25
 FRONT_PX, GROUP_PX = 330, 190
 
 
 def mirrored_army(seed):
     random = np.random.default_rng(seed)
-    units = [unit for unit in catalogue().units.values() if unit.recorded and unit.top_speed]
+    units = [catalogue().units[name] for name in PLAIN_UNITS]
     weights = np.array([WORKERS_WEIGHT if unit.worker else 1 for unit in units])
     chosen = [units[each] for each in random.choice(len(units), random.integers(1, 4), False, weights / weights.sum())]
     counts = [int(np.clip(random.integers(500, 2200) / len(chosen) / unit.cost * 1.3, 2, 12)) for unit in chosen]

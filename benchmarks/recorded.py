@@ -22,16 +22,17 @@ def recording(name):
     return json.loads((FOLDER / f"{name}.json").read_text(encoding="utf-8"))
 
 
+def _group(kind, owner, x, y, heading, more=()):
+    empty = {"ammo": 0} if kind in ("Reaver", "Carrier") else {}
+    return {"type": kind, "at": [x, y], "heading": heading} | empty | dict(more)
+
+
 def scenario(units, *, tiles=(64, 64), border=0, upgrades=(), **keys):
-    """`units` are rows of [type, owner, x, y, heading]."""
+    """`units` are rows of [type, owner, x, y, heading], with any more keys last. `upgrades` may be by owner."""
     sides = [
         {
-            "upgrades": list(upgrades),
-            "units": [
-                {"type": kind, "at": [x, y], "heading": heading}
-                for kind, owner, x, y, heading in units
-                if owner == side
-            ],
+            "upgrades": list(upgrades[side] if upgrades and not isinstance(upgrades[0], str) else upgrades),
+            "units": [_group(*row) for row in units if row[1] == side],
         }
         for side in (0, 1)
     ]
@@ -54,6 +55,11 @@ def play_scripted(entry, games, jitter):
     tiles = entry.get("map_tiles", (64, 64))
     fight = scenario(entry["units"], tiles=tiles, latency=0, jitter=jitter, max_frames=entry["max_frames"])
     return mv.fight(fight, *map(player, entry["scripts"]), games=games, seed=1)
+
+
+def ability_fight(entry):
+    keys = {"upgrades": entry["upgrades"], "latency": 0, "jitter": 2, "max_frames": entry["max_frames"]}
+    return scenario(entry["units"], counts="armed", **keys)
 
 
 def play_matchup(entry, games):

@@ -11,6 +11,7 @@ from typing import Any
 from microvolve.errors import InputError
 from microvolve.files import as_text, looks_like_a_file
 from microvolve.names import match, unknown
+from microvolve.scenario.ability_specs import AbilitySpec
 from microvolve.scenario.catalogue import catalogue, find_unit, find_upgrade, stock_name, vocabulary
 from microvolve.scenario.ground.describing import ground_facts
 from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
@@ -26,11 +27,14 @@ def list_names() -> dict[str, dict[str, str]]:
         "players": {name: built_in_controller(name).summary for name in CONTROLLER_NAMES},
         "units": {name: _unit_line(unit) for name, unit in catalogue().units.items()},
         "upgrades": {name: _upgrade_line(upgrade) for name, upgrade in catalogue().upgrades.items()},
+        "abilities": {
+            name: line for name, ability in catalogue().abilities.items() if (line := _ability_line(ability))
+        },
     }
 
 
 def show(name: str | os.PathLike[str]) -> dict[str, Any]:
-    """Describe a scenario, player, unit or upgrade. A file is checked as it would be for playing."""
+    """Describe a scenario, player, unit, upgrade or ability. A file is checked as it would be for playing."""
     text = as_text("name", name)
     if match(text, built_in_scenarios()):
         return _scenario_facts(load_scenario(text))
@@ -38,17 +42,32 @@ def show(name: str | os.PathLike[str]) -> dict[str, Any]:
         return _scenario_facts(_playable(load_scenario(text)))
     is_a_file = looks_like_a_file(text)  # a run's folder may be called "tanks"
     if stock_name(text) or (vocabulary().unit(text) and not is_a_file):
-        unit = find_unit(text)
-        basics = {key: getattr(unit, key) for key in ("recorded", "hp", "shields", "armor", "top_speed")}
-        return {"kind": "unit", **basics, **unit.model_dump(exclude_defaults=True, exclude={"stock_name"})}
+        return {"kind": "unit", **_unit_facts(find_unit(text))}
     if match(text, catalogue().upgrades) or (vocabulary().upgrade(text) and not is_a_file):
         upgrade, _ = find_upgrade(text)
+        if upgrade in catalogue().abilities:
+            return {"kind": "ability", **catalogue().abilities[upgrade].model_dump(exclude_defaults=True)}
         return {
             "kind": "upgrade",
             "name": upgrade,
             **catalogue().upgrades[upgrade].model_dump(exclude_defaults=True),
         }
     return _player_facts(text)
+
+
+def _unit_facts(unit: UnitSpec) -> dict[str, Any]:
+    basics = {key: getattr(unit, key) for key in ("hp", "shields", "armor", "top_speed")}
+    abilities = {each.name: each.model_dump(exclude_defaults=True, exclude={"name"}) for each in unit.abilities}
+    figures = unit.model_dump(exclude_defaults=True, exclude={"stock_name", "abilities"})
+    return basics | figures | ({"abilities": abilities} if abilities else {})
+
+
+def _ability_line(ability: AbilitySpec) -> str:
+    users = [
+        name for name, unit in catalogue().units.items() if any(each.name == ability.name for each in unit.abilities)
+    ]
+    cost = [f"{ability.energy} energy"] * (ability.energy > 0) + ["needs no research"] * (not ability.researched)
+    return ", ".join(users + cost)
 
 
 def _playable(scenario: Scenario) -> Scenario:
@@ -63,7 +82,7 @@ def _unit_line(unit: UnitSpec) -> str:
         f"{field.removesuffix('_weapon')} {weapon.damage}{f'x{weapon.hits}' * (weapon.hits > 1)} at {weapon.range} px"
         for field, weapon in unit.weapons.items()
     ]
-    return ", ".join([health, *weapons]) + ("" if unit.recorded else " (not checked against recordings)")
+    return ", ".join([health, *weapons, *(ability.name for ability in unit.abilities)])
 
 
 def _upgrade_line(upgrade: UpgradeSpec) -> str:
@@ -81,6 +100,7 @@ def _scenario_facts(scenario: Scenario) -> dict[str, Any]:
         **scenario.file.model_dump(exclude_none=True),
         "name": scenario.name,
         "fitness": scenario.fitness,
+        "types_as_played": {name: _unit_facts(unit) for name, unit in scenario.own_types.items()},
         **ground_facts(scenario),
     }
 

@@ -3,7 +3,9 @@
 import microvolve as mv
 from benchmarks import recorded
 from microvolve.engine.arena import build_arena
+from microvolve.engine.combat.regeneration import regenerate
 from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.orders.commands import post_commands
 from microvolve.engine.state.private import private_parts
 from microvolve.engine.view.world import ATTACK, HOLD, MOVE, NOBODY
 from microvolve.games.batch import Pairing
@@ -51,12 +53,26 @@ class Stage:
     def frame(self):
         return int(self.world.frame)
 
-    def command(self, number, order, x=0, y=0, target=NOBODY):
+    def command(self, number, order, x=0, y=0, target=NOBODY, ability=NOBODY):
         squad = self.squads[self.units[number].side]
-        command = squad.members[number].command
-        command.order, command.target, command.x, command.y = order, target, x, y
+        member = squad.members[number]
+        command, member.command_frame = member.command, self.frame
+        command.order, command.target, command.x, command.y, command.ability = order, target, x, y, ability
         squad.commanded[squad.commanded_count] = number
         squad.commanded_count += 1
+
+    def deliver(self):
+        """Send off the commands given so far, so that a unit can be given another on this frame."""
+        for squad in self.squads:
+            post_commands(self.game, squad)
+
+    def exact_health(self, number):
+        """Hit points and shields, with all regeneration up to this frame."""
+        unit, mind = self.units[number], self.minds[number]
+        if not unit.alive:
+            return 0, 0
+        regenerate(self.game, unit)
+        return mind.fine_hp / FINE, mind.fine_shields / FINE
 
     def move(self, number, x, y):
         self.command(number, MOVE, x, y)

@@ -12,7 +12,7 @@ from microvolve.engine.geometry import Box, box_of, overlap
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.state.cloning import clone_state, restore_state
 from microvolve.engine.state.game import Game, new_game
-from microvolve.engine.state.life_cycle import change_owner, change_type, remove, set_presence, spawn
+from microvolve.engine.state.life_cycle import change_owner, change_type, remove, set_presence, set_seen, spawn
 from microvolve.engine.view.world import ALL_UNITS, HOLD, NOBODY
 from microvolve.viewer.replay.recording import record
 from tests.engine.stage import Stage
@@ -58,8 +58,8 @@ class Life(Stage):
     def change_owner(self, unit, side):
         meddle(self.game, 2, unit, side, 0, 0)
 
-    def set_presence(self, unit, solid=True, seen=True, targetable=True):
-        meddle(self.game, 3, unit, solid, seen, targetable)
+    def set_presence(self, unit, solid=True, detected=True, targetable=True):
+        meddle(self.game, 3, unit, solid, detected, targetable)
 
     def remove(self, unit):
         meddle(self.game, 4, unit, 0, 0, 0)
@@ -71,7 +71,7 @@ def test_a_spawned_unit_fights_for_its_side_under_its_controller():
     born = life.spawn(0, DRAGOON, 780, 500)
     assert (born, life.world.sides[0].living) == (7, 5)
     assert life.until_shot(born, 60)
-    assert life.outcome["ours"]["units"] == 5
+    assert life.outcome["ours"]["units"] == 4  # results count those that a side began with
 
 
 def test_slots_run_out_and_are_used_again():
@@ -133,12 +133,12 @@ def test_a_view_shows_an_unseen_enemy_as_gone_from_where_it_was_last_seen():
     ours, theirs = life.game.views
     life.step(5)
     last_seen = int(life.units[4].x)
-    life.set_presence(4, seen=False, targetable=False)
+    set_seen(life.game, life.units[4], False)
     life.step(30)
     assert life.units[4].x == theirs.units[4].x < last_seen == ours.units[4].x
     assert (ours.units[4].alive, ours.sides[1].living, theirs.sides[1].living) == (False, 2, 3)
     assert not plain(ours.units)[PADDING].any()
-    life.set_presence(4)
+    set_seen(life.game, life.units[4], True)
     life.step()
     assert (ours.units[4].alive, ours.units[4].x) == (True, life.units[4].x)
 
@@ -168,7 +168,7 @@ def test_any_course_of_lives_leaves_every_index_true(player, conceals):
             case 3:
                 life.change_owner(unit, first)
             case 4:
-                life.set_presence(unit, seen=first, targetable=first and second)
+                life.set_presence(unit, detected=first, targetable=first and second)
             case 5:
                 life.remove(unit)
         for side_number in (0, 1):

@@ -4,21 +4,15 @@ from pathlib import Path
 import pytest
 
 import microvolve as mv
-from microvolve.scenario.catalogue import catalogue, find_unit
+from microvolve.scenario.catalogue import find_unit
 from tests.fixtures.scenarios import duel, group, side
 
 RECORDED = json.loads((Path(__file__).parents[2] / "recordings" / "attacks.json").read_text())
+MORE = json.loads((Path(__file__).parents[2] / "recordings" / "abilities.json").read_text())
 
 
 def with_upgrades(unit, *upgrades, **keys):
     return mv.Scenario(duel(side(group(unit), upgrades=list(upgrades)), **keys)).armies[0][0].kind
-
-
-def test_exactly_the_recorded_units_are_marked_so():
-    marked = {name for name, unit in catalogue().units.items() if unit.recorded}
-    assert marked == {find_unit(name).name for name in RECORDED["targets"]}
-    for name, line in mv.list_names()["units"].items():
-        assert ("not checked against recordings" in line) == (name not in marked)
 
 
 @pytest.mark.parametrize("name", RECORDED["targets"])
@@ -39,10 +33,21 @@ def test_spellings(name):
     assert find_unit(name).name == "siege-tank-sieged"
 
 
-@pytest.mark.parametrize("name", catalogue().unmodelled)
-def test_units_whose_mechanics_are_not_modelled_are_refused(name):
-    with pytest.raises(mv.InputError, match=f"^{name} needs .* does not model$"):
-        find_unit(name)
+@pytest.mark.parametrize("name", MORE["attackers"])
+def test_the_rest_of_the_rosters_weapons_match_the_real_engines_tables(name):
+    unit = find_unit(name)
+    assert {field.removesuffix("_weapon") for field in unit.weapons} == set(MORE["attackers"][name])
+    for layer, attack in MORE["attackers"][name].items():
+        weapon = getattr(unit, f"{layer}_weapon")
+        for key in ("damage", "damage_type", "min_range", "range"):
+            assert getattr(weapon, key) == attack["table"][key], key
+        assert weapon.cooldown == max(attack["table"]["cooldown"], 2)
+
+
+@pytest.mark.parametrize("name", ["nuclear-missile", "Zerg_Egg_Morph", "scarab", "interceptor"])
+def test_what_cannot_start_a_fight_is_refused_by_name(name):
+    with pytest.raises(mv.InputError, match=r"ours.units\[0\].type"):
+        with_upgrades(name)
 
 
 @pytest.mark.parametrize(
@@ -76,7 +81,7 @@ def test_units_whose_mechanics_are_not_modelled_are_refused(name):
 def test_an_upgrade_changes_just_what_it_does_in_the_game(unit, upgrade, changes):
     def figures(kind):
         armed = {f"{field}.{key}": value for field, weapon in kind.weapons.items() for key, value in weapon}
-        return kind.model_dump(exclude={*kind.weapons, "halt_distance"}) | armed
+        return kind.model_dump(exclude={*kind.weapons, "halt_distance", "speed_boost", "abilities"}) | armed
 
     before, after = figures(find_unit(unit)), figures(with_upgrades(unit, upgrade))
     changed = {key: value for key, value in after.items() if value != before[key]}

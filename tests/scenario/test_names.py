@@ -80,15 +80,10 @@ def test_every_name_and_nickname_leads_to_its_own_thing():
 @pytest.mark.parametrize(
     ("find", "said", "name"),
     [
-        (find_unit, "lurker", "lurker"),
-        (find_unit, "DTs", "dark-templar"),
-        (find_unit, "Terran_Bunker", "bunker"),
-        (find_unit, "Protoss_Observer", "observer"),
+        (find_unit, "Terran_Nuclear_Missile", "nuclear-missile"),
         (find_unit, "Mineral_Field", "mineral-field"),
-        (find_upgrade, "stim-packs", "stim-packs"),
-        (find_upgrade, "stim", "stim-packs"),
-        (find_upgrade, "Psionic_Storm", "psionic-storm"),
-        (find_upgrade, "shuttle speed", "gravitic-drive"),
+        (find_upgrade, "Nuclear_Strike", "nuclear-strike"),
+        (find_upgrade, "archon warp", "archon-warp"),
     ],
 )
 def test_a_real_name_that_is_not_modelled_is_known_as_such(find, said, name):
@@ -131,7 +126,11 @@ def test_a_name_of_nothing_that_we_have_gets_no_suggestion():
     for text in ("marauder", "stalker", "roach", "viking", "hellion", "baneling", "knight", "king", "archer", "x"):
         assert suggestions(find_unit, text) == suggestions(mv.show, text) == []
     phrases = map(
-        " ".join, product([*catalogue().units, *catalogue().unmodelled], ("range", "speed", "sight", "armor"))
+        " ".join,
+        product(
+            (name for name, unit in catalogue().units.items() if not unit.building),
+            ("range", "speed", "sight", "armor"),
+        ),
     )
     for text in ("combat-shield", "blink", "+1 attack", "ground armor", *phrases):
         assert vocabulary().upgrade(text) or suggestions(find_upgrade, text) == [], text

@@ -75,16 +75,14 @@ def see(live: LiveView, values: Grid[float], sightings: Array[Sighting], frame: 
     size_world(world, world.sides[1].end)
     for unit in world.units[: world.unit_count]:
         live.watched[unit.id], unit.alive = int(unit.alive), False
-    world.sides[0].living = world.sides[1].living = 0
     for seen in sightings:
         unit = world.units[int(seen.slot)]
         if seen.newcomer:
             unit.side, unit.type, unit.serial = int(seen.side), int(seen.type), world.changes
             unit.flyer, live.watched[unit.id] = world.types[unit.type].flyer, 0
-            unit.shot_frame = unit.hurt_frame = LONG_AGO
+            unit.shot_frame, unit.hurt_frame, unit.carrier, unit.ability = LONG_AGO, LONG_AGO, NOBODY, NOBODY
         _update(live, unit, seen, elapsed)
-        unit.alive = unit.solid = unit.seen = unit.targetable = True
-        world.sides[unit.side].living += 1
+        unit.alive = unit.solid = unit.seen = unit.detected = unit.targetable = True
     for unit in world.units[: world.unit_count]:
         if not unit.alive:
             unit.hp, unit.shields, unit.target = 0, 0, NOBODY

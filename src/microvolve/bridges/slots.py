@@ -8,8 +8,9 @@ from microvolve.engine.view.world import World
 from microvolve.errors import InputError
 from microvolve.limits import MAX_SIDE_TYPES, MAX_SIDE_UNITS
 from microvolve.names import unknown
-from microvolve.scenario.catalogue import catalogue, find_upgrade, stock_name, upgraded
+from microvolve.scenario.catalogue import catalogue, find_upgrade, stock_name
 from microvolve.scenario.specs import UnitSpec
+from microvolve.scenario.upgrades import upgraded
 
 Entry = tuple[Hashable, int]
 """A unit's id in the game and its type's number in the world. A unit that changes type starts afresh."""
@@ -41,7 +42,7 @@ class Kinds:
 
     def _meet(self, side: int, name: str) -> int | None:
         if (side, name) not in self._numbers:
-            if name not in catalogue().units or sum(owner == side for owner, _ in self._numbers) == MAX_SIDE_TYPES:
+            if not _is_plain(name) or sum(owner == side for owner, _ in self._numbers) == MAX_SIDE_TYPES:
                 self.left_alone.add(name)
                 return None
             self._numbers[side, name] = len(self.specs)
@@ -66,9 +67,15 @@ def name_of(kind: int | str) -> str:
 
 @cache
 def _names_by_id() -> dict[int, str]:
-    return {
-        unit.bwapi_id: name for units in (catalogue().units, catalogue().unmodelled) for name, unit in units.items()
-    }
+    return {unit.bwapi_id: name for name, unit in catalogue().units.items()}
+
+
+def _is_plain(name: str) -> bool:
+    """Whether a Pilot, which gives no order for an ability, can play with and against this type."""
+    kind = catalogue().units.get(name)
+    if kind is None or kind.fights_burrowed or kind.launches or kind.room or "launched" in kind.traits:
+        return False
+    return bool(kind.weapons or (kind.top_speed and not kind.energy))
 
 
 class Slots:

@@ -24,14 +24,15 @@ from microvolve.compiler import (
     records,
     wipe_item,
 )
+from microvolve.controllers.common_rules.stage import run_common_rules
 from microvolve.controllers.definition import Controller
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.shared.senses import closest_enemy, friends
 from microvolve.controllers.shared.targets import withdraw_pledge
 from microvolve.engine.chance import seed_stream
 from microvolve.engine.view.nearby import members
-from microvolve.engine.view.squad import Member, Squad, enlist, write_command
-from microvolve.engine.view.world import ALL_UNITS, GUARD, NOBODY, Unit, World
+from microvolve.engine.view.squad import MAX_TECHS, Member, Squad, enlist, write_command
+from microvolve.engine.view.world import GUARD, LIVING_UNITS, LONG_AGO, NOBODY, Unit, World
 from microvolve.scenario.specs import UnitSpec
 
 SWITCH_FRAMES = 8
@@ -49,6 +50,7 @@ class Bot(Handle):
     """Only the controller reads its parameters, notes and plan as records. To the engine they are bytes."""
 
     address: int  # of the controller
+    rules_address: int  # of `run_common_rules`, or 0 if they play no part
     switches: bool  # whether some unit's parameters depend on the type that it is fighting
     first_row: int  # of the values, at which its parameter sets begin
     changes: int  # the world's count when it last looked for new units
@@ -60,11 +62,16 @@ class Bot(Handle):
     squad: Squad
 
 
-def equip(bot: Bot, controller: Controller, slots: int, assumptions: Assumptions = ()) -> None:
-    """Compile the controller if need be, and give the bot memory for this many units."""
+def equip(bot: Bot, controller: Controller, slots: int, assumptions: Assumptions = (), rules: bool = False) -> None:
+    """Compile the controller if need be, and give the bot memory for this many units.
+
+    `rules` says that the fight has a use for the common rules.
+    """
     squad = bot.squad
     parameters, notes, plan = controller.record_types
     bot.address, squad.variant = controller.decide.assuming(*assumptions).address, controller.variant
+    bot.rules_address = run_common_rules.address if rules and controller.shares_rules else 0
+    squad.searches, squad.first_common_reason = controller.searches, len(controller.reasons)
     bot.parameters, bot.notes, bot.plan = records(parameters, slots), records(notes, slots), records(plan, 1)[0]
     bot.known, squad.members = records(Acquaintance, slots), records(Member, slots)
     squad.commanded = linkable(np.zeros(slots, np.int64))
@@ -102,6 +109,8 @@ def begin_playing(bot: Bot, world: World, side: int, seed: int, game_number: int
     squad.side, squad.enemy_side, squad.leader, squad.fresh = side, 1 - side, world.sides[side].first, True
     squad.commanded_count = squad.rest_until = 0
     seed_stream(squad.chance, seed, game_number, side)
+    for tech in range(MAX_TECHS):
+        squad.tech_frames[tech] = LONG_AGO
     for slot in range(world.unit_count):
         enlist(world, squad, slot)
         bot.known[slot].serial = 0
@@ -132,7 +141,7 @@ def _use_set(bot: Bot, unit: Unit, values: Grid[float], number: int) -> None:
 def meet_new_units(bot: Bot, world: World, values: Grid[float]) -> None:
     """Give a new unit, of either side, blank notes; and it or one of a new type, that type's parameters."""
     bot.changes = world.changes
-    for unit in members(world, ALL_UNITS):
+    for unit in members(world, LIVING_UNITS):
         known = bot.known[unit.id]
         if known.serial != unit.serial:
             if known.serial:
@@ -156,6 +165,8 @@ def consult(bot: Bot, world: World, values: Grid[float]) -> None:
             number = bot.set_for[unit.type, 0 if enemy == NOBODY else 1 + world.units[enemy].type]
             if number != bot.known[unit.id].parameter_set:
                 _use_set(bot, unit, values, number)
+    if bot.rules_address:
+        call_routine(bot.rules_address, (world, squad))
     if world.frame >= squad.rest_until:
         call_routine(bot.address, (world, squad, bot.parameters, bot.notes, bot.plan))
         squad.fresh = False

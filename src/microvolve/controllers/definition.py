@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import get_args, get_origin, get_type_hints
 
 from microvolve.compiler import Record, Routine
+from microvolve.controllers.common_rules.reasons import COMMON_REASONS
 from microvolve.errors import InputError, MicrovolveError
 
 
@@ -99,6 +100,12 @@ class Controller:
     reasons: tuple[str, ...] = ()
     variant: int = 0
     source: OwnSource | None = None  # None for a built-in
+    shares_rules: bool = False  # `common_rules` use its units' abilities for it,
+    searches: bool = True  # and look beyond the enemy's start under fog
+
+    @property
+    def all_reasons(self) -> tuple[str, ...]:
+        return self.reasons + COMMON_REASONS
 
     @cached_property
     def record_types(self) -> list[type[Record]]:

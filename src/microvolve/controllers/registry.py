@@ -1,6 +1,8 @@
 """The built-in controllers by name. Each is imported only when it is asked for."""
 
 import importlib
+from dataclasses import replace
+from functools import cache
 
 from microvolve.controllers.definition import Controller
 from microvolve.names import choose
@@ -23,9 +25,16 @@ _HOMES = {
     "tactician": "tactician.rules:TACTICIAN",
 }
 CONTROLLER_NAMES = tuple(_HOMES)
+_PASSIVE = ("guard", "hold", "march")  # these use no ability
+_SCRIPTS = ("advance", "attack-closest", "attack-weakest", "kite")  # under fog, these go only to the enemy's start
 
 
 def built_in_controller(name: str) -> Controller:
-    module, attribute = _HOMES[choose("controller", name, _HOMES)].split(":")
+    return _built_in(choose("controller", name, _HOMES))
+
+
+@cache
+def _built_in(name: str) -> Controller:
+    module, attribute = _HOMES[name].split(":")
     controller: Controller = getattr(importlib.import_module(f"microvolve.controllers.built_in.{module}"), attribute)
-    return controller
+    return controller if name in _PASSIVE else replace(controller, shares_rules=True, searches=name not in _SCRIPTS)

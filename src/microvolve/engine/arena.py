@@ -6,25 +6,29 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.compiler import Assumptions, plain, records
-from microvolve.engine.combat.attacks import COOLDOWN_EARLY
+from microvolve.compiler import Assumptions, linkable, plain, records
+from microvolve.engine.abilities.stage import run_abilities
 from microvolve.engine.frame import step
 from microvolve.engine.geometry import quadrant
-from microvolve.engine.model.figures import copy_fields, fill_type
+from microvolve.engine.model.abilities import BURROWED, CARRIED, CLOAKED
+from microvolve.engine.model.capacities import bullet_capacity, slots_for_births, spell_capacity
+from microvolve.engine.model.figures import copy_fields
 from microvolve.engine.model.model import Group, Model, Recruit
-from microvolve.engine.model.unit_types import MELEE, UnitType
+from microvolve.engine.model.type_table import TypeTable
 from microvolve.engine.state.game import new_game
 from microvolve.engine.state.start import find_room
 from microvolve.engine.terrain.building import fill_rectangle, fill_terrain
 from microvolve.engine.terrain.walls import no_walls
 from microvolve.engine.view.sets import small_fight
 from microvolve.engine.view.world import MAX_UNITS, NOBODY, WORD_BITS
+from microvolve.engine.vision.discs import disc_table, radius_of
+from microvolve.engine.vision.fog import run_fog
 from microvolve.errors import InputError
 from microvolve.scenario.loading import SIDE_LABELS, Scenario
 from microvolve.scenario.schema import TASKS
 from microvolve.scenario.specs import UnitSpec
 
-MAX_BULLETS = 8 * MAX_UNITS
+_STATUS = {None: 0, "burrowed": BURROWED, "cloaked": CLOAKED}
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +36,26 @@ class Arena:
     scenario: Scenario
     model: Model
     kinds: list[UnitSpec]  # as numbered in `Model.types`
+    starting_kinds: int  # how many of those, from the first, the armies start with
+
+    @cached_property
+    def fielded_types(self) -> list[dict[int, str]]:
+        """By side: the names of the types that results count, by their numbers."""
+        numbers, split = plain(self.model.recruits)["type"].tolist(), len(self.scenario.armies[0])
+        return [
+            {number: self.kinds[number].name for number in part if "launched" not in self.kinds[number].traits}
+            for part in (numbers[:split], numbers[split:])
+        ]
+
+    @cached_property
+    def needs_common_rules(self) -> bool:
+        """Whether it has abilities, fog, or unarmed units that should keep up with armed ones."""
+        escorted = any(
+            any(soldier.kind.weapons for soldier in army)
+            and any(soldier.kind.top_speed and not soldier.kind.weapons for soldier in army)
+            for army in self.scenario.armies
+        )
+        return bool(self.model.has_abilities or self.model.foggy or escorted)
 
     @property
     def slots(self) -> int:
@@ -48,6 +72,8 @@ class Arena:
         """The model, with the engine compiled for it."""
         ground = () if len(self.model.terrain.listings) else (no_walls,)
         self.model.step_address = step.assuming(*self.assumptions, *ground).address
+        self.model.abilities_address = run_abilities.address if self.model.has_abilities else 0
+        self.model.fog_address = run_fog.address if self.model.foggy else 0
         return self.model
 
 
@@ -60,16 +86,24 @@ def build_arena(scenario: Scenario, reserved_slots: int = 0, conceals: bool = Fa
         file.jitter,
         file.rotation,
     )
-    model.reserved_slots, model.conceals = reserved_slots, conceals
+    table = TypeTable(scenario)
+    model.has_abilities, model.foggy, model.conceals = (
+        table.has_abilities,
+        file.fog,
+        conceals or file.fog or table.conceals,
+    )
+    model.sight_tiles = max(radius_of.python(kind.sight) for kind in table.kinds)
+    model.discs = linkable(disc_table() if file.fog else np.zeros((0, 0), np.int64))
     fill_terrain(model.terrain, scenario.ground)
     _fill_groups(model, scenario)
-    kinds = _fill_recruits(model, scenario)
-    _fill_types(model, kinds)
-    model.bullet_capacity = _bullet_capacity(model)
+    _fill_recruits(model, scenario, table)
+    _fill_types(model, table)
+    model.reserved_slots = min(reserved_slots + slots_for_births(scenario), MAX_UNITS - len(model.recruits))
+    model.bullet_capacity, model.spell_capacity = bullet_capacity(model), spell_capacity(model)
     _move_recruits_apart(model, scenario)
     for _, memory in model.linked_memory():
         memory.flags.writeable = False
-    return Arena(scenario, model, kinds)
+    return Arena(scenario, model, table.kinds, table.starting_count)
 
 
 def _fill_groups(model: Model, scenario: Scenario) -> None:
@@ -79,46 +113,29 @@ def _fill_groups(model: Model, scenario: Scenario) -> None:
     model.groups, first = records(Group, len(entries)), 0
     for group, (side, entry) in zip(model.groups, entries, strict=True):
         group.side, group.first, group.scatter = side, first, entry.scatter
-        group.fewest, group.most = entry.count
-        first += entry.count[1]
+        group.fewest, group.most, group.party = *entry.count, 1 + len(entry.cargo)
+        first += group.most * group.party
 
 
-def _fill_recruits(model: Model, scenario: Scenario) -> list[UnitSpec]:
-    """Return the types. Each side has its own, with its upgrades."""
-    kinds: list[UnitSpec] = []
+def _fill_recruits(model: Model, scenario: Scenario, table: TypeTable) -> None:
     model.recruits = records(Recruit, sum(map(len, scenario.armies)))
     recruits = iter(model.recruits)
-    for army in scenario.armies:
-        numbers: dict[str, int] = {}
+    for side, army in enumerate(scenario.armies):
         for soldier, recruit in zip(army, recruits, strict=False):
-            if soldier.kind.name not in numbers:
-                numbers[soldier.kind.name] = len(kinds)
-                kinds.append(soldier.kind)
-            copy_fields(soldier, recruit, "heading hp shields cooldown")
-            recruit.type, recruit.task = numbers[soldier.kind.name], TASKS.index(soldier.task)
+            copy_fields(soldier, recruit, "heading hp shields cooldown energy ammo")
+            recruit.type, recruit.task = table.number(side, soldier.kind.name), TASKS.index(soldier.task)
+            recruit.status = CARRIED if soldier.carried else _STATUS[soldier.state]
             recruit.x, recruit.y = soldier.at
             recruit.has_goal = soldier.goal is not None
             recruit.goal_x, recruit.goal_y = soldier.goal or (0, 0)
-    return kinds
 
 
-def _fill_types(model: Model, kinds: list[UnitSpec]) -> None:
-    model.types, field = records(UnitType, len(kinds)), model.terrain.field
-    for kind, spec in zip(model.types, kinds, strict=True):
-        fill_type(kind, spec)
+def _fill_types(model: Model, table: TypeTable) -> None:
+    (model.types, model.abilities), field = table.fill(), model.terrain.field
+    for kind in model.types:
         whole_map = 0, 0, model.width - 1, model.height - 1  # flyers may cross the border
         left, top, right, bottom = whole_map if kind.flyer else (field.left, field.top, field.right, field.bottom)
         fill_rectangle(kind.area, left + kind.left, top + kind.up, right - kind.right, bottom - kind.down)
-
-
-def _bullet_capacity(model: Model) -> int:
-    """As many as could be in the air at once, if every shot flew for as long as it can."""
-    types = plain(model.types)
-    weapons = np.stack([types["ground_weapon"], types["air_weapon"]])
-    longest_flight = (weapons["delay"] + weapons["bullet_lifetime"]).max(axis=0) + weapons["first"]["ready"].max(axis=0)
-    shortest_cooldown = np.where(weapons["hits"], weapons["cooldown"], longest_flight + 2).min(axis=0) + COOLDOWN_EARLY
-    by_type = (weapons["hits"] * (weapons["delivery"] != MELEE)).max(axis=0) * (longest_flight // shortest_cooldown + 1)
-    return min(int(by_type[plain(model.recruits)["type"]].sum() + by_type.max() * model.reserved_slots), MAX_BULLETS)
 
 
 def _move_recruits_apart(model: Model, scenario: Scenario) -> None:

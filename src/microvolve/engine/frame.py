@@ -5,18 +5,21 @@ from microvolve.engine.combat.attacks import animate_attack
 from microvolve.engine.combat.bullets import move_bullets
 from microvolve.engine.combat.regeneration import regenerate_all
 from microvolve.engine.combat.turrets import run_turret, swivel
+from microvolve.engine.model.abilities import CHANGING_FORM
 from microvolve.engine.movement.ground import move_units
 from microvolve.engine.movement.steering import note_standing
 from microvolve.engine.orders.agenda import book, call_actors, summon, think_sooner_if_eager
 from microvolve.engine.orders.arrival import note_arrival
 from microvolve.engine.orders.behaviours import think
 from microvolve.engine.orders.commands import advance_commands, deliver_commands
+from microvolve.engine.stages import IN_EACH_FRAME, run_stages
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import finish_dying, hide_dying_target, recall_dying_target
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.state.views import publish_views
 from microvolve.engine.view.nearby import units_in
 from microvolve.engine.view.sets import include_only_if
+from microvolve.engine.view.traits import is_ability_order
 
 RESHUFFLE_FRAMES = 150
 RESHUFFLE_PHASES = 8
@@ -31,7 +34,7 @@ def _reshuffle_order_cycles(game: Game) -> None:
     living = 0
     for unit_id in game.shuffled[: game.world.unit_count]:
         unit = game.world.units[unit_id]
-        if unit.alive:
+        if unit.alive and not unit.status & CHANGING_FORM:
             mind_of(unit).think_frame = game.world.frame + living % RESHUFFLE_PHASES
             think_sooner_if_eager(game, unit)
             summon(game, unit)
@@ -54,10 +57,12 @@ def _act(game: Game) -> None:
             if mind.dying:
                 finish_dying(game, unit)
             continue
+        if mind.inactive:
+            continue
         recall_dying_target(unit)
         if mind.turreted:
             swivel(game, unit)
-        if frame >= mind.think_frame:
+        if frame >= mind.think_frame and not is_ability_order(unit.order):
             think(game, unit)
             note_standing(game, unit)
         if mind.turreted:
@@ -78,6 +83,7 @@ def step(game: Game) -> None:
         _reshuffle_order_cycles(game)
     regenerate_all(game)
     move_units(game)
+    run_stages(game, IN_EACH_FRAME)
     _act(game)
     move_bullets(game)
     advance_commands(game)
@@ -85,15 +91,15 @@ def step(game: Game) -> None:
         if game.state.totals[side].travellers:
             note_arrival(game, side)
     if game.model.conceals:
-        publish_views(game)
+        publish_views(game, False)
 
 
 @compiled
 def status_of(game: Game) -> int:
     """A side wins by outliving the other, or by bringing all of its living travellers to their goals."""
-    sides, totals = game.state.sides, game.state.totals
-    first_won = sides[1].living == 0 or totals[0].arrival_frame > 0
-    second_won = sides[0].living == 0 or totals[1].arrival_frame > 0
+    totals = game.state.totals
+    first_won = totals[1].counted == 0 or totals[0].arrival_frame > 0
+    second_won = totals[0].counted == 0 or totals[1].arrival_frame > 0
     if first_won and second_won:
         return DRAWN
     if first_won or second_won:

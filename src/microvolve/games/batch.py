@@ -104,7 +104,7 @@ def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match |
     match = match or Match()
     link_game(match.game, arena.playable)
     for bot, controller in zip(match.bots, (ours, theirs), strict=True):
-        equip(bot, controller, arena.slots, arena.assumptions)
+        equip(bot, controller, arena.slots, arena.assumptions, arena.needs_common_rules)
     return match
 
 

@@ -55,4 +55,6 @@ def fight_all(
 
 def result_of(pairing: Pairing, seed: int, outcomes: Outcomes) -> FightResult:
     scenario, players = pairing.arena.scenario, (pairing.ours.name, pairing.theirs.name)
-    return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes)
+    ours, theirs = pairing.arena.fielded_types
+    types = (ours | theirs, theirs | ours) if scenario.file.swap_ends else (ours, theirs)
+    return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes, types)

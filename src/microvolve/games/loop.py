@@ -1,16 +1,17 @@
 """The compiled game loop: both controllers and the engine, for a whole batch of games in one call."""
 
-from microvolve.compiler import Array, Grid, Record, call_routine, compiled
+from typing import Annotated
+
+from microvolve.compiler import Array, Grid, Int16, Record, call_routine, compiled, wipe
 from microvolve.controllers.bot import begin_playing, consult, meet_new_units
 from microvolve.engine.frame import FIRST_SIDE_WON, RUNNING, SECOND_SIDE_WON, status_of
-from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.model.unit_types import FINE, MAX_TYPES
 from microvolve.engine.orders.commands import post_commands
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import mission_of
-from microvolve.engine.state.start import start
+from microvolve.engine.state.start import is_mustered, start
 from microvolve.engine.state.views import view_of
 from microvolve.engine.view.nearby import members
-from microvolve.engine.view.sets import owned_by
 from microvolve.engine.view.world import NOBODY
 from microvolve.games.match import Match, bot_for
 
@@ -36,26 +37,36 @@ class SideOutcome(Record):
     arrival_frame: int  # 0 if it had no goal to reach, or did not reach it
 
 
+class Losses(Record):
+    by_type: Annotated[Array[Int16], MAX_TYPES]  # the type that each unit began as
+
+
 class Outcome(Record):
     result: int
     frames: int
     ours: SideOutcome
     theirs: SideOutcome
+    our_losses: Losses
+    their_losses: Losses
 
 
 @compiled
-def _report(game: Game, side: int, outcome: SideOutcome) -> None:
+def _report(game: Game, side: int, outcome: SideOutcome, losses: Losses) -> None:
+    """Of the units that the side began with. One that the enemy has taken over is lost."""
     totals = game.state.totals[side]
-    outcome.survivors, outcome.full_health = game.state.sides[side].living, totals.full_health
-    outcome.shots, outcome.arrival_frame = totals.shots, totals.arrival_frame
+    outcome.full_health, outcome.shots, outcome.arrival_frame = totals.full_health, totals.shots, totals.arrival_frame
     outcome.damage_taken = totals.fine_damage_taken / FINE
-    outcome.units = outcome.health = outcome.worth = outcome.worth_lost = 0
-    for unit in members(game.world, owned_by(side)):
-        score = game.world.types[unit.type].destroy_score
-        outcome.units += 1
-        outcome.health += unit.hp + unit.shields
-        outcome.worth += score
-        outcome.worth_lost += 0 if unit.alive else score
+    outcome.units = outcome.survivors = outcome.health = outcome.worth = outcome.worth_lost = 0
+    wipe(losses)
+    for unit in game.world.units[game.state.sides[side].first : game.state.sides[side].end]:
+        if unit.side != NOBODY and is_mustered(game, unit):
+            kind, kept = game.world.types[unit.type], unit.alive and unit.side == side
+            outcome.units += 1
+            outcome.survivors += kept
+            outcome.health += (unit.hp + unit.shields) * kept
+            outcome.worth += kind.destroy_score
+            outcome.worth_lost += 0 if kept else kind.destroy_score
+            losses.by_type[min(kind.usual, MAX_TYPES - 1)] += not kept
 
 
 @compiled
@@ -64,8 +75,8 @@ def report(match: Match, outcome: Outcome) -> None:
     decided = status == FIRST_SIDE_WON or status == SECOND_SIDE_WON
     outcome.result = (WON if status == our_side else LOST) if decided else status
     outcome.frames = match.game.world.frame
-    _report(match.game, our_side, outcome.ours)
-    _report(match.game, 1 - our_side, outcome.theirs)
+    _report(match.game, our_side, outcome.ours, outcome.our_losses)
+    _report(match.game, 1 - our_side, outcome.theirs, outcome.their_losses)
 
 
 @compiled

@@ -25,6 +25,7 @@ class SideResult:
 
     player: str
     per_game: NDArray[Any] = field(repr=False)
+    lost_by_type: dict[str, float]  # by the type that each unit began as
 
     @property
     def survivors(self) -> float:
@@ -62,7 +63,7 @@ class SideResult:
         return float(frames[frames > 0].mean()) if frames.any() else None
 
     def to_dict(self) -> dict[str, Any]:
-        names = ("player", "survivors", "lost", "health", "damage_taken", "shots", "arrival_frame")
+        names = ("player", "survivors", "lost", "lost_by_type", "health", "damage_taken", "shots", "arrival_frame")
         return {name: getattr(self, name) for name in names} | {"lost_interval": list(self.lost_interval)}
 
 
@@ -76,6 +77,7 @@ class FightResult(WinRate):
     fitness_name: str
     max_frames: int
     per_game: Outcomes = field(repr=False)
+    types: tuple[dict[int, str], ...] = field(default=({}, {}), repr=False)  # each player's, by number
 
     @property
     def games(self) -> int:
@@ -104,11 +106,11 @@ class FightResult(WinRate):
 
     @property
     def ours(self) -> SideResult:
-        return SideResult(self.players[0], self.per_game["ours"])
+        return SideResult(self.players[0], self.per_game["ours"], self._lost_by_type(0, "our_losses"))
 
     @property
     def theirs(self) -> SideResult:
-        return SideResult(self.players[1], self.per_game["theirs"])
+        return SideResult(self.players[1], self.per_game["theirs"], self._lost_by_type(1, "their_losses"))
 
     @cached_property
     def fitness_per_game(self) -> NDArray[np.float64]:
@@ -156,6 +158,8 @@ class FightResult(WinRate):
         for label, side in (("Enemies killed", self.theirs), ("Own units lost", self.ours)):
             (low, high), units = side.lost_interval, side.per_game["units"].mean()
             lines.append((label, f"{side.lost:.2f} of {units:.4g}  (95%: {low:.2f} to {high:.2f})"))
+            if len(side.lost_by_type) > 1:
+                lines.append(("  by type", ", ".join(f"{name} {lost:.2f}" for name, lost in side.lost_by_type.items())))
         lines.append(("Damage taken", f"{self.ours.damage_taken:,.0f}"))
         if self.ours.arrival_frame is not None:
             lines.append(("Arrival", f"frame {self.ours.arrival_frame:,.0f}"))
@@ -167,6 +171,12 @@ class FightResult(WinRate):
 
     def _repr_html_(self) -> str:
         return html_table(self.title, [("Measure", "Result"), *self.summary()])
+
+    def _lost_by_type(self, player: int, column: str) -> dict[str, float]:
+        losses: dict[str, float] = {}
+        for number, name in self.types[player].items():
+            losses[name] = losses.get(name, 0) + float(self.per_game[column]["by_type"][:, number].mean())
+        return losses
 
     def _count(self, result: int) -> int:
         return int(np.count_nonzero(self.per_game["result"] == result))

@@ -2,12 +2,13 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any
 
 from microvolve import limits
 from microvolve.errors import InputError
 from microvolve.files import blame
 from microvolve.scenario import formations
-from microvolve.scenario.catalogue import find_unit, find_upgrade, upgraded
+from microvolve.scenario.arsenal import Arsenal
 from microvolve.scenario.ground.ground import Ground
 from microvolve.scenario.schema import Group, Side
 from microvolve.scenario.specs import UnitSpec
@@ -26,51 +27,38 @@ class Soldier:
     hp: int
     shields: int
     cooldown: int
+    energy: int
+    ammo: int
+    state: str | None
     task: str
+    carried: bool = False  # by the last unit before it that is not
     goal: Point | None = None
 
 
-def raise_army(label: str, side: Side, enemy: Side, ground: Ground, own_types: dict[str, UnitSpec]) -> list[Soldier]:
-    total = sum(group.count[1] for group in side.units)
+def raise_army(label: str, side: Side, enemy: Side, ground: Ground, arsenal: Arsenal) -> list[Soldier]:
+    """Each unit is followed by its passengers."""
+    total = sum(group.count[1] * (1 + len(group.cargo)) for group in side.units)
     if total > limits.MAX_SIDE_UNITS:
         raise InputError(f"{label}.units: {total} units is over the limit of {limits.MAX_SIDE_UNITS} a side")
-    kinds = _kinds(label, side, own_types)
     focus = _centre(enemy)
     army = []
-    for number, (group, kind) in enumerate(zip(side.units, kinds, strict=True)):
+    for number, group in enumerate(side.units):
+        with blame(f"{label}.units[{number}].type"):
+            kind = arsenal.recruit(group.type)
         with blame(f"{label}.units[{number}]"):
-            army += _soldiers(number, group, side, kind, ground, focus)
+            cargo = _cargo(group, kind, arsenal)
+            for soldier in _soldiers(number, group, side, kind, ground, focus):
+                army += [soldier, *(_passenger(soldier, each) for each in cargo)]
+    marching = [soldier for soldier in army if not soldier.carried and "launched" not in soldier.kind.traits]
     for number, group in enumerate(side.units):
         if group.goal:
             with blame(f"{label}.units[{number}].goal"):
-                party = [soldier for soldier in army if soldier.group == number]
+                party = [soldier for soldier in marching if soldier.group == number]
                 _send(party, group.goal, group.formation or side.formation, ground, focus)
     if side.goal:
         with blame(f"{label}.goal"):
-            _send([soldier for soldier in army if not soldier.goal], side.goal, side.formation, ground, focus)
+            _send([soldier for soldier in marching if not soldier.goal], side.goal, side.formation, ground, focus)
     return army
-
-
-def _kinds(label: str, side: Side, own_types: dict[str, UnitSpec]) -> list[UnitSpec]:
-    levels: dict[str, int] = {}
-    for number, text in enumerate(side.upgrades):
-        with blame(f"{label}.upgrades[{number}]"):
-            name, level = find_upgrade(text)
-            if levels.setdefault(name, level) != level:
-                raise InputError(f"{name} is given at two levels")
-    kinds: dict[str, UnitSpec] = {}
-    names = []
-    for number, group in enumerate(side.units):
-        with blame(f"{label}.units[{number}].type"):
-            base = find_unit(group.type, own_types)
-            kind = kinds[base.name] = kinds.get(base.name) or upgraded(base, levels)
-            fastest = max(kind.strides or [kind.speed])
-            if fastest > limits.MAX_SPEED_PX:
-                raise InputError(f"its longest step is {fastest:g} px; the limit is {limits.MAX_SPEED_PX}")
-            if len(kinds) > limits.MAX_SIDE_TYPES:
-                raise InputError(f"a side may have at most {limits.MAX_SIDE_TYPES} unit types")
-            names.append(kind.name)
-    return [kinds[name] for name in names]
 
 
 def _centre(side: Side) -> tuple[float, float]:
@@ -82,9 +70,11 @@ def _centre(side: Side) -> tuple[float, float]:
 def _soldiers(
     number: int, group: Group, side: Side, kind: UnitSpec, ground: Ground, focus: tuple[float, float]
 ) -> list[Soldier]:
-    for field, value, most in (("hp", group.hp, kind.hp), ("shields", group.shields, kind.shields)):
+    for field in ("hp", "shields", "energy", "ammo"):
+        value, most = getattr(group, field), getattr(kind, field)
         if value is not None and value > most:
             raise InputError(f"{field}: {value} is more than the {most} that a {kind.name} has")
+    _check_state(group.state, kind)
     goal = group.goal or side.goal
     task = group.task or side.task or ("move" if goal else "fight")
     if not goal and (task != "fight" or group.formation or side.formation):
@@ -93,11 +83,45 @@ def _soldiers(
         raise InputError("formation: needs a `goal` in the same group; a side's goal takes the side's formation")
     facing = round(math.atan2(focus[0] - group.at[0], group.at[1] - focus[1]) * 128 / math.pi) % 256
     heading = facing if group.heading is None else group.heading
-    shields = kind.shields if group.shields is None else group.shields
+    figures = _usual_figures(kind) | group.model_dump(include=set(_usual_figures(kind)), exclude_none=True)
+    task = "fight" if "launched" in kind.traits else task
     return [
-        Soldier(number, kind, place, heading, group.hp or kind.hp, shields, group.cooldown, task)
-        for place in _places(group, kind, ground, focus)
+        Soldier(number, kind, place, heading, task=task, **figures) for place in _places(group, kind, ground, focus)
     ]
+
+
+def _usual_figures(kind: UnitSpec) -> dict[str, Any]:
+    energy = min(kind.starting_energy, kind.energy)
+    return {"hp": kind.hp, "shields": kind.shields, "cooldown": 0, "energy": energy, "ammo": kind.ammo, "state": None}
+
+
+def _check_state(state: str | None, kind: UnitSpec) -> None:
+    can_be = {
+        "burrowed": kind.ability("burrow") or kind.trigger_range,
+        "cloaked": kind.ability("cloak") or "invisible" in kind.traits,
+    }
+    if state and not can_be[state]:
+        raise InputError(
+            f"state: a {kind.name} cannot be {state}, unless an ability for that is among its side's upgrades"
+        )
+
+
+def _cargo(group: Group, carrier: UnitSpec, arsenal: Arsenal) -> list[UnitSpec]:
+    cargo = []
+    for number, text in enumerate(group.cargo):
+        with blame(f"cargo[{number}]"):
+            cargo.append(kind := arsenal.recruit(text))
+            if not carrier.room:
+                raise InputError(f"a {carrier.name} has no room for passengers")
+            if not kind.space or (carrier.shelter_range and not (kind.space == 1 and "terran" in kind.traits)):
+                raise InputError(f"a {kind.name} cannot board a {carrier.name}")
+    if (space := sum(kind.space for kind in cargo)) > carrier.room:
+        raise InputError(f"cargo: takes {space} slots, and a {carrier.name} has {carrier.room}")
+    return cargo
+
+
+def _passenger(carrier: Soldier, kind: UnitSpec) -> Soldier:
+    return Soldier(carrier.group, kind, carrier.at, carrier.heading, task="fight", carried=True, **_usual_figures(kind))
 
 
 def _places(group: Group, kind: UnitSpec, ground: Ground, focus: tuple[float, float]) -> list[Point]:

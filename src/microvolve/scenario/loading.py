@@ -6,9 +6,12 @@ from typing import Any, TypeAlias
 
 from microvolve.errors import InputError
 from microvolve.files import as_text, blame, looks_like_a_file, read_toml
+from microvolve.limits import MAX_FOG_SIGHT_PX
 from microvolve.names import MAX_NAME_LENGTH, match, one_line, unknown
 from microvolve.scenario.armies import raise_army
+from microvolve.scenario.arsenal import Arsenal
 from microvolve.scenario.ground.ground import Ground
+from microvolve.scenario.own_abilities import define_abilities
 from microvolve.scenario.own_types import define_types
 from microvolve.scenario.schema import ScenarioFile
 
@@ -26,13 +29,26 @@ class Scenario:
         with blame(source):
             self.ground = Ground(file.map, folder)
             self.file = file = file.model_copy(update={"map": self.ground.table})
-            own_types = define_types(file.unit_types)
+            self.own_types = define_types(file.unit_types, define_abilities(file.abilities))
+            sides = file.ours, file.theirs
+            self.arsenals = [
+                Arsenal(label, side.upgrades, self.own_types) for label, side in zip(SIDE_LABELS, sides, strict=True)
+            ]
             self.armies = (
-                raise_army("ours", file.ours, file.theirs, self.ground, own_types),
-                raise_army("theirs", file.theirs, file.ours, self.ground, own_types),
+                raise_army("ours", *sides, self.ground, self.arsenals[0]),
+                raise_army("theirs", *sides[::-1], self.ground, self.arsenals[1]),
             )
+            self._check_sides()
         travels = any(soldier.task != "fight" for soldier in self.armies[0])
         self.fitness = file.fitness or ("mission" if travels else "survival")
+
+    def _check_sides(self) -> None:
+        for label, army in zip(SIDE_LABELS, self.armies, strict=True):
+            if not any(soldier.kind.counts(self.file.counts) for soldier in army):
+                raise InputError(f"{label}.units: none of them counts, with counts = {self.file.counts!r}")
+            farthest = max((soldier.kind for soldier in army), key=lambda kind: kind.sight)
+            if self.file.fog and farthest.sight > MAX_FOG_SIGHT_PX:
+                raise InputError(f"unit_types.{farthest.name}.sight: under fog the limit is {MAX_FOG_SIGHT_PX} px")
 
     def to_dict(self) -> dict[str, Any]:
         """The scenario's table, from which an equal one can be made."""

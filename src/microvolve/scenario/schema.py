@@ -9,11 +9,15 @@ from microvolve.errors import brief
 from microvolve.files import Document, Versioned, one_of
 from microvolve.names import MAX_NAME_LENGTH
 from microvolve.scenario import specs
+from microvolve.scenario.ability_specs import SIDES
 from microvolve.scenario.ground.schema import Map, Pixels, Point
+from microvolve.scenario.traits import EFFECTS, OWN_TRAITS
 
 SCENARIO_FORMAT = 1
 FITNESS_NAMES = ("survival", "survival-paper", "destruction", "health", "mission")
 TASKS = ("fight", "move", "scout")
+COUNTS = ("all", "armed")
+STATES = ("burrowed", "cloaked")
 FORMATIONS = ("square", "line", "arc")
 
 
@@ -32,6 +36,21 @@ def _as_written(count: list[int]) -> int | list[int]:
     return count[0] if count[0] == count[1] else count
 
 
+def _as_radii(splash: object) -> object:
+    """One radius stands for three that are equal, and 0 for none."""
+    if type(splash) in (int, float):
+        return [splash] * 3 if splash else []
+    if (
+        isinstance(splash, list)
+        and splash
+        and not (len(splash) == 3 and all(type(each) is int for each in splash) and splash == sorted(splash))
+    ):
+        raise ValueError(
+            f"must be a radius, or three that rise, for full, half and quarter damage, not {brief(splash)}"
+        )
+    return splash
+
+
 def _one_line(text: str) -> str:
     if not text.isprintable():
         raise ValueError(f"must be one line with no control characters, not {brief(text)}")
@@ -39,6 +58,9 @@ def _one_line(text: str) -> str:
 
 
 Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterValidator(_one_line)]
+Radius = Annotated[int, Field(ge=1, le=512)]
+Frames = Annotated[int, Field(ge=0, le=limits.MAX_FRAMES)]
+Energy = Annotated[int, Field(ge=0, le=10_000)]
 
 
 class WeaponChanges(Document):
@@ -46,6 +68,11 @@ class WeaponChanges(Document):
     damage_type: specs.DamageType | None = None
     cooldown: specs.Cooldown | None = None
     range: Annotated[specs.Reach, Field(ge=1)] | None = None
+    min_range: specs.Reach | None = None
+    hits: Annotated[int, Field(ge=1, le=limits.MAX_HITS)] | None = None
+    splash: Annotated[list[Radius], BeforeValidator(_as_radii), Field(max_length=3)] | None = None
+    friendly_fire: bool | None = None
+    projectile_speed: Annotated[float, Field(ge=1, le=256)] | None = None
 
 
 class OwnType(WeaponChanges):
@@ -66,6 +93,41 @@ class OwnType(WeaponChanges):
     destroy_score: specs.Points | None = None
     ground_weapon: WeaponChanges | None = None
     air_weapon: WeaponChanges | None = None
+    flying: bool | None = None
+    cost: specs.Points | None = None
+    energy: Energy | None = None
+    space: Annotated[int, Field(ge=0, le=limits.MAX_PASSENGERS)] | None = None
+    room: Annotated[int, Field(ge=0, le=limits.MAX_PASSENGERS)] | None = None
+    traits: Annotated[list[Annotated[str, one_of("trait", *OWN_TRAITS)]], Field(max_length=len(OWN_TRAITS))] | None = (
+        None
+    )
+    abilities: Annotated[list[Name], Field(max_length=limits.MAX_ABILITIES)] | None = None
+
+
+class OwnAbility(Document):
+    """A user's ability: one of the game's, with some figures changed."""
+
+    based_on: Name
+    energy: Energy | None = None
+    hp_cost: specs.Points | None = None
+    range: specs.Reach | None = None
+    cooldown: Annotated[int, Field(ge=2, le=10_000)] | None = None
+    delay: Annotated[int, Field(ge=0, le=255)] | None = None
+    radius: Radius | None = None
+    lasts: Annotated[Frames, Field(ge=1)] | None = None
+    side: Annotated[str, one_of("side", *SIDES)] | None = None
+    affects: Annotated[list[Name], Field(max_length=16)] | None = None
+    damage: specs.Points | None = None
+    damage_type: Annotated[str, one_of("damage type", *specs.DAMAGE_TYPES)] | None = None
+    effect: Annotated[str, one_of("effect", *EFFECTS)] | None = None
+    duration: Frames | None = None
+    strength: Annotated[float, Field(ge=0, le=100_000)] | None = None
+    spawns: Name | None = None
+    count: Annotated[int, Field(ge=1, le=8)] | None = None
+    rate: Annotated[float, Field(ge=0.01, le=1000)] | None = None
+    energy_per_point: Annotated[float, Field(ge=0, le=100)] | None = None
+    drain: Annotated[float, Field(ge=0, le=100)] | None = None
+    frames: Annotated[int, Field(ge=1, le=1000)] | None = None
 
 
 class Mission(Document):
@@ -85,6 +147,10 @@ class Group(Mission):
     hp: specs.Hp | None = None
     shields: specs.Points | None = None
     cooldown: Annotated[int, Field(ge=0, le=1000)] = 0
+    energy: Energy | None = None
+    ammo: Annotated[int, Field(ge=0)] | None = None
+    state: Annotated[str, one_of("state", *STATES)] | None = None
+    cargo: Annotated[list[Name], Field(max_length=limits.MAX_PASSENGERS)] = Field(default=[])
 
 
 class Side(Mission):
@@ -104,8 +170,11 @@ class ScenarioFile(Versioned):
     jitter: Annotated[int, Field(ge=0, le=256)] = 4
     rotation: Annotated[int, Field(ge=0, le=128)] = 0
     swap_ends: bool = False
+    fog: bool = False
+    counts: Annotated[str, one_of("value", *COUNTS)] = "all"
     fitness: Annotated[str, one_of("fitness", *FITNESS_NAMES)] | None = None
     map: Map = Field(default_factory=Map)
     unit_types: Annotated[dict[Name, OwnType], Field(max_length=2 * limits.MAX_SIDE_TYPES)] = Field(default={})
+    abilities: Annotated[dict[Name, OwnAbility], Field(max_length=2 * limits.MAX_SIDE_TYPES)] = Field(default={})
     ours: Side
     theirs: Side

@@ -6,10 +6,24 @@ from pydantic import Field
 
 from microvolve.files import Document, exactly, one_of
 from microvolve.limits import MAX_BOX_PX, MAX_SPEED_PX, MIN_BOX_PX
+from microvolve.scenario.ability_specs import AbilitySpec
+from microvolve.scenario.traits import Trait, bits_for
 
+RANGED_PX = 96
 SIZES = ("small", "medium", "large")
-DAMAGE_TYPES = ("normal", "explosive", "concussive")
-DELIVERIES = ("melee", "on-target", "flame", "thrown", "homing", "bouncing")
+DAMAGE_TYPES = ("normal", "explosive", "concussive", "piercing")  # the last skips armour
+DELIVERIES = (
+    "melee",
+    "on-target",
+    "flame",
+    "thrown",
+    "homing",
+    "bouncing",
+    "scattering",
+    "line",
+    "suicide",
+    "launched",
+)
 
 Hp = Annotated[int, Field(ge=1, le=100_000)]
 Points = Annotated[int, Field(ge=0, le=100_000)]
@@ -52,6 +66,9 @@ class WeaponSpec(Document):
     delay: int = 0
     splash: list[int] | None = None  # the radii of full, half and quarter damage
     friendly_fire: bool = False
+    air_splash: bool = False  # one flyer takes the full damage, and the others at most half
+    sure: bool = False  # it never misses, though its delivery could
+    on_hit: str | None = None  # an ability that takes effect where each shot lands
     bullet: BulletSpec | None = None
     first: AnimationSpec
     repeat: AnimationSpec | None = None  # if it differs
@@ -62,7 +79,6 @@ class UnitSpec(Document):
     stock_name: str  # itself, or the unit that it is based on
     bwapi_name: str
     bwapi_id: int
-    recorded: bool = False  # checked against recordings from the real engine
     hp: int
     shields: int = 0
     armor: int = 0
@@ -75,12 +91,13 @@ class UnitSpec(Document):
     regenerates: bool = False
     eager: bool = False
     box: list[int]  # left, up, right and down from the centre pixel
+    footprint: list[int] = Field(default=[32, 32])  # its width and height, for being seen through fog
     speed: float = 0  # with the next two, for a unit that glides
     acceleration: float = 0
     halt_distance: float | None = None  # at top speed, where it is not speed² / (2 acceleration)
     strides: list[float] | None = None  # for a unit that walks: its steps on successive frames
-    hastened: bool = False  # its strides have a speed upgrade
-    turn_rate: int
+    speed_boost: float = 1  # the factor in that speed which an upgrade, or its nature, gives it
+    turn_rate: int = 0
     turret_turn_rate: int = 0
     turret_course_rate: int = 0  # if less: it keeps up this rate, and points a full turn's rate ahead
     turret_arc: int = 128
@@ -90,6 +107,20 @@ class UnitSpec(Document):
     cost: int = 0
     ground_weapon: WeaponSpec | None = None
     air_weapon: WeaponSpec | None = None
+    traits: list[str] = Field(default=[])  # see `traits.py`
+    energy: int = 0  # the most that it can hold
+    starting_energy: int = 50
+    ammo: int = 0  # the most mines, scarabs or interceptors that it can hold
+    launches: str | None = None  # the type that its weapon sends out
+    space: int = 0  # that it takes in a transport, or 0 if it cannot board one
+    room: int = 0  # that it has for passengers
+    shelter_range: int = 0  # if its passengers can fire out, how much further
+    repair_rate: float = 0  # hit points a frame from each repairer
+    cloaking_radius: int = 0  # within which it cloaks its allies
+    trigger_range: int = 0  # it is a mine, which goes for an enemy this near
+    lifetime: int = 0  # frames, or 0 for no limit
+    fights_burrowed: bool = False  # and only so
+    abilities: list[AbilitySpec] = Field(default=[])
 
     @property
     def top_speed(self) -> float:
@@ -106,14 +137,31 @@ class UnitSpec(Document):
         both = {"ground_weapon": self.ground_weapon, "air_weapon": self.air_weapon}
         return {field: weapon for field, weapon in both.items() if weapon}
 
+    @property
+    def trait_bits(self) -> int:
+        """Those that it lists, and those that follow from its figures."""
+        reach = self.ground_weapon.range if self.ground_weapon else 0
+        derived = {
+            Trait.FLYER: self.flyer,
+            Trait.BUILDING: self.building,
+            Trait.ARMED: self.weapons,
+            Trait.RANGED: reach >= RANGED_PX,
+            Trait.CASTER: self.energy,
+        }
+        return bits_for(self.traits) | sum(trait for trait, holds in derived.items() if holds)
+
+    def counts(self, rule: str) -> bool:
+        """Whether it keeps its side in the fight, by a scenario's `counts`."""
+        return "launched" not in self.traits and (
+            rule == "all" or (bool(self.weapons) and "temporary" not in self.traits)
+        )
+
+    def ability(self, *actions: str) -> AbilitySpec | None:
+        """Its first with one of these actions."""
+        return next((ability for ability in self.abilities if ability.action in actions), None)
+
     def but(self, **changes: object) -> Self:
         return self.model_copy(update=changes)
-
-
-class UnmodelledSpec(Document):
-    bwapi_name: str
-    bwapi_id: int
-    needs: str
 
 
 class UpgradeSpec(Document):
@@ -127,3 +175,6 @@ class UpgradeSpec(Document):
     armor: int = 0
     shield_armor: int = 0
     sight: int = 0
+    energy: int = 0
+    ammo: int = 0
+    room: int = 0

@@ -4,13 +4,13 @@ It knows the rest of Brood War's names too, so that a real name is never taken f
 """
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 
 from microvolve.files import Document, read_toml
 from microvolve.names import fold
-from microvolve.scenario.specs import UnitSpec, UnmodelledSpec, UpgradeSpec
+from microvolve.scenario.specs import UnitSpec, UpgradeSpec
 
 _LEVELLED = (
     re.compile(r"\+?(?P<level>\d{1,3})[\s_-]+(?P<name>.+)"),
@@ -31,12 +31,9 @@ class Vocabulary:
     """Its tables lead from a spelling to the proper name, whether or not that is modelled."""
 
     def __init__(
-        self,
-        units: Mapping[str, UnitSpec],
-        unmodelled: Mapping[str, UnmodelledSpec],
-        upgrades: Mapping[str, UpgradeSpec],
+        self, units: Mapping[str, UnitSpec], upgrades: Mapping[str, UpgradeSpec], abilities: Iterable[str]
     ) -> None:
-        self._units, self._unmodelled, self._upgrades = units, unmodelled, upgrades
+        self._units, self._upgrades, self._abilities = units, upgrades, list(abilities)
         self._words = _Words.model_validate(read_toml(Path(__file__).with_suffix(".toml")))
 
     def unit(self, text: str) -> str | None:
@@ -55,8 +52,7 @@ class Vocabulary:
     @cached_property
     def full_unit_names(self) -> dict[str, str]:
         """The spellings to look for misspellings of. Nicknames are too short: "king" is no slip for "ling"."""
-        listed: dict[str, UnitSpec | UnmodelledSpec] = {**self._units, **self._unmodelled}
-        spellings = {each: name for name, unit in listed.items() for each in (name, unit.bwapi_name)}
+        spellings = {each: name for name, unit in self._units.items() for each in (name, unit.bwapi_name)}
         for race, names in self._words.other_units.items():
             spellings |= {each: name for name in names for each in (name, f"{race} {name}")}
         return spellings
@@ -66,7 +62,7 @@ class Vocabulary:
         """Like `full_unit_names`, with phrases such as "dragoon range"."""
         phrases = {f"{unit} {effect}": name for unit, effect, name in (*self._shared_effects(), *self._own_effects())}
         others = [name for names in self._words.other_upgrades.values() for name in names]
-        return phrases | {name: name for name in (*self._upgrades, *others)}
+        return phrases | {name: name for name in (*self._upgrades, *self._abilities, *others)}
 
     @cached_property
     def _unit_spellings(self) -> dict[str, str]:
@@ -110,6 +106,8 @@ class Vocabulary:
                 "attack speed": upgrade.halves_cooldown,
                 "armor": upgrade.armor,
                 "sight": upgrade.sight,
+                "energy": upgrade.energy,
+                "capacity": upgrade.ammo,
             }
             if upgrade.unit:
                 yield from ((upgrade.unit, effect, name) for effect, size in effects.items() if size)

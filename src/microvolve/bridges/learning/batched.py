@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from microvolve.bridges.learning import observing
+from microvolve.bridges.learning.ability_actions import ABILITY_FEATURES, ability_action_count
 from microvolve.bridges.learning.stepping import Environment, Episode, step_games
 from microvolve.bridges.learning.surroundings import MAX_TERRAIN_RADIUS, terrain_size
 from microvolve.compiler import linkable, plain, records
@@ -40,6 +41,7 @@ class _Options(NamedTuple):
     auto_reset: bool
     threads: int
     terrain_radius: int
+    abilities: bool
 
 
 class BatchedEnv:
@@ -61,6 +63,7 @@ class BatchedEnv:
         auto_reset: bool = True,
         threads: int = 1,
         terrain_radius: int = 0,
+        abilities: bool = False,
     ) -> None:
         check_whole_number("games", games, 1, MAX_BATCH)
         check_whole_number("frames_per_step", frames_per_step, 1, MAX_FRAMES)
@@ -70,26 +73,31 @@ class BatchedEnv:
             raise InputError("opponent: there is none when both sides learn")
         pairing = pair(scenario, LEARNER, LEARNER if both_sides else opponent)
         self._set_up(
-            pairing, _Options(int(games), both_sides, int(frames_per_step), auto_reset, threads, int(terrain_radius))
+            pairing,
+            _Options(int(games), both_sides, int(frames_per_step), auto_reset, threads, int(terrain_radius), abilities),
         )
 
     def _set_up(self, pairing: Pairing, options: _Options) -> None:
         self.pairing, self._options, arena = pairing, options, pairing.arena
-        self.games, both_sides, self.frames_per_step, auto_reset, threads, terrain_radius = options
+        self.games, both_sides, self.frames_per_step, auto_reset, threads, terrain_radius, abilities = options
         games = self.games
         slots = [len(army) for army in arena.scenario.armies]
         learning = range(2 if both_sides else 1)
         self.agents = [f"{SIDE_LABELS[side]}_{slot}" for side in learning for slot in range(slots[side])]
         self._sides = np.repeat(learning, slots[: len(learning)])
-        self.action_count = observing.FIRST_ATTACK + max(slots[1 - side] for side in learning)
-        types = [f"type_{number}" for number in range(len(arena.kinds))] if len(arena.kinds) > 2 else []
-        self.state_features = (*observing.UNIT_FEATURES, *types)
+        attacks, places = max(slots[1 - side] for side in learning), max(len(kind.abilities) for kind in arena.kinds)
+        self.action_count = (
+            observing.FIRST_ATTACK + attacks + abilities * ability_action_count.python(places, max(slots))
+        )
+        types = [f"type_{number}" for number in range(arena.starting_kinds)] if arena.starting_kinds > 2 else []
+        self.state_features = (*observing.UNIT_FEATURES, *types, *(ABILITY_FEATURES if abilities else ()))
         self.unit_features = (*self.state_features, *observing.RELATION_FEATURES)
 
         self._environment = environment = Environment()
         environment.frames, environment.auto_reset, layout = self.frames_per_step, auto_reset, environment.layout
         plain(layout.slots)[:] = slots
-        layout.agents, layout.actions, layout.type_columns = len(self.agents), self.action_count, len(types)
+        layout.agents, layout.actions, layout.attacks = len(self.agents), self.action_count, attacks
+        layout.abilities, layout.more_columns = abilities, len(self.state_features) - len(observing.UNIT_FEATURES)
         layout.state_size = sum(slots) * len(self.state_features) + 1
         layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
         layout.observation_size += terrain_size.python(terrain_radius)

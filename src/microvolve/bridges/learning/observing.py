@@ -2,12 +2,14 @@
 
 from typing import Annotated
 
+from microvolve.bridges.learning.ability_actions import ABILITY_COLUMNS, describe_abilities, may_take, slot_id
 from microvolve.bridges.learning.surroundings import show_terrain, terrain_size
 from microvolve.compiler import Array, Float32, Grid, Record, compiled, inlined
 from microvolve.controllers.shared.senses import cell_walkable, clearance_at, in_range, kind_of
 from microvolve.engine.combat.weapons import can_attack
 from microvolve.engine.geometry import COSINE, EIGHTH_TURN, FULL_TURN, SINE, along, gap
 from microvolve.engine.model.unit_types import FINE, FIXED
+from microvolve.engine.state.views import view_of
 from microvolve.engine.view.world import CELL_PX, NOBODY, Unit, World
 from microvolve.games.match import Match, bot_for
 
@@ -32,19 +34,12 @@ class Layout(Record):
     slots: Annotated[Array[int], 2]
     agents: int
     actions: int
-    type_columns: int
+    attacks: int  # one for each of the enemy's slots. Any later actions are those of `ability_actions.py`.
+    abilities: bool
+    more_columns: int  # of a unit's row: those for its type, and then any for its abilities
     state_size: int
     observation_size: int
     terrain_radius: int  # in tiles, or 0 if agents are not shown the ground
-
-
-@inlined
-def slot_id(world: World, side: int, slot: int) -> int:
-    """The id of one of the units that a side began with, or NOBODY if that is dead or no longer its own."""
-    unit_id = world.sides[side].first + slot
-    if unit_id >= world.sides[side].end:
-        return NOBODY
-    return unit_id if world.units[unit_id].alive & (world.units[unit_id].side == side) else NOBODY
 
 
 @inlined
@@ -57,13 +52,25 @@ def _may_move(world: World, unit: Unit, way: int) -> bool:
 
 
 @inlined
+def most_slots(layout: Layout) -> int:
+    return max(layout.slots[0], layout.slots[1])
+
+
+@inlined
+def _is_open(world: World, unit: Unit, target: Unit) -> bool:
+    return target.targetable and can_attack(world, unit, target)
+
+
+@inlined
 def _fill_mask(world: World, layout: Layout, unit: Unit, masks: Grid[bool], line: int) -> None:
     masks[line, CARRY_ON] = masks[line, HOLD_POSITION] = True
     for way in range(FIRST_ATTACK - FIRST_MOVE):
         masks[line, FIRST_MOVE + way] = _may_move(world, unit, way)
-    for slot in range(layout.actions - FIRST_ATTACK):
+    for slot in range(layout.attacks):
         target = slot_id(world, 1 - unit.side, slot)
-        masks[line, FIRST_ATTACK + slot] = target != NOBODY and can_attack(world, unit, world.units[target])
+        masks[line, FIRST_ATTACK + slot] = target != NOBODY and _is_open(world, unit, world.units[target])
+    for action in range(FIRST_ATTACK + layout.attacks, layout.actions):
+        masks[line, action] = may_take(world, unit, most_slots(layout), action - FIRST_ATTACK - layout.attacks)
 
 
 @inlined
@@ -73,7 +80,7 @@ def _clear(numbers: Array[Float32], start: int, count: int) -> None:
 
 
 @inlined
-def _describe(world: World, unit: Unit, row: Array[Float32]) -> None:
+def _describe(world: World, layout: Layout, unit: Unit, row: Array[Float32]) -> None:
     kind, speed = kind_of(world, unit), unit.fine_speed / (FINE * FINE * SPEED_PX)
     row[0], row[_X], row[_Y] = 1, 2 * unit.x / world.width - 1, 2 * unit.y / world.height - 1
     row[3], row[4] = speed * SINE[unit.course], -speed * COSINE[unit.course]
@@ -81,7 +88,9 @@ def _describe(world: World, unit: Unit, row: Array[Float32]) -> None:
     row[7], row[8] = unit.hp / kind.hp, unit.shields / max(kind.shields, 1)
     row[9] = min(unit.cooldown / max(kind.ground_weapon.cooldown, kind.air_weapon.cooldown, 1), 1.0)
     for column in range(_UNIT_COLUMNS, len(row)):
-        row[column] = column - _UNIT_COLUMNS == unit.type
+        row[column] = column - _UNIT_COLUMNS == kind.usual
+    if layout.abilities:
+        describe_abilities(world, unit, row[len(row) - ABILITY_COLUMNS :])
 
 
 @inlined
@@ -90,7 +99,7 @@ def _show_units(world: World, layout: Layout, unit: Unit, state: Array[Float32],
 
     This is most of an observation's cost, so it indexes the two arrays directly, without slicing a row.
     """
-    own_slot, width = unit.id - world.sides[unit.side].first, _UNIT_COLUMNS + layout.type_columns
+    own_slot, width = unit.id - world.sides[unit.side].first, _UNIT_COLUMNS + layout.more_columns
     for side in (unit.side, 1 - unit.side):
         for slot in range(layout.slots[side]):
             place = layout.slots[unit.side] + slot
@@ -104,14 +113,19 @@ def _show_units(world: World, layout: Layout, unit: Unit, state: Array[Float32],
             between, within = 0, False
             if place and state[source]:
                 other = world.units[world.sides[side].first + slot]
-                between, within = gap(unit, other), side != unit.side and in_range(world, unit, other)
-                seen[row + _X], seen[row + _Y] = (other.x - unit.x) / LENGTH_PX, (other.y - unit.y) / LENGTH_PX
+                if other.alive:
+                    between, within = gap(unit, other), side != unit.side and in_range(world, unit, other)
+                    seen[row + _X], seen[row + _Y] = (other.x - unit.x) / LENGTH_PX, (other.y - unit.y) / LENGTH_PX
+                else:
+                    _clear(seen, row, width)  # the state has it, but this side cannot see it
+                if layout.abilities and side != unit.side:
+                    seen[row + width - ABILITY_COLUMNS] = 0  # its energy
             seen[row + width], seen[row + width + 1] = between / LENGTH_PX, within
 
 
 @inlined
 def _show(match: Match, layout: Layout, unit: Unit, state: Array[Float32], seen: Array[Float32]) -> None:
-    world, member = match.game.world, bot_for(match, unit.side).squad.members[unit.id]
+    world, member = view_of(match.game, unit.side), bot_for(match, unit.side).squad.members[unit.id]
     last = len(seen) - terrain_size(layout.terrain_radius) - _AGENT_COLUMNS
     _show_units(world, layout, unit, state, seen)
     seen[last], seen[last + 1] = (member.goal_x - unit.x) / LENGTH_PX, (member.goal_y - unit.y) / LENGTH_PX
@@ -126,7 +140,7 @@ def observe(
     match: Match, layout: Layout, number: int, observations: Array[Float32], states: Array[Float32], masks: Grid[bool]
 ) -> None:
     """Fill that game's part of the states, and its agents' parts of the observations and masks."""
-    world, width = match.game.world, _UNIT_COLUMNS + layout.type_columns
+    world, width = match.game.world, _UNIT_COLUMNS + layout.more_columns
     state = states[number * layout.state_size : (number + 1) * layout.state_size]
     for place in range(layout.slots[0] + layout.slots[1]):
         side = int(place >= layout.slots[0])
@@ -134,14 +148,14 @@ def observe(
         if unit_id == NOBODY:
             _clear(state, place * width, width)
         else:
-            _describe(world, world.units[unit_id], state[place * width : (place + 1) * width])
+            _describe(world, layout, world.units[unit_id], state[place * width : (place + 1) * width])
     state[len(state) - 1] = 1 - world.frame / match.game.model.max_frames
     for agent in range(layout.agents):
         side, line = int(agent >= layout.slots[0]), number * layout.agents + agent
         unit_id, start = slot_id(world, side, agent - side * layout.slots[0]), line * layout.observation_size
         if unit_id != NOBODY:
             _show(match, layout, world.units[unit_id], state, observations[start : start + layout.observation_size])
-            _fill_mask(world, layout, world.units[unit_id], masks, line)
+            _fill_mask(view_of(match.game, side), layout, world.units[unit_id], masks, line)
         elif masks[line, HOLD_POSITION] or not masks[line, CARRY_ON]:  # or else it was blanked on an earlier step
             _clear(observations, start, layout.observation_size)
             for action in range(layout.actions):

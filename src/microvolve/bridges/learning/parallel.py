@@ -43,6 +43,7 @@ class MicroEnv(ParallelEnv):  # type: ignore[misc]
         frames_per_step: int = 8,
         render_mode: str | None = None,
         terrain_radius: int = 0,
+        abilities: bool = False,
     ) -> None:
         self.render_mode = render_mode and choose("render_mode", render_mode, self.metadata["render_modes"])
         self._games = games = BatchedEnv(
@@ -53,6 +54,7 @@ class MicroEnv(ParallelEnv):  # type: ignore[misc]
             frames_per_step=frames_per_step,
             auto_reset=False,
             terrain_radius=terrain_radius,
+            abilities=abilities,
         )
         self.metadata = self.metadata | {"render_fps": max(round(FRAMES_A_SECOND / frames_per_step), 1)}
         self.possible_agents = list(games.agents)

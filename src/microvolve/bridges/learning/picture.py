@@ -4,6 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.engine.arena import Arena
+from microvolve.engine.model.abilities import CARRIED
 from microvolve.engine.state.private import turret_of
 from microvolve.engine.view.world import NOBODY, Unit, World
 from microvolve.viewer.painter import Painter, Piece
@@ -18,7 +19,7 @@ def picture_of(world: World, arena: Arena) -> NDArray[np.uint8]:
     scale = PICTURE_PX / max(ground.width, ground.height)
     painter = Painter([round(side * scale) for side in (ground.width, ground.height)], (0, 0), scale, line_px=1)
     painter.ground(ground)
-    living = [unit for unit in world.units[: world.unit_count] if unit.alive]
+    living = [unit for unit in world.units[: world.unit_count] if unit.alive and not unit.status & CARRIED]
     painter.units(_piece(unit, arena) for unit in living)
     for unit in living:
         if unit.target != NOBODY and (age := (world.frame - unit.shot_frame) / SHOT_FRAMES) < 1:

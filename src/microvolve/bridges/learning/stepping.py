@@ -2,22 +2,23 @@
 
 from typing import Annotated
 
+from microvolve.bridges.learning.ability_actions import slot_id, take
 from microvolve.bridges.learning.observing import (
     CARRY_ON,
     FIRST_ATTACK,
     FIRST_MOVE,
     HOLD_POSITION,
     Layout,
+    most_slots,
     observe,
-    slot_id,
 )
 from microvolve.compiler import Array, Float32, Grid, Handle, Link, Record, compiled
 from microvolve.controllers.shared.commands import attack, hold, move
 from microvolve.controllers.shared.senses import health
 from microvolve.engine.frame import RUNNING, TIMED_OUT, status_of
 from microvolve.engine.geometry import EIGHTH_TURN, along
+from microvolve.engine.state.start import is_mustered
 from microvolve.engine.state.views import view_of
-from microvolve.engine.view.nearby import members
 from microvolve.engine.view.world import NOBODY
 from microvolve.games.loop import Outcome, ScheduledGame, begin, play_on, report
 from microvolve.games.match import Match, bot_for
@@ -49,7 +50,7 @@ class Environment(Handle):
 
 
 @compiled
-def _act(match: Match, side: int, slot: int, action: int) -> None:
+def _act(match: Match, layout: Layout, side: int, slot: int, action: int) -> None:
     world, squad = view_of(match.game, side), bot_for(match, side).squad
     unit = world.units[slot_id(world, side, slot)]
     if action == HOLD_POSITION:
@@ -57,6 +58,8 @@ def _act(match: Match, side: int, slot: int, action: int) -> None:
     elif action < FIRST_ATTACK:
         dx, dy = along((action - FIRST_MOVE) * EIGHTH_TURN, MOVE_PX)
         move(world, squad, unit, unit.x + dx, unit.y + dy, NOBODY)
+    elif action >= FIRST_ATTACK + layout.attacks:
+        take(world, squad, unit, most_slots(layout), action - FIRST_ATTACK - layout.attacks)
     else:
         attack(world, squad, unit, world.units[slot_id(world, 1 - side, action - FIRST_ATTACK)], NOBODY)
 
@@ -64,9 +67,9 @@ def _act(match: Match, side: int, slot: int, action: int) -> None:
 @compiled
 def _health_share(match: Match, side: int) -> float:
     total = 0
-    for unit in members(match.game.world, side):
-        total += health(unit)
-    return total / match.game.state.totals[side].full_health
+    for unit in match.game.world.units[match.game.state.sides[side].first : match.game.state.sides[side].end]:
+        total += health(unit) * (unit.side == side and is_mustered(match.game, unit))
+    return total / max(match.game.state.totals[side].full_health, 1)
 
 
 @compiled
@@ -104,7 +107,7 @@ def step_games(
             for agent in range(layout.agents):
                 side, action = int(agent >= layout.slots[0]), actions[number, agent]
                 if action != CARRY_ON and masks[number * layout.agents + agent, action]:
-                    _act(match, side, agent - side * layout.slots[0], action)
+                    _act(match, layout, side, agent - side * layout.slots[0], action)
             _play(match, episode, environment.values, environment.frames)
             if environment.auto_reset and (episode.terminated or episode.truncated):
                 observe(match, layout, games + number, observations, states, masks)

@@ -30,7 +30,7 @@ from microvolve.controllers.shared.senses import (
 )
 from microvolve.controllers.shared.targets import NEVER, chooser
 from microvolve.engine.geometry import clamp, gap, length, squared_distance
-from microvolve.engine.model.unit_types import FIXED
+from microvolve.engine.model.unit_types import FIXED, LAUNCHING
 from microvolve.engine.view.squad import FIGHT, Squad
 from microvolve.engine.view.world import GUARD, MOVE, NOBODY, Unit, World
 
@@ -42,7 +42,7 @@ TIE_BREAK = 1 << 28  # more than any squared distance
 REASONS = (
     "holding position",
     "advancing on the goal",
-    "hunting: idle, {subject} at {gap} px",
+    "hunting {subject} at {gap} px",
     "attacking {subject} at {gap} px",
     "kiting: reloading, {subject} at {gap} px",
     "marching to the goal",
@@ -177,7 +177,8 @@ def attack_weakest(
 @compiled
 def _step_back(world: World, squad: Squad, unit: Unit, own: KiteParameters) -> bool:
     """Return whether the unit is fleeing."""
-    if kind_of(world, unit).ground_weapon.range < KITING_RANGE_PX or unit.cooldown <= own.k:
+    weapon = kind_of(world, unit).ground_weapon
+    if weapon.range < KITING_RANGE_PX or unit.cooldown <= own.k or weapon.delivery == LAUNCHING:
         return False
     due = last_order(squad, unit) != MOVE or since_command(world, squad, unit) >= own.period
     if not due and own.radius == 0:

@@ -28,7 +28,10 @@ INNER_TURNS_A_TURN = 10  # this many turns of the loops inside a `while` loop co
 
 _DIVISIONS = (ast.Div, ast.FloorDiv, ast.Mod)
 _ROUNDINGS = (int, round, math.floor, math.ceil, math.trunc)
-_FOR_OWN_UNITS = ("attack", "attack_move", "hold", "move", "patrol", "stop", "mention", "pledge", "withdraw_pledge")
+_FOR_OWN_UNITS = (
+    *("attack", "attack_move", "follow", "hold", "move", "patrol", "stop", "mention", "pledge", "withdraw_pledge"),
+    *("use", "use_on", "use_at", "revert", "use_abilities", "load", "unload", "unload_all"),
+)
 _UNUSABLE = "is NaN, infinite or too large"
 
 

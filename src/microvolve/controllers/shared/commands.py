@@ -6,12 +6,24 @@ gone idle, because in the game it would restart the attack.
 
 import math
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.controllers.shared.senses import kind_of
 from microvolve.engine.geometry import clamp
 from microvolve.engine.view.sets import includes, prey
 from microvolve.engine.view.squad import Squad, write_command
-from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, MOVE, NOBODY, PATROL, STOP, Unit, World
+from microvolve.engine.view.world import (
+    ATTACK,
+    ATTACK_MOVE,
+    FOLLOW,
+    GUARD,
+    HOLD,
+    MOVE,
+    NOBODY,
+    PATROL,
+    STOP,
+    Unit,
+    World,
+)
 
 
 @compiled
@@ -28,8 +40,9 @@ def last_order(squad: Squad, unit: Unit) -> int:
 @compiled
 def commanded_target(world: World, squad: Squad, unit: Unit) -> int:
     """The living enemy that the unit was last told to attack, or NOBODY."""
-    target = squad.members[unit.id].command.target
-    return target if includes(world.sets[prey(squad.enemy_side, True, True)], target) else NOBODY
+    command = squad.members[unit.id].command
+    stands = (command.order == ATTACK) & includes(world.sets[prey(squad.enemy_side, True, True)], command.target)
+    return command.target if stands else NOBODY
 
 
 @compiled
@@ -54,22 +67,34 @@ def mid_attack(world: World, unit: Unit) -> bool:
 def explain(squad: Squad, unit: Unit, reason: int, subject: int) -> None:
     """Say which rule is guiding the unit, and which other unit the rule has in mind (or NOBODY)."""
     member = squad.members[unit.id]
-    member.reason, member.subject = reason, subject
+    if not member.reserved:
+        member.reason, member.subject = reason, subject
 
 
 @compiled
-def _command(world: World, squad: Squad, unit: Unit, order: int, target: int, x: int, y: int) -> None:
+def list_as_commanded(world: World, squad: Squad, unit: Unit) -> None:
+    member = squad.members[unit.id]
+    if member.command_frame != world.frame and member.instant_frame != world.frame:
+        squad.commanded[squad.commanded_count] = unit.id
+        squad.commanded_count += 1
+
+
+@compiled
+def give_command(world: World, squad: Squad, unit: Unit, order: int, target: int, x: int, y: int, tech: int) -> None:
     member = squad.members[unit.id]
     last = member.command
     x, y = clamp(x, 0, world.width - 1), clamp(y, 0, world.height - 1)
-    repeats = last.order == order and last.target == target and last.x == x and last.y == y
-    if unit.side != squad.side or (repeats and not is_idle(world, squad, unit)):
+    repeats = last.order == order and last.target == target and last.x == x and last.y == y and last.ability == tech
+    if unit.side != squad.side or member.reserved or (repeats and not is_idle(world, squad, unit)):
         return
-    if member.command_frame != world.frame:
-        squad.commanded[squad.commanded_count] = unit.id
-        squad.commanded_count += 1
+    list_as_commanded(world, squad, unit)
     write_command(last, order, target, x, y)
-    member.command_frame = world.frame
+    last.ability, member.command_frame = tech, world.frame
+
+
+@inlined
+def _command(world: World, squad: Squad, unit: Unit, order: int, target: int, x: int, y: int) -> None:
+    give_command(world, squad, unit, order, target, x, y, NOBODY)
 
 
 @compiled
@@ -88,6 +113,12 @@ def move(world: World, squad: Squad, unit: Unit, x: int, y: int, reason: int) ->
 def attack_move(world: World, squad: Squad, unit: Unit, x: int, y: int, reason: int) -> None:
     explain(squad, unit, reason, NOBODY)
     _command(world, squad, unit, ATTACK_MOVE, NOBODY, x, y)
+
+
+@compiled
+def follow(world: World, squad: Squad, unit: Unit, leader: Unit, reason: int) -> None:
+    explain(squad, unit, reason, leader.id)
+    _command(world, squad, unit, FOLLOW, leader.id, 0, 0)
 
 
 @compiled

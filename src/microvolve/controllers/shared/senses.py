@@ -7,10 +7,11 @@ from microvolve.compiler import compiled, inlined
 from microvolve.engine.combat.weapons import hit_losses, prey_for, weapon_against, weapon_of
 from microvolve.engine.geometry import box_of, gap, square, squared_distance, widened
 from microvolve.engine.model.unit_types import FINE, UnitType, Weapon
+from microvolve.engine.view.light import is_lit
 from microvolve.engine.view.nearby import members, near
 from microvolve.engine.view.sets import includes, owned_by
 from microvolve.engine.view.squad import Squad
-from microvolve.engine.view.world import CELL_PX, MAX_UNITS, NOBODY, Unit, World
+from microvolve.engine.view.world import CELL_PX, FOLLOW, MAX_UNITS, NOBODY, Unit, World
 from microvolve.limits import MAX_MAP_PX
 
 ANYWHERE = 2 * MAX_MAP_PX
@@ -143,7 +144,7 @@ def closest_enemy(world: World, squad: Squad, unit: Unit) -> int:
 def count_hunters(world: World, squad: Squad, side: int) -> None:
     """Bring `hunters` up to date for the units that this side is attacking."""
     for unit in members(world, owned_by(side)):
-        member, target = squad.members[unit.id], unit.target if unit.alive else NOBODY
+        member, target = squad.members[unit.id], unit.target if unit.alive and unit.order < FOLLOW else NOBODY
         if target != member.hunting:
             if member.hunting != NOBODY:
                 squad.members[member.hunting].hunters -= 1
@@ -159,6 +160,12 @@ def centre_of(world: World, side: int) -> tuple[int, int]:
         x, y = x + unit.x, y + unit.y
     count = max(world.sides[side].living, 1)
     return x // count, y // count
+
+
+@compiled
+def is_visible(world: World, squad: Squad, x: int, y: int) -> bool:
+    """Whether the squad's side can see this point of the map, as it always can without fog."""
+    return is_lit(world, squad.side, x, y)
 
 
 @compiled

@@ -1,21 +1,43 @@
-"""Shots between the weapon and the victim: misses, flight, splash and bounces."""
+"""Shots between the weapon and the victim: misses, flight and bounces."""
+
+import numpy as np
 
 from microvolve.compiler import compiled
 from microvolve.engine.chance import draw
 from microvolve.engine.combat.damage import earshot, hit
+from microvolve.engine.combat.splash import spear, splash
 from microvolve.engine.combat.weapons import prey_for, weapon_of
-from microvolve.engine.geometry import along, angle_between, direction, gap_to_point, length, square, turned
-from microvolve.engine.model.unit_types import BOUNCING, FINE, FLAME, NO_SPLASH, ON_TARGET, SPLASH_ALL, THROWN, Weapon
+from microvolve.engine.geometry import along, angle_between, bearing, direction, length, turned
+from microvolve.engine.model.abilities import HALLUCINATION, UNDER_SWARM
+from microvolve.engine.model.unit_types import (
+    BOUNCING,
+    FINE,
+    FLAME,
+    LINE,
+    NO_SPLASH,
+    SCATTERING,
+    SUICIDE,
+    THROWN,
+    Weapon,
+)
 from microvolve.engine.movement.steering import turn_too_sharp
+from microvolve.engine.stages import AFTER_A_SHOT, run_stages
 from microvolve.engine.state.game import Bullet, Game
+from microvolve.engine.state.spell_list import add_spell
+from microvolve.engine.terrain.heights import gives_cover, height_at
 from microvolve.engine.view.nearby import near
-from microvolve.engine.view.world import AIR_UNITS, ALL_UNITS, GROUND_UNITS, NOBODY, Unit
+from microvolve.engine.view.world import NOBODY, Unit
 
 MISS_ODDS = 256
+OPEN_MISSES, HINDERED_MISSES = 1, 120  # in MISS_ODDS: the second is uphill, or into cover
 MISS_SHORT_PX = 30
 FLAME_REACH_PX, FLAME_SPACING_PX = 24, 28
 MAX_BOUNCES = 2
 BOUNCE_DIVISOR = 3
+LINE_OVERSHOOT_PX = 20
+LINE_CHECK_FRAMES = 2
+_SCATTER_X = np.array([-1, -51, -7, 36, 49, -40, 4, -28, -50, 54, -11, -15, 19, 17])
+_SCATTER_Y = np.array([-1, -31, -12, 52, -25, 46, 19, -50, 15, 13, 53, 9, -50, -8])
 
 
 @compiled
@@ -34,6 +56,28 @@ def _impact_point(shooter: Unit, target: Unit) -> tuple[int, int]:
 
 
 @compiled
+def _misses(game: Game, shooter: Unit, target: Unit) -> bool:
+    terrain, misses = game.terrain, OPEN_MISSES
+    if terrain.uneven and not target.flyer:
+        uphill = not shooter.flyer and height_at(terrain, target.x, target.y) > height_at(terrain, shooter.x, shooter.y)
+        misses = HINDERED_MISSES if uphill or gives_cover(terrain, target.x, target.y) else misses
+    return draw(game.state.chance, 1, MISS_ODDS) <= misses or target.status & UNDER_SWARM != 0
+
+
+@compiled
+def _aim_point(shooter: Unit, target: Unit, weapon: Weapon, heading: int, number: int) -> tuple[int, int]:
+    if weapon.delivery == FLAME:
+        dx, dy = along(heading, FLAME_REACH_PX + number * FLAME_SPACING_PX)
+    elif weapon.delivery == LINE:
+        dx, dy = along(heading, weapon.range + LINE_OVERSHOOT_PX)
+    elif weapon.delivery == SUICIDE:
+        dx = dy = 0
+    else:
+        return (target.x, target.y) if weapon.splash == NO_SPLASH else _impact_point(shooter, target)
+    return shooter.x + dx, shooter.y + dy
+
+
+@compiled
 def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -> None:
     """Create the attack's bullet of this number."""
     if game.state.bullet_count == len(game.bullets):
@@ -42,21 +86,21 @@ def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -
     bullet = game.bullets[game.state.bullet_count]
     game.state.bullet_count += 1
     bullet.shooter, bullet.target, bullet.air = shooter.id, target.id, target.flyer
-    bullet.side, bullet.weapon_type = shooter.side, shooter.type
-    bullet.flying, bullet.bounces = False, 0
-    bullet.missed = weapon.delivery != FLAME and draw(game.state.chance, 1, MISS_ODDS) == 1
+    bullet.side, bullet.weapon_type, bullet.harmless = shooter.side, shooter.type, shooter.status & HALLUCINATION != 0
+    bullet.flying, bullet.bounces, bullet.offset_x, bullet.offset_y = False, 0, 0, 0
+    bullet.missed = not weapon.sure and _misses(game, shooter, target)
     bullet.land_frame = game.world.frame + weapon.delay
-    x, y = target.x, target.y
-    if weapon.delivery == FLAME:
-        dx, dy = along(heading, FLAME_REACH_PX + number * FLAME_SPACING_PX)
-        x, y = shooter.x + dx, shooter.y + dy
-    elif weapon.splash != NO_SPLASH:
-        x, y = _impact_point(shooter, target)
+    if weapon.delivery == LINE:
+        heading = bearing(shooter, target)
+    elif weapon.delivery == SCATTERING:
+        place = (game.state.totals[shooter.side].shots * weapon.hits + number) % len(_SCATTER_X)
+        bullet.offset_x, bullet.offset_y = _SCATTER_X[place], _SCATTER_Y[place]
+    x, y = _aim_point(shooter, target, weapon, heading, number)
     if bullet.missed:
         dx, dy = along(heading, MISS_SHORT_PX)
         x, y = x - dx, y - dy
     bullet.aim_x, bullet.aim_y = x, y
-    if weapon.delivery == FLAME or weapon.delivery == ON_TARGET:
+    if weapon.bullet_lifetime == 0:
         return
     dx, dy = along(heading, weapon.launch_forward)
     bullet.fine_x, bullet.fine_y = (shooter.x + dx) * FINE, (shooter.y + dy) * FINE
@@ -70,9 +114,10 @@ def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -
 def _fly(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
     """Fly one frame, after the target unless the bullet was thrown. Return whether it has arrived."""
     target = game.world.units[bullet.target]
-    if target.alive and not bullet.missed and weapon.delivery != THROWN:
-        bullet.turning |= (bullet.aim_x != target.x) | (bullet.aim_y != target.y)
-        bullet.aim_x, bullet.aim_y = target.x, target.y
+    if target.alive and not bullet.missed and weapon.delivery != THROWN and weapon.delivery != LINE:
+        x, y = target.x + bullet.offset_x, target.y + bullet.offset_y
+        bullet.turning |= (bullet.aim_x != x) | (bullet.aim_y != y)
+        bullet.aim_x, bullet.aim_y = x, y
     dx, dy = bullet.aim_x - bullet.fine_x // FINE, bullet.aim_y - bullet.fine_y // FINE
     if dx | dy == 0:
         return True
@@ -90,19 +135,6 @@ def _fly(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
     bullet.fine_x += dx
     bullet.fine_y += dy
     return (bullet.fine_x // FINE == bullet.aim_x) & (bullet.fine_y // FINE == bullet.aim_y)
-
-
-@compiled
-def _splash(game: Game, bullet: Bullet, weapon: Weapon) -> None:
-    area = square(bullet.aim_x, bullet.aim_y, weapon.splash_outer)
-    layer = ALL_UNITS if weapon.splashes_both_layers else AIR_UNITS if bullet.air else GROUND_UNITS
-    for victim in near(game.world, layer, area):
-        if victim.id == bullet.shooter or (victim.side == bullet.side and weapon.splash != SPLASH_ALL):
-            continue
-        distance = gap_to_point(victim, bullet.aim_x, bullet.aim_y)
-        if distance <= weapon.splash_outer:
-            divisor = 1 if distance <= weapon.splash_inner else 2 if distance <= weapon.splash_middle else 4
-            hit(game, bullet.shooter, victim, weapon, divisor)
 
 
 @compiled
@@ -124,6 +156,14 @@ def _bounce(game: Game, bullet: Bullet) -> bool:
 
 
 @compiled
+def _cast_on_hit(game: Game, bullet: Bullet, weapon: Weapon) -> None:
+    if add_spell(
+        game, weapon.on_hit, game.world.units[bullet.shooter], bullet.target, bullet.aim_x, bullet.aim_y, True
+    ):
+        run_stages(game, AFTER_A_SHOT)
+
+
+@compiled
 def _advance(game: Game, bullet: Bullet) -> bool:
     """Play one frame of a bullet. Return whether it is still in the air."""
     world = game.world
@@ -131,13 +171,20 @@ def _advance(game: Game, bullet: Bullet) -> bool:
     if not (due or bullet.flying):
         return True
     weapon = weapon_of(world.types[bullet.weapon_type], bullet.air)
-    if bullet.flying and not _fly(game, bullet, weapon) and not due:
+    flies_on = bullet.flying and not _fly(game, bullet, weapon) and not due
+    if weapon.delivery == LINE:
+        if (bullet.land_frame - world.frame) % LINE_CHECK_FRAMES == 0 or not flies_on:
+            spear(game, bullet, weapon)
+        return flies_on
+    if flies_on:
         return True
     if weapon.splash != NO_SPLASH:
-        _splash(game, bullet, weapon)
+        splash(game, bullet, weapon)
     elif not bullet.missed:
         divisor = 1 if bullet.bounces == 0 else BOUNCE_DIVISOR**2 if bullet.bounces == 2 else BOUNCE_DIVISOR
-        hit(game, bullet.shooter, world.units[bullet.target], weapon, divisor)
+        hit(game, bullet.shooter, world.units[bullet.target], weapon, divisor, bullet.harmless)
+    if weapon.on_hit != NOBODY and not (bullet.missed or bullet.harmless or bullet.shooter == NOBODY):
+        _cast_on_hit(game, bullet, weapon)
     return weapon.delivery == BOUNCING and not due and _bounce(game, bullet)
 
 

@@ -2,8 +2,9 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.chance import draw
-from microvolve.engine.combat.weapons import can_attack, is_armed, prey_for, weapon_against
+from microvolve.engine.combat.weapons import can_attack, prey_for, weapon_against
 from microvolve.engine.geometry import EIGHTH_TURN, angle_between, box_of, gap, length, widened
+from microvolve.engine.model.abilities import ARMED, DISABLED, UNDER_WEB
 from microvolve.engine.model.unit_types import FINE, FIXED, GLIDES
 from microvolve.engine.movement.steering import halt_distance
 from microvolve.engine.state.game import Game
@@ -12,7 +13,7 @@ from microvolve.engine.view.nearby import near
 from microvolve.engine.view.world import NOBODY, Unit, World
 
 # Classes of target. These are ranks: the lower is the better.
-THREAT, DISTANT_THREAT, HARMLESS, UNARMED, INERT, NO_TARGET = range(6)
+THREAT, DISTANT_THREAT, HARMLESS, UNARMED, STRUCTURE, NO_TARGET = range(6)
 
 # Ways of choosing within a class. Nothing can attack a turret itself, so it sees no threats.
 NEAREST, ANY, BY_TURRET = range(3)
@@ -20,13 +21,20 @@ MAX_RIVALS = 16
 
 
 @compiled
-def target_class(world: World, unit: Unit, target: Unit) -> int:
+def _own_class(world: World, unit: Unit, target: Unit) -> int:
     kind = world.types[target.type]
-    if not kind.worker and can_attack(world, target, unit):
-        return THREAT
-    if is_armed(kind):
+    if not (kind.worker or target.status & DISABLED) and can_attack(world, target, unit):
+        return DISTANT_THREAT if target.status & UNDER_WEB else THREAT
+    if kind.traits & ARMED:
         return HARMLESS
-    return INERT if kind.movement == FIXED else UNARMED
+    return STRUCTURE if kind.movement == FIXED else UNARMED
+
+
+@compiled
+def target_class(world: World, unit: Unit, target: Unit) -> int:
+    """A shelter ranks as its first passenger, one class worse."""
+    gunner = mind_of(target).gunner
+    return _own_class(world, unit, target if gunner == NOBODY else world.units[gunner]) + (gunner != NOBODY)
 
 
 @compiled
@@ -44,7 +52,7 @@ def reach(game: Game, unit: Unit, target: Unit) -> int:
 def within_reach(game: Game, unit: Unit, target: Unit) -> bool:
     weapon, distance = weapon_against(game.world, unit, target), gap(unit, target)
     too_close = weapon.min_range > 0 and distance <= weapon.min_range
-    return weapon.hits > 0 and not too_close and distance <= reach(game, unit, target)
+    return weapon.hits > 0 and target.seen and not too_close and distance <= reach(game, unit, target)
 
 
 @compiled

@@ -3,13 +3,13 @@
 import numpy as np
 
 from microvolve.compiler import compiled
-from microvolve.engine.model.unit_types import FINE, UnitType, Weapon
+from microvolve.engine.model.unit_types import FINE, PIERCING, UnitType, Weapon
 from microvolve.engine.view.sets import prey
 from microvolve.engine.view.world import Unit, World
 
 LEAST_DAMAGE = FINE // 2
 
-_QUARTERS = np.array([[4, 4, 4], [2, 3, 4], [4, 2, 1]])
+_QUARTERS = np.array([[4, 4, 4], [2, 3, 4], [4, 2, 1], [4, 4, 4]])
 
 
 @compiled
@@ -48,10 +48,10 @@ def size_quarters(damage_type: int, size: int) -> int:
 @compiled
 def hit_losses(fine_damage: int, damage_type: int, victim: UnitType, fine_shields: int) -> tuple[int, int]:
     """The hit points and the shields that one hit takes, in 256ths."""
-    damage, absorbed = max(fine_damage, LEAST_DAMAGE), 0
+    damage, absorbed, armored = max(fine_damage, LEAST_DAMAGE), 0, FINE * (damage_type != PIERCING)
     if fine_shields >= FINE:
-        shield_armor = victim.shield_armor * FINE
+        shield_armor = victim.shield_armor * armored
         damage = damage - shield_armor if damage > shield_armor else LEAST_DAMAGE
         absorbed = min(damage, fine_shields)
-    damage = max(damage - absorbed - victim.armor * FINE, 0) * size_quarters(damage_type, victim.size_class) // 4
+    damage = max(damage - absorbed - victim.armor * armored, 0) * size_quarters(damage_type, victim.size_class) // 4
     return damage if absorbed else max(damage, LEAST_DAMAGE), absorbed

@@ -1,6 +1,7 @@
 """A scenario in the engine's terms."""
 
-from microvolve.compiler import Array, Handle, Link, Record
+from microvolve.compiler import Array, Grid, Handle, Link, Record
+from microvolve.engine.model.abilities import Ability
 from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.terrain.walls import Terrain
 
@@ -15,6 +16,9 @@ class Recruit(Record):
     hp: int
     shields: int
     cooldown: int
+    energy: int
+    ammo: int
+    status: int  # a passenger is in the last recruit before it that is not one
     task: int
     has_goal: bool
     goal_x: int
@@ -23,7 +27,8 @@ class Recruit(Record):
 
 class Group(Record):
     side: int
-    first: int  # its recruits, of which between `fewest` and `most` take part
+    first: int  # its recruits, of which between `fewest` and `most` parties take part
+    party: int  # a unit and its passengers
     fewest: int
     most: int
     scatter: int
@@ -31,6 +36,8 @@ class Group(Record):
 
 class Model(Handle):
     step_address: int  # of the edition of `frame.step` that suits it
+    abilities_address: int  # of `run_abilities`, or 0 if the fight has none
+    fog_address: int  # of `run_fog`, or 0
     width: int
     height: int
     max_frames: int
@@ -39,8 +46,14 @@ class Model(Handle):
     rotation: int
     reserved_slots: int  # for units that are born in the fight
     bullet_capacity: int
+    spell_capacity: int
+    has_abilities: bool
+    foggy: bool
+    sight_tiles: int  # the widest radius that a unit lights
     conceals: bool  # a side may not know of every unit, and so needs a view of its own
     terrain: Terrain
     types: Link[Array[UnitType]]
+    abilities: Link[Array[Ability]]
+    discs: Link[Grid[int]]  # see `vision/discs.py`
     groups: Link[Array[Group]]
     recruits: Link[Array[Recruit]]

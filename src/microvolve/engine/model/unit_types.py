@@ -6,15 +6,16 @@ from microvolve.compiler import Array, Record
 from microvolve.limits import MAX_SIDE_TYPES, MAX_STRIDES, MAX_STRIKES
 
 MAX_TYPES = 2 * MAX_SIDE_TYPES
-TYPE_BYTES = 1024
+TYPE_BYTES = 1280
 
 FINE = 256
 """The game keeps positions, speeds and health in 256ths. Fields in that measure are named `fine_...`."""
 
 SMALL, MEDIUM, LARGE = range(3)
-NORMAL, EXPLOSIVE, CONCUSSIVE = range(3)
+NORMAL, EXPLOSIVE, CONCUSSIVE, PIERCING = range(4)
 FIXED, WALKS, GLIDES = range(3)  # WALKS: a cycle of strides, with no inertia
-MELEE, ON_TARGET, FLAME, THROWN, HOMING, BOUNCING = range(6)  # how a weapon's damage is delivered
+# How a weapon's damage is delivered. A LAUNCHING one sends out a unit, which has a weapon of its own.
+MELEE, ON_TARGET, FLAME, THROWN, HOMING, BOUNCING, SCATTERING, LINE, SUICIDE, LAUNCHING = range(10)
 NO_SPLASH, SPLASH_ENEMIES, SPLASH_ALL = range(3)
 
 
@@ -50,6 +51,9 @@ class Weapon(Record):
     delay: int  # frames from strike to damage, when nothing flies
     splash: int
     splashes_both_layers: bool  # it is the one weapon for the air and the ground
+    air_splash: bool  # one flyer takes the full damage, and the others at most half
+    sure: bool  # it never misses
+    on_hit: int  # the ability that takes effect where a shot lands, or NOBODY
     splash_inner: int
     splash_middle: int
     splash_outer: int
@@ -96,6 +100,27 @@ class UnitType(Record, size=TYPE_BYTES):
     acquisition: int
     destroy_score: int
     cost: int  # minerals + gas + 50 * supply
+    traits: int  # see `abilities.py`
+    counted: bool  # it keeps its side in the fight
+    footprint_width: int  # for being seen through fog
+    footprint_height: int
+    energy: int  # the most that it holds
+    ammo: int
+    first_ability: int  # index in `World.abilities`
+    ability_count: int
+    is_changed: bool  # it is sieged or burrowed
+    usual: int  # related types, or NOBODY; see `type_table.py`
+    other_form: int
+    sheltered_form: int
+    launches: int
+    by_haste: Annotated[Array[int], 3]  # slowed, as usual and hastened
+    space: int  # that it takes in a transport
+    room: int
+    shelter_range: int
+    fine_repair_rate: int
+    cloaking_radius: int
+    trigger_range: int
+    lifetime: int
     area: Rectangle  # where its centre may be on this map, walls aside
     ground_weapon: Weapon
     air_weapon: Weapon

@@ -13,18 +13,11 @@ from microvolve.engine.geometry import (
     nearest_in,
 )
 from microvolve.engine.model.unit_types import FINE
-from microvolve.engine.movement.steering import (
-    Step,
-    aim_at,
-    at_goal,
-    next_step,
-    roaming_area,
-    take_step,
-)
+from microvolve.engine.movement.steering import Step, aim_at, at_goal, next_step, roaming_area, take_step
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mind_of
 from microvolve.engine.view.nearby import near
-from microvolve.engine.view.world import AIR_UNITS, Unit
+from microvolve.engine.view.world import AIR_UNITS, NOBODY, Unit
 
 DRIFT_CELL_PX = 48
 DRIFT_FRAMES = 8
@@ -37,7 +30,7 @@ def _flyers_in_cell(game: Game, unit: Unit) -> int:
     left, top = unit.x - unit.x % DRIFT_CELL_PX, unit.y - unit.y % DRIFT_CELL_PX
     cell, count = Box(left, top, left + DRIFT_CELL_PX - 1, top + DRIFT_CELL_PX - 1), 0
     for other in near(game.world, AIR_UNITS, cell):
-        count += contains(cell, other.x, other.y)
+        count += contains(cell, other.x, other.y) & (other.carrier == NOBODY)
     return count
 
 
@@ -59,7 +52,7 @@ def fly(game: Game, unit: Unit) -> None:
     body = body_of(unit)
     fine_x, fine_y, speed, course = next_step(game, unit)
     cell, locked = (unit.x // DRIFT_CELL_PX, unit.y // DRIFT_CELL_PX), mind_of(unit).locked
-    crowd = 1 if locked else _flyers_in_cell(game, unit)
+    crowd = 1 if locked or unit.carrier != NOBODY else _flyers_in_cell(game, unit)
     if crowd > 1:
         dx, dy = _drift(game, unit, crowd)
         fine_x, fine_y = fine_x + dx, fine_y + dy

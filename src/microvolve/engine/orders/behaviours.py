@@ -6,7 +6,8 @@ from microvolve.engine.combat.attacks import OUT_OF_RANGE, TURNING, try_to_fire
 from microvolve.engine.combat.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
 from microvolve.engine.combat.weapons import can_attack, is_armed, weapon_against
 from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap
-from microvolve.engine.model.unit_types import FIXED, MELEE
+from microvolve.engine.model.abilities import CLOAKED, DISCREET
+from microvolve.engine.model.unit_types import FIXED, MELEE, SUICIDE
 from microvolve.engine.movement.obstacles import exclusion_of
 from microvolve.engine.movement.steering import at_goal, face, point_ahead_of, set_goal, stop
 from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, think_sooner_if_eager
@@ -14,7 +15,11 @@ from microvolve.engine.orders.commands import begin_order, end_order, note_respo
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mind_of, turret_of
 from microvolve.engine.view.squad import write_command
-from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, MOVE, NOBODY, PATROL, Unit
+from microvolve.engine.view.traits import traits_of
+from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, FOLLOW, GUARD, HOLD, MOVE, NOBODY, PATROL, Unit
+
+UNSEEN_CHASE_PX = 448
+FOLLOWING_GAP_PX = 8
 
 
 @compiled
@@ -48,17 +53,34 @@ def _set_out(game: Game, unit: Unit) -> None:
 
 
 @compiled
+def _look_round(game: Game, unit: Unit, manner: int) -> int:
+    holds_fire = traits_of(game.world, unit) & (DISCREET | CLOAKED) == DISCREET | CLOAKED
+    return NOBODY if holds_fire else acquire(game, unit, manner)
+
+
+@compiled
+def _engage_from_rest(game: Game, unit: Unit, target_id: int, provoked: bool) -> None:
+    """An idle unit goes for an interceptor's carrier in its place."""
+    target = game.world.units[target_id]
+    if target.flyer and target.carrier != NOBODY:
+        carrier = game.world.units[target.carrier]
+        target_id = carrier.id if carrier.alive and carrier.targetable else target_id
+    _engage(game, unit, target_id, provoked)
+
+
+@compiled
 def _guard(game: Game, unit: Unit, started: bool) -> None:
     mind = mind_of(unit)
     if not started:
         mind.scan_frame = game.world.frame + draw(game.state.chance, 0, SCAN_FRAMES)
     elif mind.attacker != NOBODY and can_attack(game.world, unit, game.world.units[mind.attacker]):
-        _engage(game, unit, mind.attacker, True)
+        _engage_from_rest(game, unit, mind.attacker, True)
     else:
         mind.attacker = NOBODY
-        target = acquire(game, unit, NEAREST) if _scan_due(game, unit) else NOBODY
+        manner = NEAREST if game.world.types[unit.type].launches == NOBODY else ANY
+        target = _look_round(game, unit, manner) if _scan_due(game, unit) else NOBODY
         if target != NOBODY:
-            _engage(game, unit, target, False)
+            _engage_from_rest(game, unit, target, False)
 
 
 @compiled
@@ -74,7 +96,7 @@ def _sweep(game: Game, unit: Unit, started: bool) -> None:
     target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
     if target == NOBODY and _scan_due(game, unit):
         if not at_goal(unit, body_of(unit)):
-            target = acquire(game, unit, NEAREST)
+            target = _look_round(game, unit, NEAREST)
         elif unit.order == PATROL:
             begin_order(game, unit, PATROL, NOBODY, mind.patrol_x, mind.patrol_y)
             mind.patrol_x, mind.patrol_y = unit.x, unit.y
@@ -147,6 +169,27 @@ def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
 
 
 @compiled
+def _ram(game: Game, unit: Unit, target: Unit) -> None:
+    """A unit that is its own weapon never stops short of its target."""
+    if body_of(target).moving:
+        x, y = point_ahead_of(game, unit, target)
+        set_goal(game, unit, x, y, NOBODY)
+    else:
+        _chase(game, unit, target)
+
+
+@compiled
+def _keep_up(game: Game, unit: Unit) -> None:
+    if unit.target == NOBODY or not game.world.units[unit.target].alive:
+        stop(game, unit)
+        end_order(game, unit)
+    elif gap(unit, game.world.units[unit.target]) <= FOLLOWING_GAP_PX:
+        stop(game, unit)
+    else:
+        _chase(game, unit, game.world.units[unit.target])
+
+
+@compiled
 def _attack(game: Game, unit: Unit, started: bool) -> None:
     world, mind, body = game.world, mind_of(unit), body_of(unit)
     if mind.self_chosen and not mind.turreted:
@@ -162,14 +205,20 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
     if world.types[unit.type].movement == FIXED and not within_reach(game, unit, target):
         end_order(game, unit)
         return
+    if not target.seen and gap(unit, target) > UNSEEN_CHASE_PX:
+        if at_goal(unit, body):
+            end_order(game, unit)
+        return
     if mind.turreted:
         _stay_in_range(game, unit, target, started)
         return
     face(game, unit, target.x, target.y)
-    if not started:
+    if weapon_against(world, unit, target).delivery == SUICIDE:
+        _ram(game, unit, target)
+    elif not started:
         if not within_reach(game, unit, target):
             _chase(game, unit, target)
-    elif gap(unit, target) <= reach(game, unit, target):
+    elif target.seen and gap(unit, target) <= reach(game, unit, target):
         stop(game, unit)
     else:
         outflown = mind.self_chosen and not mind.provoked and target.flyer and not unit.flyer
@@ -223,6 +272,8 @@ def think(game: Game, unit: Unit) -> None:
     elif order == MOVE:
         if at_goal(unit, body_of(unit)):
             end_order(game, unit)
+    elif order == FOLLOW:
+        _keep_up(game, unit)
     else:
         _halt(game, unit)
         end_order(game, unit)

@@ -9,7 +9,20 @@ from microvolve.engine.state.private import body_of, mind_of, turret_of
 from microvolve.engine.terrain.goals import commanded_point
 from microvolve.engine.view.sets import include_only_if
 from microvolve.engine.view.squad import Command, Squad, write_command
-from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, GUARD, HOLD, LONG_AGO, MOVE, NOBODY, PATROL, STOP, Unit
+from microvolve.engine.view.traits import ability_number, is_ability_order, is_instant, takes_commands
+from microvolve.engine.view.world import (
+    ATTACK,
+    ATTACK_MOVE,
+    GUARD,
+    HOLD,
+    LONG_AGO,
+    MOVE,
+    NOBODY,
+    PATROL,
+    STOP,
+    UNLOAD,
+    Unit,
+)
 
 STANCE_CHECK_FRAMES = 11
 
@@ -61,6 +74,7 @@ def begin_order(game: Game, unit: Unit, order: int, target: int, x: int, y: int)
     mind = mind_of(unit)
     unit.order, unit.target = order, target
     unit.order_x, unit.order_y = x, y
+    unit.ability = mind.waiting.ability if is_ability_order(order) else NOBODY
     mind.started = mind.self_chosen = mind.provoked = mind.done_waiting = False
     mind.attacker = mind.dying_target = NOBODY
     note_responsiveness(game, unit)
@@ -108,23 +122,49 @@ def unlock(game: Game, unit: Unit) -> None:
         end_order(game, unit)
 
 
+@inlined
+def _post(game: Game, slot: int, unit_id: int, command: Command) -> None:
+    delivery = game.deliveries[slot, game.state.delivery_counts[slot]]
+    game.state.delivery_counts[slot] += 1
+    delivery.unit, delivery.command.ability = unit_id, command.ability
+    write_command(delivery.command, command.order, command.target, command.x, command.y)
+
+
 @compiled
 def post_commands(game: Game, squad: Squad) -> None:
     """Send off what a controller has just decided."""
     slot = game.state.delivery_slot - 1 if game.state.delivery_slot else game.world.latency  # the last to come round
-    for number in range(squad.commanded_count):
-        delivery = game.deliveries[slot, game.state.delivery_counts[slot]]
-        game.state.delivery_counts[slot] += 1
-        delivery.unit = squad.commanded[number]
-        command = squad.members[delivery.unit].command
-        write_command(delivery.command, command.order, command.target, command.x, command.y)
+    for unit_id in squad.commanded[: squad.commanded_count]:
+        member = squad.members[unit_id]
+        if member.instant.order != GUARD:
+            _post(game, slot, unit_id, member.instant)
+            member.instant.order = GUARD
+        if member.command_frame == game.world.frame:
+            _post(game, slot, unit_id, member.command)
     squad.commanded_count = 0
+
+
+@compiled
+def _obey_ability(game: Game, unit: Unit, command: Command) -> None:
+    world, mind = game.world, mind_of(unit)
+    if not game.model.has_abilities or (command.target != NOBODY and not world.units[command.target].alive):
+        return
+    number = ability_number(world, unit, command.ability)
+    if command.order == UNLOAD or (number != NOBODY and is_instant(world.abilities[number])):
+        write_command(mind.instant, command.order, command.target, 0, 0)
+        mind.instant.ability = command.ability
+    else:
+        mind.waiting.ability = command.ability
+        give_order(game, unit, command.order, command.target, command.x, command.y)
 
 
 @compiled
 def _obey(game: Game, unit: Unit, command: Command) -> None:
     """Like the game, drop a command that makes no sense by the time that it arrives."""
     order, target_id, x, y = command.order, command.target, command.x, command.y
+    if is_ability_order(order):
+        _obey_ability(game, unit, command)
+        return
     if order == ATTACK:
         target = game.world.units[target_id]
         if not (target.alive and target.targetable) or target.side == unit.side:
@@ -145,7 +185,7 @@ def deliver_commands(game: Game) -> None:
     for number in range(game.state.delivery_counts[slot]):
         delivery = game.deliveries[slot, number]
         unit = game.world.units[delivery.unit]
-        if unit.alive:
+        if unit.alive and takes_commands(game.world, unit):
             _obey(game, unit, delivery.command)
     game.state.delivery_counts[slot] = 0
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from microvolve.compiler import compiled, wipe
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import file_unit
-from microvolve.engine.state.views import open_views
+from microvolve.engine.state.views import reopen_views
 from microvolve.engine.view.sets import size_world
 from microvolve.engine.view.spatial_index import rebuild_index
 
@@ -25,7 +25,7 @@ def restore_state(game: Game, clone: NDArray[np.uint8]) -> None:
 def clear_scratch(game: Game) -> None:
     """Size the world for the State, with nobody in any set."""
     world = game.world
-    world.frame, world.changes = game.state.frame, game.state.changes
+    world.frame, world.changes, world.spell_count = game.state.frame, game.state.changes, game.state.spell_count
     size_world(world, game.state.unit_count)
     wipe(game.scratch)
 
@@ -36,4 +36,4 @@ def rebuild(game: Game) -> None:
     for unit in game.world.units[: game.world.unit_count]:
         file_unit(game, unit)
     rebuild_index(game.world)
-    open_views(game)
+    reopen_views(game)

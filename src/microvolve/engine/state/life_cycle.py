@@ -1,25 +1,26 @@
 """A unit's life: it is spawned in a slot, may change type, owner or presence, and is removed.
 
 Each of those is one function here, which leaves every set, index and count true. Nothing else may write a unit's
-`alive`, `type`, `side`, `flyer`, `solid`, `seen` or `targetable`.
+`alive`, `type`, `side`, `flyer`, `solid`, `seen`, `detected` or `targetable`.
 """
 
 from microvolve.compiler import compiled, inlined, wipe
 from microvolve.engine.chance import draw
 from microvolve.engine.combat.regeneration import regenerate, show_health
 from microvolve.engine.geometry import FULL_TURN, put
-from microvolve.engine.model.unit_types import FINE
-from microvolve.engine.movement.steering import aim_at, note_standing
+from microvolve.engine.model.abilities import BURROWED, CARRIED, CHANGING_FORM, HALLUCINATION, LAUNCHED, YIELDING
+from microvolve.engine.model.unit_types import FINE, UnitType
+from microvolve.engine.movement.steering import aim_at, note_standing, shift, stop
 from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, summon, think_sooner_if_eager
 from microvolve.engine.orders.commands import give_order, note_responsiveness, set_target
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.placing import GAME_SEARCH_RINGS, free_spot
+from microvolve.engine.state.placing import GAME_SEARCH_RINGS, free_spot, spot_for
 from microvolve.engine.state.private import MoveState, body_of, mind_of, mission_of, turret_of
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.sets import classify, exclude, include_only_if
 from microvolve.engine.view.spatial_index import enter_in_index
 from microvolve.engine.view.squad import FIGHT, write_command
-from microvolve.engine.view.world import ALL_UNITS, GUARD, LONG_AGO, NOBODY, Unit
+from microvolve.engine.view.world import GUARD, LIVING_UNITS, LONG_AGO, NOBODY, Unit
 
 FIRST_TURRET_SCAN_FRAME = 12  # as in the recordings, whose units stood for 64 frames before frame 0
 
@@ -30,7 +31,7 @@ def file_unit(game: Game, unit: Unit) -> None:
     scratch = game.scratch
     classify(game.world, unit)
     include_only_if(scratch.solid, unit.id, unit.alive and unit.solid and not unit.flyer)
-    include_only_if(scratch.awake, game.turns[unit.id], unit.alive)
+    include_only_if(scratch.awake, game.turns[unit.id], unit.alive and not unit.status & CARRIED)
     note_standing(game, unit)
     include_only_if(scratch.reloading, unit.id, unit.alive)
     include_only_if(scratch.regenerating, unit.id, unit.alive)
@@ -49,8 +50,14 @@ def _note_change(game: Game, unit: Unit) -> None:
 
 @compiled
 def _count(game: Game, unit: Unit, change: int) -> None:
-    game.state.sides[unit.side].living += change
+    counted = game.world.types[unit.type].counted and not unit.status & HALLUCINATION
+    game.state.totals[unit.side].counted += change * counted
     game.state.totals[unit.side].travellers += change * (mission_of(unit).task != FIGHT)
+
+
+@compiled
+def _blocks(kind: UnitType) -> bool:
+    return not kind.traits & (LAUNCHED | YIELDING)
 
 
 @compiled
@@ -60,8 +67,9 @@ def prepare(game: Game, slot: int, side: int, unit_type: int) -> Unit:
     wipe(unit)
     unit.id, unit.side, unit.type, unit.flyer = slot, side, unit_type, kind.flyer
     unit.hp, unit.shields = kind.hp, kind.shields
-    unit.solid = unit.seen = unit.targetable = True
-    unit.order, unit.target = GUARD, NOBODY
+    unit.solid, unit.ammo = _blocks(kind), kind.ammo
+    unit.seen = unit.detected = unit.targetable = True
+    unit.order, unit.target, unit.ability, unit.carrier = GUARD, NOBODY, NOBODY, NOBODY
     unit.shot_frame = unit.hurt_frame = LONG_AGO
     mission_of(unit).task, mission_of(unit).goal_x = FIGHT, NOBODY
     return unit
@@ -92,7 +100,8 @@ def bring_to_life(game: Game, unit: Unit) -> None:
     _count(game, unit, 1)
     _note_change(game, unit)
     _stand_still(game, unit)
-    mind.attacker, mind.dying_target, mind.started = NOBODY, NOBODY, True
+    mind.attacker = mind.dying_target = mind.killer = mind.gunner = NOBODY
+    mind.started, mind.struck_frame = True, LONG_AGO
     mind.fine_hp, mind.fine_shields, mind.regenerated_frame = unit.hp * FINE, unit.shields * FINE, state.frame
     state.regeneration_frame = min(state.regeneration_frame, state.frame)
     body.drift_course = draw(state.chance, 0, FULL_TURN - 1)
@@ -124,6 +133,16 @@ def _forget_last_occupant(game: Game, slot: int) -> None:
     for bullet in game.bullets[: game.state.bullet_count]:
         bullet.shooter = NOBODY if bullet.shooter == slot else bullet.shooter
         bullet.missed |= bullet.target == slot
+    for spell in game.world.spells[: game.state.spell_count]:
+        spell.target = NOBODY if spell.target == slot else spell.target
+
+
+@compiled
+def _is_vacant(game: Game, slot: int) -> bool:
+    for spell in game.world.spells[: game.state.spell_count]:
+        if spell.caster == slot:
+            return False
+    return not (game.world.units[slot].alive or mind_of(game.world.units[slot]).dying)
 
 
 @compiled
@@ -133,8 +152,9 @@ def spawn(game: Game, side: int, unit_type: int, x: int, y: int, heading: int) -
     Return its id, or NOBODY if there is no room or every reserved slot holds a living unit.
     """
     for slot in range(game.state.sides[1].end, game.state.unit_count):
-        if not (game.world.units[slot].alive or mind_of(game.world.units[slot]).dying):
-            x, y = free_spot(game, game.world.types[unit_type], x, y, heading, GAME_SEARCH_RINGS, False)
+        if _is_vacant(game, slot):
+            kind = game.world.types[unit_type]
+            x, y = spot_for(game, kind, _blocks(kind), x, y, heading, GAME_SEARCH_RINGS, False)
             if x == NOBODY:
                 break
             _forget_last_occupant(game, slot)
@@ -162,10 +182,12 @@ def recall_dying_target(unit: Unit) -> None:
 
 
 @compiled
-def _shake_off(game: Game, lost: Unit) -> None:
-    """Have every unit give up this one as a target."""
-    for unit in members(game.world, ALL_UNITS):
+def _shake_off(game: Game, lost: Unit, friends_too: bool) -> None:
+    """Have every enemy give up this unit as a target."""
+    for unit in members(game.world, LIVING_UNITS):
         mind, body = mind_of(unit), body_of(unit)
+        if unit.side == lost.side and not friends_too:
+            continue
         if mind.dying_target == lost.id:
             recall_dying_target(unit)
         if unit.target == lost.id:
@@ -190,14 +212,14 @@ def kill(game: Game, unit: Unit) -> None:
     _count(game, unit, -1)
     _note_change(game, unit)
     summon(game, unit)
-    for other in members(game.world, ALL_UNITS):
+    for other in members(game.world, LIVING_UNITS):
         hide_dying_target(game, other)
 
 
 @compiled
 def finish_dying(game: Game, unit: Unit) -> None:
     mind_of(unit).dying = False
-    _shake_off(game, unit)
+    _shake_off(game, unit, True)
 
 
 @compiled
@@ -207,44 +229,98 @@ def remove(game: Game, unit: Unit) -> None:
 
 
 @compiled
-def set_presence(game: Game, unit: Unit, solid: bool, seen: bool, targetable: bool) -> None:
+def set_presence(game: Game, unit: Unit, solid: bool, detected: bool, targetable: bool) -> None:
     """A unit must have room before it turns solid."""
     if unit.targetable and not targetable:
-        _shake_off(game, unit)
-    unit.solid, unit.seen, unit.targetable = solid, seen, targetable
+        _shake_off(game, unit, False)
+    unit.solid, unit.detected, unit.targetable = solid, detected, targetable
+    _note_change(game, unit)
+
+
+@compiled
+def set_seen(game: Game, unit: Unit, seen: bool) -> None:
+    unit.seen = seen
+    _note_change(game, unit)
+
+
+@compiled
+def become_hallucination(game: Game, unit: Unit) -> None:
+    _count(game, unit, -1)
+    unit.status |= HALLUCINATION
+
+
+@compiled
+def interrupt(game: Game, unit: Unit) -> None:
+    """Have the unit stand guard at once, whatever its animation. Nothing interrupts a change of form."""
+    if not unit.status & CHANGING_FORM:
+        mind_of(unit).locked = turret_of(unit).locked = False
+        give_order(game, unit, GUARD, NOBODY, 0, 0)
+        stop(game, unit)
+
+
+@compiled
+def carry_to(game: Game, unit: Unit, x: int, y: int) -> None:
+    """Set the unit down at rest on this very spot, whatever is there."""
+    shift(game, unit, x * FINE, y * FINE)
+    _stand_still(game, unit)
+
+
+@compiled
+def _find_room(game: Game, unit: Unit, kind: UnitType, x: int, y: int) -> tuple[int, int]:
+    exclude(game.scratch.solid, unit.id)
+    x, y = free_spot(game, kind, x, y, unit.heading, GAME_SEARCH_RINGS, False)
+    file_unit(game, unit)
+    return x, y
+
+
+@compiled
+def move_to_free_spot(game: Game, unit: Unit, x: int, y: int) -> bool:
+    """Return False if there is none near the point."""
+    x, y = _find_room(game, unit, game.world.types[unit.type], x, y)
+    if x != NOBODY:
+        carry_to(game, unit, x, y)
+    return x != NOBODY
+
+
+@compiled
+def change_figures(game: Game, unit: Unit, unit_type: int) -> None:
+    """Take a type with the same box and health, and go on as before."""
+    unit.type = unit_type
     _note_change(game, unit)
 
 
 @compiled
 def change_type(game: Game, unit: Unit, unit_type: int) -> bool:
     """The unit stands guard, with as much of its health as the new type can hold. Return False if it has no room."""
-    kind, mind = game.world.types[unit_type], mind_of(unit)
-    exclude(game.scratch.solid, unit.id)
-    x, y = free_spot(game, kind, unit.x, unit.y, unit.heading, GAME_SEARCH_RINGS, False)
-    if x != NOBODY:
-        regenerate(game, unit)
-        if unit.flyer != kind.flyer:
-            _shake_off(game, unit)
-        unit.type, unit.flyer = unit_type, kind.flyer
-        put(game.world, unit, x, y)
-        enter_in_index(game.world, unit)
-        _stand_still(game, unit)
-        give_order(game, unit, GUARD, NOBODY, 0, 0)
-        mind.fine_hp, mind.fine_shields = min(mind.fine_hp, kind.hp * FINE), min(mind.fine_shields, kind.shields * FINE)
-        show_health(game, unit)
+    kind, mind, buried = game.world.types[unit_type], mind_of(unit), unit.status & BURROWED != 0
+    x, y = (unit.x, unit.y) if buried else _find_room(game, unit, kind, unit.x, unit.y)
+    if x == NOBODY:
+        return False
+    regenerate(game, unit)
+    if unit.flyer != kind.flyer:
+        _shake_off(game, unit, True)
+    _count(game, unit, -1)
+    unit.type, unit.flyer, unit.solid = unit_type, kind.flyer, _blocks(kind) and not buried
+    _count(game, unit, 1)
+    put(game.world, unit, x, y)
+    enter_in_index(game.world, unit)
+    _stand_still(game, unit)
+    give_order(game, unit, GUARD, NOBODY, 0, 0)
+    mind.fine_hp, mind.fine_shields = min(mind.fine_hp, kind.hp * FINE), min(mind.fine_shields, kind.shields * FINE)
+    show_health(game, unit)
     _note_change(game, unit)
-    return x != NOBODY
+    return True
 
 
 @compiled
 def change_owner(game: Game, unit: Unit, side: int) -> None:
     """The unit stands guard, with no task but to fight."""
     _count(game, unit, -1)
-    unit.side, unit.serial = side, game.state.changes + 1
+    unit.side, unit.serial, mind_of(unit).lit_tile = side, game.state.changes + 1, 0
     mission_of(unit).task, mission_of(unit).goal_x = FIGHT, NOBODY
     _count(game, unit, 1)
-    _shake_off(game, unit)
+    _shake_off(game, unit, True)
     _cancel_commands(game, unit.id)
     _stand_still(game, unit)
-    give_order(game, unit, GUARD, NOBODY, 0, 0)
+    interrupt(game, unit)
     _note_change(game, unit)

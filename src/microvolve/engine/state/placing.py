@@ -48,3 +48,14 @@ def free_spot(game: Game, kind: UnitType, x: int, y: int, heading: int, rings: i
             ):
                 return to_x, to_y
     return NOBODY, NOBODY
+
+
+@compiled
+def spot_for(
+    game: Game, kind: UnitType, solid: bool, x: int, y: int, heading: int, rings: int, rough: bool
+) -> tuple[int, int]:
+    """Like `free_spot`, but a unit that is not solid needs only open ground."""
+    x, y = nearest_in(as_box(kind.area), x, y)
+    if not solid and fits(game.terrain, box_at(kind, x, y)):
+        return x, y
+    return free_spot(game, kind, x, y, heading, rings, rough)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 
 from numpy.typing import NDArray
 
-from microvolve.compiler import PADDING, WORD_BYTES, Array, Enum, Int16, Record, private_part
+from microvolve.compiler import PADDING, WORD_BYTES, Array, Enum, Int16, Record, compiled, private_part
 from microvolve.engine.view.squad import Command
 from microvolve.engine.view.world import Unit
 
@@ -102,9 +102,18 @@ class Mind(Record):
     repeating: bool
     air_attack: bool
     dying: bool  # it has been killed, and others have yet to notice
+    inactive: bool  # it is disabled, carried, changing form or launched, so that its orders do not run
+    disarmed: bool
+    ready_to_launch: bool
+    gave_itself_away: bool  # it has done damage since the fog was last worked out
     scan_frame: int
     dying_target: int  # its target, while that is dying and so cannot be shown
     attacker: int  # who last hit it, or a friend near it
+    killer: int  # once it is dead, or NOBODY
+    gunner: int  # the passenger by which enemies rank it, or NOBODY
+    struck_frame: int  # when an enemy last hit it
+    lit_tile: int  # from which it last lit its disc
+    instant: Command  # which the next stage of abilities carries out; GUARD if none
     fine_hp: int
     fine_shields: int
     regenerated_frame: int  # as of which those two hold
@@ -163,3 +172,9 @@ mission_of: Callable[[Unit], Mission] = private_part(Unit, _Private, "mission")
 def private_parts(units: Any) -> NDArray[Any]:
     """The `body`, `mind` and other private parts of each of an array of units, for code that is not compiled."""
     return units[PADDING][:, : _Private.dtype.itemsize // WORD_BYTES].view(_Private.dtype)[:, 0]  # type: ignore[no-any-return]
+
+
+@compiled
+def facing_of(unit: Unit) -> int:
+    """The heading of its turret, if it has one."""
+    return turret_of(unit).heading if mind_of(unit).turreted else unit.heading

@@ -2,20 +2,24 @@
 
 from microvolve.compiler import Array, compiled, wipe
 from microvolve.engine.chance import draw, seed_stream
-from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, nearest_in, put
+from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, map_box, nearest_in, put
+from microvolve.engine.model.abilities import BURROWED, CARRIED, CLOAKED, HALLUCINATION, LAUNCHED
 from microvolve.engine.model.model import Model
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.steering import roaming_area, set_in_motion
 from microvolve.engine.orders.commands import give_order
+from microvolve.engine.stages import AT_THE_START, run_stages
 from microvolve.engine.state.cloning import clear_scratch
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import bring_to_life, prepare
-from microvolve.engine.state.placing import GAME_SEARCH_RINGS, LOADING_SEARCH_RINGS, free_spot
-from microvolve.engine.state.private import mission_of
+from microvolve.engine.state.placing import GAME_SEARCH_RINGS, LOADING_SEARCH_RINGS, spot_for
+from microvolve.engine.state.private import mind_of, mission_of
 from microvolve.engine.state.views import open_views, vacate
 from microvolve.engine.view.nearby import members
+from microvolve.engine.view.sets import owned_by
 from microvolve.engine.view.spatial_index import clear_rough_map, enter_on_rough_map, rebuild_index
-from microvolve.engine.view.world import ALL_UNITS, ATTACK, GUARD, NOBODY, Unit, World
+from microvolve.engine.view.traits import takes_commands
+from microvolve.engine.view.world import ALL_UNITS, ATTACK, GUARD, LIVING_UNITS, NOBODY, Unit, World
 
 # The recordings' units stood for 64 frames before frame 0, and the game first reshuffles on its 160th.
 FIRST_RESHUFFLE_FRAME = 96
@@ -60,7 +64,10 @@ def _shuffle(game: Game, count: int) -> None:
 @compiled
 def _place(game: Game, unit: Unit, x: int, y: int, rings: int) -> bool:
     """Bring a prepared unit to life on the free spot nearest to (x, y). Return False if there is none."""
-    x, y = free_spot(game, game.world.types[unit.type], x, y, unit.heading, rings, True)
+    if not unit.status & CARRIED:
+        x, y = spot_for(game, game.world.types[unit.type], unit.solid, x, y, unit.heading, rings, True)
+    else:
+        x, y = nearest_in(map_box(game.world), x, y)
     if x == NOBODY:
         return False
     put(game.world, unit, x, y)
@@ -85,12 +92,15 @@ def _muster(game: Game, vary: bool) -> int:
     for group in model.groups:
         scatter = group.scatter if vary else 0
         dx, dy = draw(state.chance, -scatter, scatter), draw(state.chance, -scatter, scatter)
-        for offset in range(draw(state.chance, group.fewest, group.most) if vary else group.most):
+        for offset in range(group.party * (draw(state.chance, group.fewest, group.most) if vary else group.most)):
             recruit = model.recruits[group.first + offset]
             unit = prepare(game, count, group.side, recruit.type)
             unit.x, unit.y = _rotated(model, recruit.x + dx, recruit.y + dy, angle)
             unit.heading = unit.course = (recruit.heading + angle) % FULL_TURN
             unit.hp, unit.shields, unit.cooldown = recruit.hp, recruit.shields, recruit.cooldown
+            unit.energy, unit.ammo, unit.status = recruit.energy, recruit.ammo, recruit.status
+            if recruit.status & CARRIED:
+                unit.solid, unit.carrier = False, count - offset % group.party
             mission = mission_of(unit)
             mission.task = recruit.task
             if recruit.has_goal:
@@ -120,21 +130,30 @@ def _deploy(game: Game, vary: bool) -> bool:
     _shuffle(game, count)
     for unit_id in game.shuffled[:count]:
         unit = game.world.units[unit_id]
-        x, y = unit.x + draw(chance, -jitter, jitter), unit.y + draw(chance, -jitter, jitter)
+        play = 0 if game.world.types[unit.type].building else jitter
+        x, y = unit.x + draw(chance, -play, play), unit.y + draw(chance, -play, play)
         if not _place(game, unit, x, y, GAME_SEARCH_RINGS):
             return False
     return True
 
 
 @compiled
+def is_mustered(game: Game, unit: Unit) -> bool:
+    """Whether results count the unit, as they do all that their sides began with, but for mines."""
+    return unit.id < game.state.sides[1].end and not game.world.types[unit.type].traits & LAUNCHED
+
+
+@compiled
 def _take_stock(game: Game) -> None:
     """Note how each side begins, now that all of its units are placed."""
     rebuild_index(game.world)
+    run_stages(game, AT_THE_START)
     for number in range(2):
         side, total_x, total_y = game.state.sides[number], 0, 0
         for unit in members(game.world, number):
             total_x, total_y = total_x + unit.x, total_y + unit.y
-            game.state.totals[number].full_health += unit.hp + unit.shields
+        for unit in members(game.world, owned_by(number)):
+            game.state.totals[number].full_health += (unit.hp + unit.shields) * is_mustered(game, unit)
         side.start_x, side.start_y = total_x // max(side.living, 1), total_y // max(side.living, 1)
     open_views(game)
 
@@ -152,7 +171,8 @@ def start(game: Game, seed: int, game_number: int) -> None:
 def _carry_on(game: Game, unit: Unit, shown: Unit) -> None:
     """Give a unit the order and the speed that it was seen to have."""
     target_lives = shown.target != NOBODY and game.world.units[shown.target].alive
-    if shown.order != GUARD and (shown.order != ATTACK or target_lives):
+    if shown.order != GUARD and (shown.order != ATTACK or target_lives) and takes_commands(game.world, unit):
+        mind_of(unit).waiting.ability = shown.ability
         give_order(game, unit, shown.order, shown.target if target_lives else NOBODY, shown.order_x, shown.order_y)
     if shown.fine_speed:
         set_in_motion(game, unit, shown.course, shown.fine_speed)
@@ -163,7 +183,7 @@ def start_from(game: Game, view: World, seed: int, game_number: int) -> None:
     """Begin a game from what a View shows, on its frame and with its ids. What it does not show is drawn afresh.
 
     The View must number types as the game's model does, have no more slots, and not be one of this game's own.
-    A unit that finds no room is left out.
+    A unit that finds no room is left out. So are timed effects, spells and scarabs, and interceptors are docked.
     """
     reseed(game, seed, game_number)
     _clear_state(game, view.frame)
@@ -171,12 +191,17 @@ def start_from(game: Game, view: World, seed: int, game_number: int) -> None:
         game.state.sides[number].first, game.state.sides[number].end = view.sides[number].first, view.sides[number].end
     _open_slots(game, 0, view.unit_count)
     _shuffle(game, view.unit_count)
-    for shown in members(view, ALL_UNITS):
-        unit = prepare(game, shown.id, shown.side, shown.type)
+    for shown in members(view, LIVING_UNITS):
+        kind = game.world.types[shown.type]
+        if kind.traits & LAUNCHED and shown.carrier != NOBODY:
+            continue
+        unit = prepare(game, shown.id, shown.side, kind.by_haste[1])
+        unit.energy, unit.ammo, unit.carrier = shown.energy, shown.ammo, shown.carrier
+        unit.status = shown.status & (CLOAKED | BURROWED | CARRIED | HALLUCINATION)
         unit.heading = unit.course = shown.heading
         unit.hp, unit.shields, unit.cooldown = shown.hp, shown.shields, shown.cooldown
         unit.shot_frame, unit.hurt_frame = shown.shot_frame, shown.hurt_frame
-        unit.solid, unit.seen, unit.targetable = shown.solid, shown.seen, shown.targetable
+        unit.solid &= not unit.status & (BURROWED | CARRIED)
         _place(game, unit, shown.x, shown.y, GAME_SEARCH_RINGS)
     for unit in members(game.world, ALL_UNITS):
         _carry_on(game, unit, view.units[unit.id])

@@ -3,12 +3,17 @@
 import numpy as np
 
 from microvolve.compiler import Condition, compiled, inlined
+from microvolve.engine.model.abilities import CARRIED, LAUNCHED
 from microvolve.engine.view.world import (
     AIR_UNITS,
     ALL_UNITS,
+    GLIMPSED_UNITS,
     GROUND_UNITS,
+    LAUNCHED_UNITS,
+    LIVING_UNITS,
     NOBODY,
     OWNED_SETS,
+    PASSENGERS,
     PREY_SETS,
     WORD_BITS,
     Unit,
@@ -89,21 +94,31 @@ def prey(side: int, hits_ground: bool, hits_air: bool) -> int:
 def size_world(world: World, unit_count: int) -> None:
     """Give a world this many slots, with nobody in any set."""
     world.unit_count, world.word_count = unit_count, (unit_count + WORD_BITS - 1) // WORD_BITS
+    world.sides[0].living = world.sides[1].living = 0
     for units in world.sets:
         empty(world, units)
 
 
 @compiled
 def classify(world: World, unit: Unit) -> None:
-    """Put a unit in just those of the world's sets that its fields say that it belongs to."""
-    sets, ground, air = world.sets, unit.alive and not unit.flyer, unit.alive and unit.flyer
-    include_only_if(sets[ALL_UNITS], unit.id, unit.alive)
+    """Put a unit in just those of the world's sets that its fields say that it belongs to, and count the sides."""
+    sets, present = world.sets, unit.alive and not unit.status & CARRIED
+    ground, air = present and not unit.flyer, present and unit.flyer
+    launched = present and world.types[unit.type].traits & LAUNCHED != 0
+    open_to_attack = unit.targetable and unit.seen and (world.omniscient or not launched)
+    include_only_if(sets[LIVING_UNITS], unit.id, unit.alive)
+    include_only_if(sets[ALL_UNITS], unit.id, present)
     include_only_if(sets[GROUND_UNITS], unit.id, ground)
     include_only_if(sets[AIR_UNITS], unit.id, air)
+    include_only_if(sets[PASSENGERS], unit.id, unit.alive and not present)
+    include_only_if(sets[LAUNCHED_UNITS], unit.id, launched)
+    include_only_if(sets[GLIMPSED_UNITS], unit.id, unit.glimpsed)
     for side in range(2):
-        owned, exposed = unit.side == side, unit.side == side and unit.targetable
+        owned = unit.side == side
+        enlisted, exposed = owned and present and not launched, owned and open_to_attack
+        world.sides[side].living += int(enlisted) - int(includes(sets[side], unit.id))
         include_only_if(sets[owned_by(side)], unit.id, owned)
-        include_only_if(sets[side], unit.id, owned and unit.alive)
+        include_only_if(sets[side], unit.id, enlisted)
         include_only_if(sets[prey(side, True, False)], unit.id, exposed and ground)
         include_only_if(sets[prey(side, False, True)], unit.id, exposed and air)
-        include_only_if(sets[prey(side, True, True)], unit.id, exposed and unit.alive)
+        include_only_if(sets[prey(side, True, True)], unit.id, exposed and present)

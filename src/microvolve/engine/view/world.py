@@ -6,12 +6,13 @@ Lengths are pixels with y downward, times are frames, and a circle has 256 headi
 from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Handle, Int8, Link, Record
+from microvolve.engine.model.abilities import Ability, Spell
 from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.view.map_view import MapView
 from microvolve.limits import MAX_MAP_PX, MAX_SIDE_UNITS
 
 MAX_UNITS = 2 * MAX_SIDE_UNITS
-UNIT_BYTES = 1088  # with room for the engine's own state; an odd number of cache lines
+UNIT_BYTES = 1216  # with room for the engine's own state; an odd number of cache lines
 NOBODY = -1
 LONG_AGO = -1_000_000
 
@@ -20,12 +21,17 @@ MAX_CELLS = MAX_MAP_PX // CELL_PX
 FAR_FROM_WALLS = 127
 
 # Orders. GUARD is a unit with nothing to do.
-GUARD, MOVE, ATTACK, ATTACK_MOVE, PATROL, HOLD, STOP = range(7)
-ORDER_NAMES = ("guard", "move", "attack", "attack-move", "patrol", "hold", "stop")
+GUARD, MOVE, ATTACK, ATTACK_MOVE, PATROL, HOLD, STOP, FOLLOW = range(8)
+USE, REVERT, LOAD, UNLOAD, UNLOAD_ALL = range(8, 13)  # those that `abilities/` carries out
+ORDER_NAMES = (
+    *("guard", "move", "attack", "attack-move", "patrol", "hold", "stop", "follow"),
+    *("use", "revert", "load", "unload", "unload-all"),
+)
 
-# The numbers of `World.sets`. A side's living units have the side's number; see `sets.py` for the last two kinds.
-GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4
-OWNED_SETS = 5
+# The numbers of `World.sets`. A side's own number stands for its living units that are neither carried nor launched.
+GROUND_UNITS, AIR_UNITS, ALL_UNITS = 2, 3, 4  # on the field
+LIVING_UNITS, PASSENGERS, LAUNCHED_UNITS, GLIMPSED_UNITS = 5, 6, 7, 8
+OWNED_SETS = 9  # see `sets.py` for these two kinds
 PREY_SETS = OWNED_SETS + 2
 SET_COUNT = PREY_SETS + 2 * 4
 WORD_BITS = 64
@@ -39,7 +45,9 @@ class Unit(Record, size=UNIT_BYTES):
     alive: bool
     flyer: bool
     solid: bool  # ground units cannot walk through it
-    seen: bool  # by its enemies
+    seen: bool  # its enemies have light on it
+    detected: bool  # no cloak, burrow or carrier hides it from them
+    glimpsed: bool  # in a View: its type and place show, but it is not detected, and so not `alive`
     targetable: bool
     x: int
     y: int
@@ -54,11 +62,18 @@ class Unit(Record, size=UNIT_BYTES):
     shields: int
     cooldown: int
     order: int
-    target: int  # the unit that it is attacking, or NOBODY
+    target: int  # the unit that its order is aimed at, or NOBODY
+    ability: int  # the tech that its order uses, or NOBODY
     order_x: int  # where its order sends it
     order_y: int
     shot_frame: int  # when its last attack started
     hurt_frame: int  # when it last lost health
+    status: int  # see `model/abilities.py`
+    energy: int
+    ammo: int
+    spores: int
+    fine_matrix: int  # what its Defensive Matrix can still absorb
+    carrier: int  # the unit that holds it or launched it, or NOBODY
     serial: int  # differs for each unit that has had this slot, and for each of its owners; 0 if none has
 
 
@@ -86,7 +101,14 @@ class World(Handle):
     unit_count: int  # of the slots in `units`, how many this game has
     word_count: int  # of the words in a `UnitSet`, how many those take
     changes: int  # rises whenever a unit comes, goes or changes its nature, and on every frame of a real game
+    omniscient: bool  # it is the engine's own, whose units also prey on mines and interceptors
+    foggy: bool
+    lit_rows: int  # of `lit`, for each side
+    spell_count: int
     units: Link[Array[Unit]]
+    spells: Link[Array[Spell]]
+    abilities: Link[Array[Ability]]
+    lit: Link[Grid[int]]  # see `light.py`
     types: Link[Array[UnitType]]
     sides: Link[Array[Side]]
     # For each pixel along an axis, the units that have this edge of their box before it. See `nearby.py`.

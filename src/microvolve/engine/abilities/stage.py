@@ -1,0 +1,268 @@
+"""The abilities' part of a frame, which comes after movement and before units think."""
+
+from microvolve.compiler import compiled, inlined
+from microvolve.engine.abilities.casting import give_up_order, pay_for, run_cast
+from microvolve.engine.abilities.cloaking import FADING_FRAMES, cloak_allies, run_energy, switch_cloak
+from microvolve.engine.abilities.effects import burn, tick
+from microvolve.engine.abilities.explosives import run_mine, run_scarab, send_scarab
+from microvolve.engine.abilities.forms import come_up_if_struck, lie_burrowed, run_change_of_form
+from microvolve.engine.abilities.interceptors import has_an_interceptor_ready, run_interceptor, send_interceptor
+from microvolve.engine.abilities.mending import mend_unbidden, run_mend
+from microvolve.engine.abilities.passengers import UNLOAD_ONE_FRAMES, board, ride, run_boarding, run_unloading, unload
+from microvolve.engine.abilities.spells import advance_spells
+from microvolve.engine.abilities.status import (
+    DETECTION_FRAMES,
+    TICK_FRAMES,
+    check_presence,
+    empower,
+    set_ready_to_launch,
+    set_status,
+)
+from microvolve.engine.model.abilities import (
+    ANY_EFFECT,
+    BURNS,
+    BURROWED,
+    CARRIED,
+    CLOAKED,
+    DISABLED,
+    HALLUCINATION,
+    INVISIBLE,
+    LAUNCHED,
+    UNDER_SWARM,
+    UNDER_WEB,
+    Action,
+)
+from microvolve.engine.model.unit_types import UnitType
+from microvolve.engine.movement.steering import note_standing
+from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES
+from microvolve.engine.orders.commands import end_order, unlock
+from microvolve.engine.stages import AT_THE_START, IN_EACH_FRAME
+from microvolve.engine.state.game import Game
+from microvolve.engine.state.life_cycle import remove
+from microvolve.engine.state.powers import Phase
+from microvolve.engine.state.private import mind_of
+from microvolve.engine.view.nearby import members
+from microvolve.engine.view.traits import ability_number, can_afford, is_ability_order
+from microvolve.engine.view.world import (
+    ALL_UNITS,
+    GUARD,
+    LAUNCHED_UNITS,
+    LOAD,
+    NOBODY,
+    PASSENGERS,
+    REVERT,
+    UNLOAD,
+    UNLOAD_ALL,
+    USE,
+    Unit,
+)
+
+PASSING_STATUS = CLOAKED | UNDER_SWARM | UNDER_WEB  # those that hold only while something keeps them up
+
+
+@compiled
+def _begin(game: Game) -> None:
+    """Give the units their powers, and put each in the status that its scenario, or a View, gave it."""
+    world = game.world
+    for unit in world.units[: world.unit_count]:
+        if unit.alive:
+            status, unit.status = unit.status, unit.status & HALLUCINATION
+            empower(game, unit)
+            game.powers[unit.id].phase_until = status
+    for unit in world.units[: world.unit_count]:
+        if unit.alive:
+            _take_up_status(game, unit, game.powers[unit.id].phase_until)
+    for unit in members(world, ALL_UNITS):
+        if world.types[unit.type].cloaking_radius:
+            cloak_allies(game, unit)
+    for unit in members(world, ALL_UNITS):
+        _keep_up_status(game, unit)
+        check_presence(game, unit)
+
+
+@compiled
+def _take_up_status(game: Game, unit: Unit, status: int) -> None:
+    powers, kind = game.powers[unit.id], game.world.types[unit.type]
+    powers.phase_until = 0
+    if status & CARRIED:
+        board(game, unit, game.world.units[unit.carrier])
+    if status & BURROWED:
+        powers.phase = Phase.LURKING if kind.trigger_range else Phase.STARTING
+        if kind.is_changed:
+            set_status(game, unit, unit.status | BURROWED)
+        else:
+            lie_burrowed(game, unit)
+    if status & CLOAKED and not kind.traits & INVISIBLE:
+        powers.cloak_on = powers.draining = True
+        powers.cloaked_until = powers.fading_frame = game.world.frame + FADING_FRAMES
+
+
+@inlined
+def _keep_up_status(game: Game, unit: Unit) -> None:
+    powers, frame = game.powers[unit.id], game.world.frame
+    passing = CLOAKED * (frame < powers.cloaked_until) | UNDER_SWARM * (frame < powers.covered_until - 1)
+    passing |= UNDER_WEB * (frame < powers.webbed_until - 1)
+    if passing != unit.status & PASSING_STATUS:
+        set_status(game, unit, unit.status & ~PASSING_STATUS | passing)
+    if unit.status & (CLOAKED | BURROWED) and (frame + powers.tick_phase) % DETECTION_FRAMES == 0:
+        check_presence(game, unit)
+
+
+@compiled
+def _obey_instant(game: Game, unit: Unit) -> None:
+    """A command that acts at once, and leaves the unit's order as it is."""
+    world, command = game.world, mind_of(unit).instant
+    order, command.order = command.order, GUARD
+    if order == UNLOAD:
+        unload(game, unit, world.units[command.target], UNLOAD_ONE_FRAMES)
+        return
+    number = ability_number(world, unit, command.ability)
+    if number == NOBODY:
+        return
+    ability = world.abilities[number]
+    if ability.action == Action.CLOAK:
+        switch_cloak(game, unit, ability, order == USE)
+    elif (
+        order == USE
+        and can_afford(unit, ability)
+        and not (ability.cooldown and world.frame < game.powers[unit.id].spell_frame)
+    ):
+        pay_for(game, unit, number, unit.id, unit.x, unit.y)
+
+
+@compiled
+def _run_use(game: Game, unit: Unit) -> None:
+    """The ability is the unit's own, or that of a mender that it is sent to."""
+    world = game.world
+    number = ability_number(world, unit, unit.ability)
+    if number == NOBODY and unit.target != NOBODY:
+        number = ability_number(world, world.units[unit.target], unit.ability)
+        number = number if number != NOBODY and world.abilities[number].patient_comes else NOBODY
+    if number == NOBODY:
+        give_up_order(game, unit)
+        return
+    ability = world.abilities[number]
+    if ability.action == Action.BURROW or ability.action == Action.TRANSFORM:
+        run_change_of_form(game, unit, ability)
+    elif unit.order == REVERT or unit.status & BURROWED:
+        end_order(game, unit)
+    elif ability.action == Action.MEND:
+        run_mend(game, unit, ability)
+    else:
+        run_cast(game, unit, number)
+
+
+@compiled
+def _run_order(game: Game, unit: Unit) -> None:
+    mind, order = mind_of(unit), unit.order
+    mind.think_frame = game.world.frame + ORDER_CYCLE_FRAMES
+    if not mind.started:
+        game.powers[unit.id].phase = Phase.STARTING
+    if order == LOAD:
+        run_boarding(game, unit)
+    elif order == UNLOAD_ALL:
+        run_unloading(game, unit)
+    else:
+        _run_use(game, unit)
+    note_standing(game, unit)
+    mind.started |= unit.order == order and mind.think_frame > 0  # or else it has begun another
+
+
+@compiled
+def _run_launcher(game: Game, unit: Unit) -> None:
+    """The rest of the engine aims and fires its weapon, and then this sends out the unit that it stands for."""
+    world = game.world
+    sends_flyers = world.types[world.types[unit.type].launches].flyer
+    if unit.shot_frame == world.frame - 1 and unit.target != NOBODY and mind_of(unit).ready_to_launch:
+        if sends_flyers:
+            send_interceptor(game, unit, world.units[unit.target])
+        else:
+            send_scarab(game, unit, world.units[unit.target])
+    launched = 0
+    for other in members(world, LAUNCHED_UNITS):
+        launched += other.carrier == unit.id
+    if sends_flyers:
+        for other in members(world, PASSENGERS):
+            launched += other.carrier == unit.id and other.flyer
+        unit.ammo = launched + game.powers[unit.id].unlaunched
+    ready = has_an_interceptor_ready(game, unit) if sends_flyers else unit.ammo > 0 and launched == 0
+    set_ready_to_launch(game, unit, ready and not unit.status & HALLUCINATION)
+
+
+@compiled
+def _run_launched(game: Game, unit: Unit) -> None:
+    if unit.flyer:
+        run_interceptor(game, unit)
+    elif unit.carrier == NOBODY:
+        if not unit.status & DISABLED:
+            run_mine(game, unit)
+    else:
+        run_scarab(game, unit)
+
+
+@compiled
+def _run_own_abilities(game: Game, unit: Unit, kind: UnitType) -> None:
+    """What a unit that is able to act does without being told."""
+    if kind.cloaking_radius:
+        cloak_allies(game, unit)
+    for ability in game.world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]:
+        if ability.automatic_within:
+            mend_unbidden(game, unit, ability)
+
+
+@inlined
+def _run_body(game: Game, unit: Unit, kind: UnitType) -> None:
+    """What happens to a unit, whatever it is doing."""
+    powers, frame = game.powers[unit.id], game.world.frame
+    if kind.energy:
+        run_energy(game, unit)
+    if unit.status & ANY_EFFECT and (frame + powers.tick_phase) % TICK_FRAMES == 0:
+        tick(game, unit)
+    if kind.traits & BURNS and unit.alive:
+        burn(game, unit)
+    if unit.status & CARRIED and unit.alive:
+        ride(game, unit)
+    if frame == powers.expiry_frame and unit.alive:
+        remove(game, unit)
+
+
+@inlined
+def _run_mind(game: Game, unit: Unit, kind: UnitType) -> None:
+    mind, frame = mind_of(unit), game.world.frame
+    if mind.instant.order != GUARD:
+        _obey_instant(game, unit)
+    if frame == game.powers[unit.id].unlock_frame and unit.order == USE:
+        unlock(game, unit)
+    if unit.status & BURROWED:
+        come_up_if_struck(game, unit)
+    if kind.ability_count + kind.cloaking_radius and not (mind.inactive or unit.status & (HALLUCINATION | CARRIED)):
+        _run_own_abilities(game, unit, kind)
+    if is_ability_order(unit.order) and frame >= mind.think_frame:
+        _run_order(game, unit)
+    if kind.launches != NOBODY:
+        _run_launcher(game, unit)
+
+
+@compiled
+def _run_frame(game: Game) -> None:
+    world = game.world
+    for unit in world.units[: world.unit_count]:
+        if unit.alive:
+            _run_body(game, unit, world.types[unit.type])
+        if unit.alive and world.types[unit.type].traits & LAUNCHED:
+            _run_launched(game, unit)
+        elif unit.alive:
+            _run_mind(game, unit, world.types[unit.type])
+    advance_spells(game, 0)
+    for unit in members(world, ALL_UNITS):
+        _keep_up_status(game, unit)
+
+
+@compiled
+def run_abilities(game: Game, moment: int) -> None:
+    if moment == AT_THE_START:
+        _begin(game)
+    elif moment == IN_EACH_FRAME:
+        _run_frame(game)
+    else:
+        advance_spells(game, game.state.spell_count - 1)

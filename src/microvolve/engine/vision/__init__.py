@@ -1,0 +1,1 @@
+"""Fog of war: which tiles each side lights, and so which units it sees."""
