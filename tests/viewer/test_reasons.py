@@ -20,7 +20,7 @@ def test_the_words_agree_with_the_frame(player):
     pairing, recording = pair(SKIRMISH, player, "advance"), mv.replay(SKIRMISH, player, "advance").recording
     told, columns, said = true_reasons(recording, pairing), recording.columns, set()
     for frame, unit in np.argwhere(recording.alive & (columns["reason"] >= 0)):
-        rules = (pairing.ours, pairing.theirs)[recording.players[unit]].controller.reasons
+        rules = (pairing.ours, pairing.theirs)[recording.players[unit]].controller.all_reasons
         words = ACTIVITIES[told.activity[frame, unit]] or rules[columns["reason"][frame, unit]]
         reach = pairing.arena.kinds[columns["type"][frame, unit]].ground_weapon.range
         said.add(words)

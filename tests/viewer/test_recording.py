@@ -101,7 +101,7 @@ def test_goals_bullets_and_a_turrets_shots_are_recorded():
     replay = mv.replay(duel(ours, group("dragoon", (840, 500)), max_frames=120), "guard", "guard")
     assert replay.recording.goals.tolist() == [[1, 100, 1900]]
     assert {tuple(shot) for shot in replay.recording.shots[:, 1:].tolist()} == {(0, 2), (2, 0)}
-    _, players, x, _, _ = replay.recording.bullets.T
+    _, players, x, *_ = replay.recording.bullets.T
     assert set(players) == {1}
     assert 680 < x.min() < x.max() < 860
 

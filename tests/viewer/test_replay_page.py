@@ -198,13 +198,13 @@ def test_a_controller_need_not_explain_itself(visit, tmp_path):
     @compiled
     def decide(world: World, squad: Squad, parameters: Array[Nothing], notes: Array[Nothing], plan: Nothing) -> None:
         if world.frame == 3:
-            explain(squad, world.units[0], 7, 99_999)
+            explain(squad, world.units[0], 70, 99_999)
 
     mv.replay(duel(max_frames=9), Controller("mine", "", decide), "guard").save(tmp_path / "x.html")
     page = visit(tmp_path / "x.html", "#frame=2&unit=0")
     expect(page.locator("#reason")).to_have_text(re.compile("^no rule"))
     page.keyboard.press("ArrowRight")
-    expect(page.locator("#reason")).to_have_text("rule 7")
+    expect(page.locator("#reason")).to_have_text("rule 70")
 
 
 def test_packed_numbers_come_back_whole(browser):

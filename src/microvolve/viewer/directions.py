@@ -14,7 +14,6 @@ from microvolve.controllers.built_in.bayesian.memory import (
     FIRING,
     HEURISTIC,
     IN_POSITION,
-    REASONS,
     Notes,
     Plan,
 )
@@ -191,4 +190,4 @@ def _rule(world: World, member: Member, unit: Unit, kinds: list[UnitSpec]) -> st
     if member.reason == NOBODY:
         return NO_RULE
     other = unit if member.subject == NOBODY else world.units[member.subject]
-    return REASONS[member.reason].format(subject=kinds[other.type].name, gap=gap(unit, other))
+    return BAYESIAN.all_reasons[member.reason].format(subject=kinds[other.type].name, gap=gap(unit, other))

@@ -4,7 +4,9 @@ import re
 from collections.abc import Sequence
 from pathlib import PureWindowsPath
 
+from microvolve.limits import FIRST_OWN_TECH
 from microvolve.names import unused_name
+from microvolve.scenario.ability_specs import AbilitySpec
 from microvolve.scenario.specs import UnitSpec
 
 # As in "/runs/policy.json", "evolved /bots/mine.py:NAME" and "mine.py:NAME@C:\runs\policy.json".
@@ -36,3 +38,10 @@ def unit_label(kind: UnitSpec) -> str:
     if kind.name != kind.stock_name:
         return kind.name
     return "SCV" if kind.name == "scv" else kind.name.replace("-", " ").title()
+
+
+def ability_label(ability: AbilitySpec) -> str:
+    """A stock ability's name in capitals, as Psionic Storm. A user's own keeps its spelling."""
+    if ability.tech >= FIRST_OWN_TECH:
+        return ability.name
+    return ability.name.replace("-", " ").title().replace("Emp ", "EMP ")

@@ -7,7 +7,7 @@ The unit faces up, and y runs down. Every form but `one` is mirrored from left t
 - `blob` and `lobes` are the same two with their corners rounded.
 - `box` takes two corners, and `oval` a centre and two radii.
 - `limb` takes a width and then a path, along which it tapers to a point.
-- `star` takes a number of points, and then the outer and inner radius.
+- `star` and `ring` take a number of corners, and then the outer and inner radius.
 """
 
 import tomllib
@@ -18,7 +18,7 @@ from importlib.resources import files
 from typing import Any, NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from microvolve.scenario.ground.obstacles import Obstacle, obstacle_types
 from microvolve.scenario.specs import UnitSpec, WeaponSpec
@@ -30,6 +30,12 @@ OVAL_CORNERS = 16
 ROUNDINGS = 2
 BLOW_RANGE_PX = 32  # a weapon of no longer range is drawn as a blow
 LEAST_RADIUS_PX = 5  # a Scarab's box is smaller than it looks
+_STYLE_OF_DELIVERY = {
+    **dict.fromkeys(("homing", "bouncing", "scattering", "launched"), "missile"),  # only what flies is drawn
+    "line": "spines",
+    "flame": "flame",
+    "suicide": "blast",
+}
 
 
 class Part(NamedTuple):
@@ -65,13 +71,15 @@ def _drawing(name: str, box: tuple[int, ...]) -> Drawing:
     if "base" in entry:
         written = _table()["bases"][entry["base"]] + written
         stretch, centre = np.array([left + right + 1, up + down + 1]) / 2, np.array([right - left, down - up]) / 2
+    parts, turret = (read_parts(texts, stretch, centre, digits=1) for texts in (written, entry.get("turret", [])))
+    return Drawing(radius, "base" not in entry, parts, turret)
 
-    def parts(texts: list[str]) -> tuple[Part, ...]:
-        paths = [(tone, np.stack([path.real, path.imag], axis=1)) for text in texts for tone, path in _read(text)]
-        placed = [(tone, (points * stretch / 10 + centre).round(1).tolist()) for tone, points in paths]
-        return tuple(Part(tone, tuple(map(tuple, points))) for tone, points in placed)
 
-    return Drawing(radius, "base" not in entry, parts(written), parts(entry.get("turret", [])))
+def read_parts(texts: list[str], stretch: ArrayLike = 1, centre: ArrayLike = 0, digits: int = 3) -> tuple[Part, ...]:
+    """`stretch` is the radius, across and down."""
+    paths = [(tone, np.stack([path.real, path.imag], axis=1)) for text in texts for tone, path in _read(text)]
+    placed = [(tone, np.round(np.add(np.multiply(points / 10, stretch), centre), digits)) for tone, points in paths]
+    return tuple(Part(tone, tuple(map(tuple, points.tolist()))) for tone, points in placed)
 
 
 def weapon_name(kind: UnitSpec, air: bool) -> str | None:
@@ -81,16 +89,14 @@ def weapon_name(kind: UnitSpec, air: bool) -> str | None:
 
 
 def shot_style(weapon: WeaponSpec) -> str:
-    """How an attack is drawn: as a blow, flame, tracer, shell or bolt, or only by its missile."""
-    if weapon.delivery in ("homing", "bouncing"):
-        return "missile"
-    if weapon.delivery == "flame":
-        return "flame"
+    """How an attack is drawn: as one of the styles below, or as a blow, bolt, shell or tracer."""
+    if weapon.delivery in _STYLE_OF_DELIVERY:
+        return _STYLE_OF_DELIVERY[weapon.delivery]
     if weapon.range <= BLOW_RANGE_PX:
         return "blow"
     if weapon.delivery == "thrown":
         return "bolt"
-    return "shell" if weapon.splash else "tracer"
+    return "shell" if weapon.splash and not weapon.air_splash else "tracer"
 
 
 @cache
@@ -154,6 +160,12 @@ def _star(points: int, radii: complex) -> Path:
     return np.asarray(_circle(2 * points) * np.tile([radii.real, radii.imag], points), complex)
 
 
+def _ring(corners: int, radii: complex) -> Path:
+    """Round the outside, and back round the inside."""
+    round_once = np.append(_circle(corners), -1j)
+    return np.concatenate([round_once * radii.real, round_once[::-1] * radii.imag])
+
+
 _FORMS: dict[str, Callable[[Path], list[Path]]] = {
     "one": lambda points: [points],
     "half": lambda points: [_joined(points)],
@@ -164,4 +176,5 @@ _FORMS: dict[str, Callable[[Path], list[Path]]] = {
     "oval": lambda points: _paired(_oval(*points)),
     "limb": lambda points: _paired(_limb(points[0].real, points[1:])),
     "star": lambda points: [_star(int(points[0].real), points[1])],
+    "ring": lambda points: [_ring(int(points[0].real), points[1])],
 }

@@ -4,12 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.engine.arena import Arena
-from microvolve.engine.model.abilities import CARRIED
 from microvolve.engine.state.private import turret_of
-from microvolve.engine.view.world import NOBODY, Unit, World
+from microvolve.engine.view.world import NOBODY, USE, Unit, World
 from microvolve.viewer.painter import Painter, Piece
 from microvolve.viewer.palette import PLAYERS
+from microvolve.viewer.replay.fog import lit_tiles
 from microvolve.viewer.replay.scene import SHOT_FRAMES
+from microvolve.viewer.spells import spell_looks
 
 PICTURE_PX = 768  # along the map's longer side
 
@@ -19,14 +20,34 @@ def picture_of(world: World, arena: Arena) -> NDArray[np.uint8]:
     scale = PICTURE_PX / max(ground.width, ground.height)
     painter = Painter([round(side * scale) for side in (ground.width, ground.height)], (0, 0), scale, line_px=1)
     painter.ground(ground)
-    living = [unit for unit in world.units[: world.unit_count] if unit.alive and not unit.status & CARRIED]
+    if world.foggy:
+        painter.fog(lit_tiles(world, 0))
+    looks = spell_looks(arena)
+    for spell in world.spells[: world.spell_count]:
+        if spell.landed and (zone := looks[spell.ability].zone):
+            painter.mark(zone, (spell.x, spell.y), looks[spell.ability].reach)
+    living = [unit for unit in world.units[: world.unit_count] if unit.alive]
     painter.units(_piece(unit, arena) for unit in living)
     for unit in living:
-        if unit.target != NOBODY and (age := (world.frame - unit.shot_frame) / SHOT_FRAMES) < 1:
+        if unit.target != NOBODY and unit.order != USE and (age := (world.frame - unit.shot_frame) / SHOT_FRAMES) < 1:
             painter.shot(_piece(unit, arena), _piece(world.units[unit.target], arena), age)
     return np.array(painter.picture)
 
 
 def _piece(unit: Unit, arena: Arena) -> Piece:
-    state = unit.x, unit.y, unit.heading, unit.hp, unit.shields, unit.cooldown, turret_of(unit).heading
-    return Piece(arena.kinds[unit.type], PLAYERS[unit.side], *map(int, state))
+    x, y, heading, hp, shields, cooldown = map(
+        int, (unit.x, unit.y, unit.heading, unit.hp, unit.shields, unit.cooldown)
+    )
+    return Piece(
+        arena.kinds[unit.type],
+        PLAYERS[unit.side],
+        x,
+        y,
+        heading,
+        hp,
+        shields,
+        cooldown,
+        int(turret_of(unit).heading),
+        int(unit.status),
+        int(unit.energy),
+    )

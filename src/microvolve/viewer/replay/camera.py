@@ -4,6 +4,7 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 from numpy.typing import NDArray
 
+from microvolve.engine.model.abilities import CARRIED
 from microvolve.engine.view.world import NOBODY
 from microvolve.viewer.replay.recording import Recording
 
@@ -30,7 +31,7 @@ def _busy(recording: Recording) -> NDArray[np.bool_]:
     A side that only stands by while the other travels is left out.
     """
     x, y, target = (recording.columns[name] for name in ("x", "y", "target"))
-    present = recording.alive.copy()
+    present = recording.alive & (recording.columns["status"] & CARRIED == 0)
     present[-1] = present[-2]  # so that each side always has someone
     busy = (np.diff(x, axis=0, prepend=x[:1]) != 0) | (np.diff(y, axis=0, prepend=y[:1]) != 0) | (target != NOBODY)
     samples, hunters = np.nonzero(present & (target != NOBODY))

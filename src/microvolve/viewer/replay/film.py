@@ -10,12 +10,17 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFont
 
+from microvolve.engine.view.world import NOBODY
 from microvolve.viewer.painter import Painter, Piece
 from microvolve.viewer.palette import FIELD, PLAYERS, mix
+from microvolve.viewer.replay.casts import NAMED_FRAMES
 from microvolve.viewer.replay.scene import DEATH_FRAMES, FRAMES_A_SECOND, SHOT_FRAMES, TRAIL_FRAMES, Scene
+from microvolve.viewer.shapes import shot_style
 
 OVERSAMPLING = 2  # Pillow does not smooth edges, so the field is drawn this much larger and shrunk
 LINES_A_BANNER = 31  # the banner's height, in line widths
+TARGET_PX = 24  # the reach of the mark of a spell that has no area
+HIGHEST_NAME_PX = 80  # above the point where a spell lands
 NAME_SHARE = 0.39  # of the width, for each player's name
 
 
@@ -26,6 +31,7 @@ class Film:
         self._line_px = max(round(OVERSAMPLING * banner_px / LINES_A_BANNER), OVERSAMPLING)
         font = files("matplotlib") / "mpl-data" / "fonts" / "ttf" / "DejaVuSans.ttf"
         self._font = ImageFont.truetype(io.BytesIO(font.read_bytes()), round(min(0.42 * banner_px, size[0] / 24)))
+        self._field_font = self._font.font_variant(size=OVERSAMPLING * self._font.size * 0.85)
         self._banner = lru_cache(maxsize=1)(self._draw_banner)
         self._places = np.stack([self._recording.columns["x"], self._recording.columns["y"]], axis=2)
         self._living = self._recording.totals("alive")
@@ -38,7 +44,18 @@ class Film:
         scale = float((self._field_px / size).min())
         painter = Painter(self._field_px.tolist(), centre - self._field_px / scale / 2, scale, self._line_px)
         painter.ground(self._scene.pairing.arena.scenario.ground)
-        for layer in (self._goals, self._fallen, self._trails, self._units, self._shots):
+        if self._recording.fog:
+            painter.fog(self._recording.fog.lit(0, sample))
+        for layer in (
+            self._zones,
+            self._goals,
+            self._fallen,
+            self._trails,
+            self._units,
+            self._shots,
+            self._mending,
+            self._casts,
+        ):
             layer(painter, sample)
         picture = Image.new("RGB", self._size)
         picture.paste(painter.picture.reduce(OVERSAMPLING), (0, self._banner_px))
@@ -52,7 +69,9 @@ class Film:
             self._scene.pairing.arena.kinds[columns["type"][sample, slot]],
             PLAYERS[columns["player"][sample, slot]],
         )
-        return Piece(kind, colour, *(int(columns[name][sample, slot]) for name in Piece._fields[2:]))
+        known = colour == PLAYERS[0] or (columns["seen"][sample, slot] and columns["detected"][sample, slot])
+        state = {name: int(columns[name][sample, slot]) for name in Piece._fields[2:-1]}
+        return Piece(kind, colour, **state, unseen=bool(self._recording.fog and not known))
 
     def _since(self, sample: int, frames: int) -> int:
         """The earliest sample that is less than this many frames before."""
@@ -70,8 +89,12 @@ class Film:
         for life in self._scene.lives:
             if life.end <= sample:
                 piece, age = self._piece(life.end - 1, life.slot), self._age(sample, life.end, DEATH_FRAMES)
-                painter.cross((piece.x, piece.y), piece.kind, piece.colour)
-                if age < 1:
+                blasts = [weapon for weapon in piece.kind.weapons.values() if shot_style(weapon) == "blast"]
+                if "launched" not in piece.kind.traits:
+                    painter.cross((piece.x, piece.y), piece.kind, piece.colour)
+                if age < 1 and blasts and blasts[0].splash and life.killer == NOBODY:
+                    painter.blast((piece.x, piece.y), blasts[0].splash[-1], FIELD["fire"])
+                elif age < 1:
                     painter.ring((piece.x, piece.y), piece.kind, mix(piece.colour, 0.8 * (1 - age)), 1 + age)
 
     def _trails(self, painter: Painter, sample: int) -> None:
@@ -88,8 +111,33 @@ class Film:
         for fired, *slots in _between(self._recording.shots, self._since(sample, SHOT_FRAMES), sample):
             shooter, target = (self._piece(sample, slot) for slot in slots)
             painter.shot(shooter, target, self._age(sample, fired, SHOT_FRAMES))
-        for _, player, x, y, _ in _between(self._recording.bullets, sample, sample):
+        for _, player, x, y, *_ in _between(self._recording.bullets, sample, sample):
             painter.missile((x, y), PLAYERS[player])
+
+    def _mending(self, painter: Painter, sample: int) -> None:
+        partners = self._scene.partners[sample]
+        for slot in np.flatnonzero((partners != NOBODY) & self._recording.alive[sample]).tolist():
+            painter.beam(self._places[sample, slot], self._places[sample, partners[slot]], FIELD["healthy"])
+
+    def _zones(self, painter: Painter, sample: int) -> None:
+        for cast in self._recording.casts:
+            look = self._scene.spells[cast.ability]
+            if look.zone and 0 <= self._recording.frames[sample] - cast.land_frame < look.lasts:
+                painter.mark(look.zone, (cast.x, cast.y), look.reach)
+
+    def _casts(self, painter: Painter, sample: int) -> None:
+        frame = self._recording.frames[sample]
+        for cast in self._recording.casts:
+            look, place, age = self._scene.spells[cast.ability], (cast.x, cast.y), frame - cast.land_frame
+            if look.name and cast.frame <= frame and age < SHOT_FRAMES:
+                painter.beam((cast.from_x, cast.from_y), place, FIELD["energy"])
+            if look.name and 0 <= age < NAMED_FRAMES:
+                reach = look.reach[1] or TARGET_PX
+                if not look.zone and age < DEATH_FRAMES:
+                    painter.blast(place, reach, FIELD["energy"])
+                painter.words(
+                    (cast.x, cast.y - min(reach, HIGHEST_NAME_PX)), look.name, PLAYERS[cast.player], self._field_font
+                )
 
     def _draw_banner(self, living: tuple[int, ...], middle: str) -> Image.Image:
         width, height = self._size[0], self._banner_px

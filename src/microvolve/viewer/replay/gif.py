@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from microvolve.errors import InputError
+from microvolve.viewer import marks
 from microvolve.viewer.palette import FIELD, NEUTRAL, PLAYERS, TERRAIN, mix, tones_of
 from microvolve.viewer.replay.film import Film
 from microvolve.viewer.replay.gif_options import SIGNATURE, GifOptions
@@ -78,6 +79,11 @@ def _palette() -> Image.Image:
     colours = [*FIELD.values(), *(colour for level in TERRAIN for colour in level)]
     colours += [colour for side in (*PLAYERS, NEUTRAL) for colour in tones_of(side).values()]
     colours += [mix(ink, shade / SHADES) for ink in inks for shade in range(1, SHADES)]
+    colours += [mix("#000000", marks.FOG_OPACITY, colour) for level in TERRAIN for colour in level]
+    washes = [tone for mark in marks.all_marks() for tone, _ in mark.parts] + [
+        f"{FIELD[name]}50" for name in ("fire", "energy")
+    ]
+    colours += [mix(wash[:7], int(wash[7:] or "ff", 16) / 255) for wash in washes]
     image = Image.new("P", (1, 1))
     image.putpalette(bytes.fromhex("".join(colour[1:] for colour in dict.fromkeys(colours))))
     return image

@@ -7,8 +7,6 @@ import numpy as np
 from microvolve.engine.view.world import NOBODY
 from microvolve.viewer.replay.recording import Recording
 
-LONGEST_FLIGHT_FRAMES = 60
-
 
 class Life(NamedTuple):
     slot: int
@@ -31,8 +29,9 @@ def lives_of(recording: Recording) -> list[Life]:
 
 
 def _killer(recording: Recording, slot: int, end: int) -> int:
-    frames, shots = recording.frames, recording.shots
-    if end == len(frames):
-        return NOBODY
-    recent = shots[(shots[:, 2] == slot) & (shots[:, 0] <= end)]
-    return int(recent[-1, 1]) if len(recent) and frames[end] - frames[recent[-1, 0]] < LONGEST_FLIGHT_FRAMES else NOBODY
+    """It is lost if another unit has taken the slot by then."""
+    return (
+        NOBODY
+        if end == len(recording.frames) or recording.alive[end, slot]
+        else int(recording.columns["killer"][end, slot])
+    )

@@ -15,16 +15,29 @@ from microvolve.errors import InputError, check_whole_number
 from microvolve.limits import MAX_FRAMES, MAX_SIDE_UNITS
 from microvolve.scenario.ground.ground import Ground
 from microvolve.scenario.specs import UnitSpec
-from microvolve.viewer import palette
+from microvolve.scenario.traits import TRAITS, Trait
+from microvolve.viewer import marks, palette
 from microvolve.viewer.labels import unit_label
 from microvolve.viewer.packing import pack
 from microvolve.viewer.relief import relief_of
+from microvolve.viewer.replay.casts import NAMED_FRAMES
 from microvolve.viewer.replay.reasons import ACTIVITIES, true_reasons
 from microvolve.viewer.replay.scene import DEATH_FRAMES, FRAMES_A_SECOND, SHOT_FRAMES, TRAIL_FRAMES, Scene
 from microvolve.viewer.shapes import drawing_of, obstacle_drawing, shot_style, weapon_name
 
 CAMERA_STEPS = 8  # to a pixel, since whole ones would make it judder
-UNSHOWN_COLUMNS = ("alive", "serial", "shot_frame", "aim", "aim_gap", "aim_range")
+UNSHOWN_COLUMNS = (
+    "alive",
+    "serial",
+    "shot_frame",
+    "aim",
+    "aim_gap",
+    "aim_range",
+    "counted",
+    "killer",
+    "patient",
+    "rule_frame",
+)
 
 
 @dataclass(frozen=True)
@@ -51,13 +64,19 @@ def page_data(scenes: Sequence[Scene], opening: Opening) -> dict[str, Any]:
     """The scenes are games of one scenario. The last is the replay's own, and any other lies beside it."""
     opening.check_against(scenes)
     arena = scenes[-1].pairing.arena
+    statuses = np.bitwise_or.reduce([np.bitwise_or.reduce(scene.recording.columns["status"], None) for scene in scenes])
     return {
         "colours": {**palette.FIELD, "players": palette.PLAYERS, "health": palette.HEALTH_COLOURS},
         "tones": [palette.tones_of(colour) for colour in (*palette.PLAYERS, palette.NEUTRAL)],
         "frames_a_second": FRAMES_A_SECOND,
         "full_turn": FULL_TURN,
         "camera_steps": CAMERA_STEPS,
-        "lasting": {"trail": TRAIL_FRAMES, "shot": SHOT_FRAMES, "death": DEATH_FRAMES},
+        "lasting": {"trail": TRAIL_FRAMES, "shot": SHOT_FRAMES, "death": DEATH_FRAMES, "cast": NAMED_FRAMES},
+        "opacity": {"faint": marks.FAINT_OPACITY, "unseen": marks.UNSEEN_OPACITY, "fog": marks.FOG_OPACITY},
+        "status": {name: int(bit) for name, bit in TRAITS.items() if bit <= Trait.UNDER_WEB} | {"faint": marks.FAINT},
+        "effects": [(bit, mark._asdict()) for bit, mark in marks.effect_marks().items() if bit & statuses],
+        "abilities": [look._asdict() | {"zone": look.zone and look.zone._asdict()} for look in scenes[-1].spells],
+        "conceals": bool(arena.model.conceals),
         "order_names": ORDER_NAMES,
         "activities": ACTIVITIES,
         "opening": {name: int(value) for name, value in asdict(opening).items() if value is not None},
@@ -83,18 +102,20 @@ def _ground_data(ground: Ground) -> dict[str, Any]:
 def _game_data(scene: Scene) -> dict[str, Any]:
     """Each unit's samples lie together, which is what compresses best."""
     recording, pairing = scene.recording, scene.pairing
-    columns = recording.columns | true_reasons(recording, pairing)._asdict()
+    columns = recording.columns | true_reasons(recording, pairing)._asdict() | {"partner": scene.partners}
     return {
-        "rules": [policy.controller.reasons for policy in (pairing.ours, pairing.theirs)],
+        "rules": [policy.controller.all_reasons for policy in (pairing.ours, pairing.theirs)],
         "lives": scene.lives,
         "goals": recording.goals.tolist(),
         "frames": pack(recording.frames),
         "columns": {name: pack(column.T) for name, column in columns.items() if name not in UNSHOWN_COLUMNS},
         "shots": _by_column(("sample", "shooter", "target"), recording.shots),
-        "bullets": _by_column(("sample", "player", "x", "y", "course"), recording.bullets),
+        "bullets": _by_column(("sample", "player", "x", "y", "course", "type"), recording.bullets),
         "camera": _by_column(("x", "y", "width", "height"), np.rint(scene.camera * CAMERA_STEPS)),
         "health": [pack(row) for row in recording.totals("hp", "shields")],
         "tallies": [pack(row) for row in recording.totals("alive")],
+        "casts": [cast._asdict() for cast in recording.casts],
+        "fog": recording.fog and recording.fog.document(),
         "overlays": [overlay.document() for overlay in recording.overlays],
     }
 
@@ -113,7 +134,8 @@ def _kind_data(kind: UnitSpec) -> dict[str, Any]:
         for field, weapon in kind.weapons.items()
     }
     return {
-        **kind.model_dump(include={"hp", "shields", "box", "flyer"}),
+        **kind.model_dump(include={"hp", "shields", "box", "flyer", "energy", "ammo", "room"}),
+        "launched": "launched" in kind.traits,
         **vars(drawing_of(kind)),
         "name": unit_label(kind),
         "weapons": weapons,

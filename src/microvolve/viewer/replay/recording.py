@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from microvolve.compiler import plain
 from microvolve.engine.view.world import NOBODY
 from microvolve.games.batch import Batch, Outcomes
+from microvolve.viewer.replay.casts import Cast, CastWatcher
+from microvolve.viewer.replay.fog import Fog
 from microvolve.viewer.replay.overlays import Overlay, overlays_for
 from microvolve.viewer.replay.sampler import Sampler, Whole
 
@@ -25,8 +27,10 @@ class Recording:
     frames: Whole  # by sample
     goals: Whole  # a row of unit, x and y for each unit that has somewhere to reach
     columns: dict[str, Whole]  # by [sample, unit]
-    bullets: Whole  # a row of sample, player, x, y and course for each bullet in flight
+    bullets: Whole  # a row of sample, player, x, y, course and shooter's type for each bullet in flight
     overlays: list[Overlay]
+    casts: list[Cast]
+    fog: Fog | None
 
     @cached_property
     def alive(self) -> NDArray[np.bool_]:
@@ -48,8 +52,8 @@ class Recording:
         return np.asarray(shots[shots[:, 2] != NOBODY], np.int32)
 
     def totals(self, *names: str) -> Whole:
-        """The sum of these columns over each player's living units, by [player, sample]."""
-        values = sum(self.columns[name] for name in names) * self.alive
+        """The sum of these columns over each player's living units that count, by [player, sample]."""
+        values = sum(self.columns[name] for name in names) * self.columns["counted"]
         return np.array([(values * (self.columns["player"] == player)).sum(axis=1) for player in range(2)], np.int32)
 
 
@@ -63,8 +67,13 @@ def record(batch: Batch) -> Recording:
     frames = np.append(np.arange(0, length, stride), length).astype(np.int32)
     sampler = Sampler(match, units, len(frames))
     overlays = overlays_for(batch.pairing, match, frames)
+    watcher, fog = CastWatcher(match), Fog(match, len(frames)) if match.game.model.foggy else None
     for sample in range(len(frames)):
         sampler.note_state(sample)
+        if match.game.model.has_abilities:
+            watcher.note_state(sampler.commands)
+        if fog:
+            fog.note_state(sample)
         for overlay in overlays:
             overlay.note_state(sample)
         outcome = batch.play_on(match, 1)
@@ -73,4 +82,6 @@ def record(batch: Batch) -> Recording:
             overlay.note_decisions(sample)
         if stride > 1:
             batch.play_on(match, stride - 1)
-    return Recording(outcome, frames, sampler.goals(), sampler.columns(), sampler.bullets(), overlays)
+    return Recording(
+        outcome, frames, sampler.goals(), sampler.columns(), sampler.bullets(), overlays, watcher.casts(), fog
+    )

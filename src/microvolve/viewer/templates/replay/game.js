@@ -23,7 +23,13 @@ class Unit {
     this.place = this.placeAt(time);
     this.kind = kinds[this.read("type")];
     this.player = this.read("player");
+    this.status = this.read("status");
     this.colour = colours.players[this.player];
+  }
+
+  /** The sample of its life that is about this many frames before its present one. */
+  sampleBefore(frames) {
+    return Math.max(this.sample - Math.ceil(frames / this.game.stride), this.born);
   }
 
   /** The unit that a column names, if any. */
@@ -36,7 +42,7 @@ class Unit {
   }
 
   get killer() {
-    return this.game.unitIn(this.killerSlot, this.end);
+    return this.game.unitIn(this.killerSlot, this.end - 1);
   }
 
   get deathFrame() {
@@ -64,7 +70,7 @@ class Game {
     this.units = this.lives.map((life) => new Unit(this, life));
     this.slots = [];
     for (const unit of this.units) (this.slots[unit.slot] ??= []).push(unit);
-    this.deaths = this.units.filter((unit) => unit.end <= this.lastSample);
+    this.deaths = this.units.filter((unit) => unit.end <= this.lastSample && !unit.kind.launched);
   }
 
   /** A game that is over stays on its last frame. */

@@ -1,13 +1,14 @@
 // Units' bodies, from the drawings of `shapes.py`. In a large fight they are painted once and then copied, which is far quicker.
 
 const LEAST_RADIUS_PX = 4.5;
+const CROWDED_FLYER_SHARE = 0.62; // of its size, since flyers overlap and would merge
 const SPRITE_RADIUS_PX = 36; // in the canvas's own pixels; a larger unit is painted afresh
 const SPRITE_HEADINGS = 32;
 const SPRITE_SIZE_STEP = 1.2;
 const PART_LINES_RADIUS_PX = 11; // on the screen; the parts of a smaller unit have no lines between them
 const [NEUTRAL, SHADOW] = [2, 3]; // in place of a player
 
-const radiusOf = ({ radius }) => Math.max(radius, LEAST_RADIUS_PX * px);
+const radiusOf = ({ radius, flyer }) => Math.max(radius * (crowded && flyer ? CROWDED_FLYER_SHARE : 1), LEAST_RADIUS_PX * px);
 
 function pathsOf(parts) {
   parts.paths ??= parts.map(([tone, outline]) => [tone, new Path2D(`M${outline.join(" ")}Z`)]);
@@ -19,7 +20,7 @@ function paintParts(brush, drawing, parts, player, line) {
   const paths = pathsOf(parts);
   Object.assign(brush, { strokeStyle: colours.void, fillStyle: colours.shadow, lineJoin: "round" });
   if (player === SHADOW) return paths.forEach(([, path]) => brush.fill(path));
-  const rims = drawing.flyer ? [[colours.void, 4.6], [replay.tones[player].tint, 1.8]] : [[colours.void, 2.4]];
+  const rims = drawing.flyer ? [[colours.void, 4.4], [replay.tones[player].tint, 1.6]] : [[colours.void, 2.4]];
   for (const [colour, width] of rims) {
     Object.assign(brush, { strokeStyle: colour, lineWidth: width * line });
     for (const [, path] of paths) brush.stroke(path);
@@ -91,5 +92,5 @@ function drawBodies(bodies) {
 /** A flyer's shadow falls below it. */
 function shadowOf(body) {
   const drop = radiusOf(body.drawing);
-  return { ...body, player: SHADOW, place: [body.place[0] + 0.4 * drop, body.place[1] + 1.2 * drop], opacity: 0.75 };
+  return { ...body, player: SHADOW, place: [body.place[0] + 0.4 * drop, body.place[1] + 1.2 * drop], opacity: 0.75 * (body.opacity ?? 1) };
 }

@@ -1,19 +1,19 @@
 // One picture of a game, layer by layer.
 
 const DETAIL_PX = 7; // a unit that looks smaller, or is in a crowd, has no cooldown bar, and no others until it is hurt
-const CROWD = 80;
 const HIT_FRAMES = 3;
 const OFF_SCREEN_PX = 100; // a unit that is further out is not drawn
 const LEAST_STACK = 3;
 const COUNTS_APART_PX = 36;
 
-const isShown = (unit) => unit.alive;
+const isShown = (unit) => !has(unit, "carried");
 const fallenIn = (game) => game.deaths.filter((unit) => unit.dead);
 const isDetailed = (unit) => unit.kind.radius > DETAIL_PX * px;
 
 function bodyOf(unit) {
   const { kind: drawing, player, place } = unit;
-  return { drawing, player, place, heading: unit.read("heading"), turretHeading: unit.read("turret_heading") };
+  const opacity = isUnseen(unit) ? replay.opacity.unseen : has(unit, "faint") ? replay.opacity.faint : 1;
+  return { drawing, player, place, opacity, heading: unit.read("heading"), turretHeading: unit.read("turret_heading") };
 }
 
 function drawGoals(game) {
@@ -21,10 +21,13 @@ function drawGoals(game) {
 }
 
 function drawFallen(game) {
-  for (const { place, kind, colour, end } of fallenIn(game)) {
+  const fallen = fallenIn(game).filter((unit) => game.view.shows(unit.place, OFF_SCREEN_PX));
+  for (const { place, kind, colour, end } of fallen) {
     const age = game.framesSince(end) / lasting.death;
     if (age < 1) markDeath(place, radiusOf(kind), colour, age);
-    markCross(place, radiusOf(kind), colour);
+  }
+  for (const colour of colours.players) {
+    markCrosses(fallen.filter((unit) => unit.colour === colour).map((unit) => [unit.place, radiusOf(unit.kind) / 2]), colour);
   }
 }
 
@@ -35,10 +38,20 @@ function drawShots(game) {
     if (age >= 1) break;
     const [shooter, target] = [shots.shooter, shots.target].map((slots) => game.unitIn(slots[shot], shots.sample[shot] - 1));
     const [weapon, from] = [shooter.weaponAgainst(target), ahead(shooter.place, bearing(shooter.place, target.place), shooter.kind.radius)];
-    if (weapon) SHOT_MARKS[weapon.style]({ from, to: target.place, radius: radiusOf(target.kind), colour: shooter.colour, age, weapon });
+    SHOT_MARKS[weapon?.style]?.({ from, to: target.place, radius: radiusOf(target.kind), colour: shooter.colour, age, weapon });
   }
   for (let bullet = firstAtLeast(bullets.sample, sample); bullets.sample[bullet] === sample; bullet++) {
-    markMissile([bullets.x[bullet], bullets.y[bullet]], angleOf(bullets.course[bullet]), colours.players[bullets.player[bullet]]);
+    const mark = kinds[bullets.type[bullet]].weapons.ground?.style === "spines" ? markSpines : markMissile;
+    mark([bullets.x[bullet], bullets.y[bullet]], angleOf(bullets.course[bullet]), colours.players[bullets.player[bullet]]);
+  }
+}
+
+/** A unit that is its own weapon explodes, unless it is killed first. */
+function drawBlasts(game) {
+  for (const unit of game.units) {
+    const age = unit.dead && unit.killerSlot === NOBODY ? game.framesSince(unit.end) / lasting.death : 1;
+    const weapon = age < 1 && Object.values(unit.kind.weapons).find((each) => each.style === "blast");
+    if (weapon) markBlast(unit.place, weapon.splash ?? [8, 12, 16], age);
   }
 }
 
@@ -48,7 +61,7 @@ function drawUnits(units) {
 }
 
 function drawHit(unit) {
-  const earlier = Math.max(unit.game.sampleAt(Math.max(unit.game.frame - HIT_FRAMES, 0)), unit.born);
+  const earlier = unit.sampleBefore(HIT_FRAMES);
   const lost = (column) => unit.read(column) < unit.read(column, earlier);
   if (lost("hp") || lost("shields")) markHit(unit.place, radiusOf(unit.kind), !lost("hp"));
 }
@@ -56,9 +69,10 @@ function drawHit(unit) {
 function drawBars(unit) {
   const { kind, place } = unit;
   const [hp, shields, cooldown] = [unit.read("hp"), unit.read("shields"), unit.read("cooldown")];
-  const plain = unit !== state.chosen && (crowded || !isDetailed(unit));
+  const plain = unit !== state.chosen && (crowded || kind.launched || !isDetailed(unit));
   if (plain && hp === kind.hp && shields === kind.shields) return;
-  markBars(place, radiusOf(kind), [kind.shields && [shields / kind.shields, colours.shields], healthBar(hp / kind.hp)].filter(Boolean));
+  const bars = [kind.shields && [shields / kind.shields, colours.shields], healthBar(hp / kind.hp), kind.energy && [unit.read("energy") / kind.energy, colours.energy]];
+  markBars(place, radiusOf(kind), bars.filter(Boolean));
   if (!cooldown || plain) return;
   const longest = Math.max(cooldown, ...Object.values(kind.weapons).map((weapon) => weapon.cooldown));
   markCooldown(place, radiusOf(kind), cooldown / longest);
@@ -67,7 +81,7 @@ function drawBars(unit) {
 /** Flyers can lie right on top of each other, so each such stack is counted. */
 function drawStacks(units) {
   const stacks = [];
-  for (const unit of units.filter((each) => each.kind.flyer)) {
+  for (const unit of units.filter((each) => each.kind.flyer && !each.kind.launched)) {
     const reach = 0.75 * unit.kind.radius;
     const stack = stacks.find(([first]) => first.player === unit.player && apart(first.place, unit.place) < reach);
     if (stack) stack.push(unit);
@@ -104,14 +118,19 @@ function drawField(game) {
   drawLayers("ground");
   drawWalls();
   drawBodies(obstacles.filter(({ place }) => view.shows(place, OFF_SCREEN_PX)));
+  drawLayers("fog");
+  drawZones(game);
   drawGoals(game);
   drawFallen(game);
   drawLayers("units");
   drawUnits(inView);
   drawShots(game);
-  if (!crowded) inView.filter(isDetailed).forEach(drawHit);
-  inView.forEach(drawBars);
-  drawStacks(inView);
+  drawBlasts(game);
+  const seen = inView.filter((unit) => !isUnseen(unit));
+  if (!crowded) seen.filter(isDetailed).forEach(drawHit);
+  seen.forEach(drawBars);
+  drawStacks(seen);
+  drawAbilities(game, seen);
   crowded = false;
   if (view.followed) drawChosen(view.followed);
 }

@@ -1,19 +1,20 @@
 // The layers that the viewer can switch, and their switches.
 //
-// A layer has a `name`, a `level` ("ground" or "units"), `draw(units)`, and `key()`, which gives its rows of the key.
+// A layer has a `name`, a `level` ("ground", "fog" or "units"), `draw(units)`, and `key()`, which gives its rows of the key.
 // It may give `facts(unit)` and `details(unit)` for the panel, and `absence()`, which says why it shows nothing now.
 
 const TRAIL_POINTS = 10;
 
+/** In a crowd they are straight. */
 function drawTrails(units) {
-  const points = crowded ? 2 : TRAIL_POINTS;
+  const points = crowded ? 1 : TRAIL_POINTS;
   const trace = (unit) => {
     const earlier = (point) => unit.placeAt(unit.game.time - (point * lasting.trail) / unit.game.stride / points);
     if (apart(unit.place, earlier(points)) < radiusOf(unit.kind)) return;
     pen.moveTo(...unit.place);
     for (let point = 1; point <= points; point++) pen.lineTo(...earlier(point));
   };
-  colours.players.forEach((colour, player) => stroke(colour, 1.5, 0.35, () => units.filter((unit) => unit.player === player).forEach(trace)));
+  colours.players.forEach((colour, player) => stroke(colour, 1.5, 0.35, () => units.filter((unit) => unit.player === player && !unit.kind.launched).forEach(trace)));
 }
 
 function drawRanges(units) {
@@ -34,7 +35,7 @@ function drawTargets(units) {
 }
 
 const COMMON_LAYERS = [
-  { name: "Trails", level: "units", draw: drawTrails, onAtFirst: true },
+  { name: "Trails", level: "units", draw: drawTrails, onAtFirst: ownGame.tallies[0][0] + ownGame.tallies[1][0] <= CROWD },
   { name: "Ranges", level: "units", draw: drawRanges, onAtFirst: false },
   { name: "Targets", level: "units", draw: drawTargets, onAtFirst: false },
 ];
@@ -50,17 +51,21 @@ function overlayLayer(game, data) {
 /** Games that lie side by side share the switch of each name. */
 const switches = [];
 
-function switchFor({ name, onAtFirst }) {
+function switchFor({ name, level, onAtFirst }) {
   const id = name.toLowerCase().match(/\w+/g).join("-");
-  if (!switches.some((each) => each.id === id)) switches.push({ id, name, onAtFirst, on: onAtFirst });
+  if (!switches.some((each) => each.id === id)) switches.push({ id, name, level, onAtFirst, on: onAtFirst });
   return switches.find((each) => each.id === id);
 }
 
+/** Only one side's sight is shown at a time. */
 function flip(each) {
-  each.on = !each.on;
+  const on = !each.on;
+  if (each.level === "fog") for (const other of switches) other.on &&= other.level !== "fog";
+  each.on = on;
 }
 
 for (const game of games) {
-  const layers = [...COMMON_LAYERS, ...game.overlays.map((data) => overlayLayer(game, data))];
+  const sights = replay.conceals ? [0, 1].map((player) => sightLayer(game, player)) : [];
+  const layers = [...COMMON_LAYERS, ...game.overlays.map((data) => overlayLayer(game, data)), ...sights];
   game.layers = layers.map((layer) => ({ ...layer, switch: switchFor(layer) }));
 }

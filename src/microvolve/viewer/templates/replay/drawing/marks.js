@@ -1,20 +1,23 @@
 // Every mark on the battlefield, apart from bodies and overlays. The field and the key both draw them from here.
 // An `age` runs from 0 to 1 over the time for which a mark lasts.
 
-function markCross([x, y], radius, colour) {
-  const arm = radius / 2;
+/** Each is a place and the length of an arm. */
+function markCrosses(crosses, colour) {
   stroke(colour, 1.5, 0.55, () => {
-    line([x - arm, y - arm], [x + arm, y + arm]);
-    line([x - arm, y + arm], [x + arm, y - arm]);
+    for (const [[x, y], arm] of crosses) {
+      line([x - arm, y - arm], [x + arm, y + arm]);
+      line([x - arm, y + arm], [x + arm, y - arm]);
+    }
   });
 }
 
 function markDeath(place, radius, colour, age) {
-  fill(colour, 0.4 * (1 - age), () => circle(place, radius * (1 + age)));
+  if (!crowded) fill(colour, 0.4 * (1 - age), () => circle(place, radius * (1 + age)));
   stroke(colour, 2, 1 - age, () => circle(place, radius * (1 + age)));
 }
 
-/** By a weapon's style. A shot has `from`, `to`, the target's `radius`, a `colour`, an `age` and the `weapon`. */
+/** By a weapon's style, unless its bullet or its user's death is all that shows.
+ * A shot has `from`, `to`, the target's `radius`, a `colour`, an `age` and the `weapon`. */
 const SHOT_MARKS = {
   blow({ from, to, radius, colour, age }) {
     const [angle, centre] = [bearing(from, to) - Math.PI / 2 + age - 0.5, ahead(to, bearing(to, from), 1.4 * radius)];
@@ -40,11 +43,21 @@ const SHOT_MARKS = {
   },
   shell({ from, to, colour, age, weapon }) {
     stroke(colour, 2.5, 1 - age, () => line(from, to));
-    fill(colours.fire, 0.45 * (1 - age), () => circle(to, weapon.splash[2]));
-    fill(colours.flash, 0.7 * (1 - age), () => circle(to, weapon.splash[0]));
+    markBlast(to, weapon.splash, age);
   },
-  missile() {}, // the recording has its flight
 };
+
+function markBlast(place, [inner, , outer], age) {
+  fill(colours.fire, 0.45 * (1 - age), () => circle(place, outer));
+  fill(colours.flash, 0.7 * (1 - age), () => circle(place, inner));
+}
+
+function markSpines(place, angle) {
+  for (const back of [0, 1, 2]) {
+    const [[x, y], size] = [ahead(place, angle, -11 * back), 8 - 2 * back];
+    fill(colours.flash, 1 - 0.25 * back, () => [[x - size / 2, y + size], [x, y - size], [x + size / 2, y + size]].forEach((corner) => pen.lineTo(...corner)));
+  }
+}
 
 function markMissile(place, angle, colour) {
   const size = Math.max(3, 1.5 * px);

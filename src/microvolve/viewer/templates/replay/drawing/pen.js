@@ -1,5 +1,6 @@
 // The pen, which measures in map pixels. `px` is one pixel of the screen in that measure.
 
+const CROWD = 80; // units
 const THIN_LINE_PX = 0.99; // browsers have a quick way to draw lines of under a pixel
 
 let pen, px;

@@ -50,13 +50,14 @@ function showArmies() {
     if (game.countedSample === game.sample) return;
     game.countedSample = game.sample;
     const tallies = new Map([...armyRows.values()].map((row) => [row, [0, 0]]));
-    for (const unit of game.units.filter((each) => each.alive || each.dead)) {
+    for (const unit of game.units.filter((each) => (each.alive || each.dead) && !each.kind.launched && !has(each, "hallucination"))) {
       const row = ((unit.kind.rows ??= [])[unit.player] ??= armyRow(unit));
       const [living, all] = tallies.get(row) ?? [0, 0];
       tallies.set(row, [living + unit.alive, all + 1]);
     }
     for (const [row, tally] of tallies) setText(row[number], tally.join(" / "));
   });
+  for (const row of armyRows.values()) row[0].parentNode.toggleAttribute("hidden", row.every((count) => !/[1-9]/.test(count.textContent)));
 }
 
 const SHOT_MEANINGS = {
@@ -73,6 +74,8 @@ function shotRows() {
   return [
     ...Object.entries(SHOT_MEANINGS).map(([style, text]) => styles.has(style) && keyRow(() => SHOT_MARKS[style](shot), text)),
     styles.has("missile") && keyRow(() => markMissile([26, 14], Math.PI / 2, OUR_COLOUR), "A missile in flight"),
+    styles.has("spines") && keyRow(() => markSpines([31, 14], Math.PI / 2), "Spines, which hurt all along their line"),
+    styles.has("blast") && keyRow(() => markBlast(MIDDLE, [5, 8, 12], 0.2), "An explosion, and how far it reaches"),
   ];
 }
 
@@ -102,6 +105,25 @@ function groundRows() {
   ];
 }
 
+function abilityRows() {
+  const cast = new Map(games.flatMap((game) => game.casts).map(({ ability }) => [abilities[ability].name, abilities[ability]]));
+  const zones = [...cast.values()].filter((ability) => ability.zone);
+  const over = (mark) => () => {
+    fill(OUR_COLOUR, 1, () => circle(MIDDLE, 5));
+    markShape(mark, MIDDLE, [7, 7]);
+  };
+  return [
+    cast.size && keyRow(() => markCasting(LEFT, RIGHT, 0.6), "A spell on its way"),
+    cast.size && keyRow(() => markLanding(MIDDLE, [11, 11], false, 0.2), "Where it lands"),
+    ...zones.map(({ name, zone }) => keyRow(() => markShape(zone, MIDDLE, [13, 13]), `${name}: ${zone.meaning}`)),
+    abilities.some((ability) => ability.mends) && keyRow(() => markMending(LEFT, [30, 14]), "Healing, repair or recharging"),
+    ...replay.effects.map(([, mark]) => keyRow(over(mark), mark.meaning)),
+    games.some((game) => game.columns.status.some((status) => status & STATUS.cloaked)) &&
+      keyRow(() => fill(OUR_COLOUR, replay.opacity.faint, () => circle(MIDDLE, 7)), "A cloaked unit is half clear"),
+    kinds.some((kind) => kind.room) && keyRow(() => markPassengers([20, 12], 0, 3, colours.text), "Passengers"),
+  ];
+}
+
 const barsRow = (bars, text) => keyRow(() => markBars([20, 32 + 1.5 * bars.length], 14, bars), text);
 
 /** Only the marks that this replay can show. */
@@ -112,6 +134,7 @@ function keySections() {
     Units: [
       barsRow([1, 0.6, 0.3].map(healthBar), "Hit points: green, then yellow, then red"),
       shielded && barsRow([[0.7, colours.shields]], "Shields"),
+      kinds.some((kind) => kind.energy) && barsRow([[0.5, colours.energy]], "Energy"),
       keyRow(() => markCooldown([20, -5], 14, 0.8), "Cooldown, which shrinks as it reloads"),
       flyer && keyRow(() => drawIcons([shadowOf(flying), flying], 7, [19, 10]), "A flyer has a pale rim and a shadow"),
       flyer && keyRow(() => markCount(MIDDLE, 5, colours.text), "So many flyers lie on one spot"),
@@ -123,8 +146,9 @@ function keySections() {
       keyRow(() => markHit(MIDDLE, 12, false), "A wound"),
       shielded && keyRow(() => markHit(MIDDLE, 9, true), "A hit on the shields"),
       keyRow(() => markDeath(MIDDLE, 8, OUR_COLOUR, 0.3), "A unit dies"),
-      keyRow(() => markCross(MIDDLE, 11, OUR_COLOUR), "Where one died. Choose it to see how."),
+      keyRow(() => markCrosses([[MIDDLE, 5]], OUR_COLOUR), "Where one died. Choose it to see how."),
     ],
+    Abilities: abilityRows(),
     "The chosen unit": [
       keyRow(() => markChosen(MIDDLE, 5), "The unit itself"),
       keyRow(() => markSubject(MIDDLE, 5), "The unit that its reason names"),
@@ -153,7 +177,7 @@ function showKey() {
     each.section = Object.assign(keySection(each.name, [each.absence, ...each.layers.at(-1).key()]), { id: `key-${each.id}` });
     byId("key").append(each.section);
   }
-  byId("key").append(...Object.entries(keySections()).map((entry) => keySection(...entry)));
+  byId("key").append(...Object.entries(keySections()).filter(([, rows]) => rows.some(Boolean)).map((entry) => keySection(...entry)));
 }
 
 /** An overlay's key shows while it is on. Its switch is dimmed while it has nothing to draw, and the key says why. */
