@@ -1,7 +1,7 @@
 """No valid input makes compiled code index out of bounds, hang, or stand ground units on one another.
 
 Bounds checks are chosen when Numba is imported, so the games are played by this file run as a program:
-`NUMBA_BOUNDSCHECK=1 python tests/test_bounds.py FIRST END` plays the cases with those seeds.
+`NUMBA_BOUNDSCHECK=1 python -m tests.test_bounds FIRST END` plays the cases with those seeds.
 """
 
 import json
@@ -9,6 +9,9 @@ import os
 import random
 import subprocess
 import sys
+from functools import reduce
+from operator import or_
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -17,10 +20,13 @@ from microvolve import InputError, Policy, Scenario, limits
 from microvolve.compiler import Array, compiled
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
 from microvolve.engine.frame import RUNNING
+from microvolve.engine.model.abilities import UNDER_WEB
 from microvolve.games.fight import pair
 from microvolve.scenario.catalogue import catalogue
+from tests.engine.mayhem import RESEARCH, play_mayhem
 
 CASES = 8 * len(CONTROLLER_NAMES)
+MAYHEMS = 150
 FRAMES, LOOKS = 50, 6  # between looks at a game
 ATTEMPTS = 100
 HANG_SECONDS = 540  # leaves room to compile everything
@@ -77,6 +83,7 @@ def side(chance, size, types):
         "formation": chance.choice(["square", "line", "arc"]),
     }
     upgrades = [f"{name}-{each.levels}" for name, each in catalogue().upgrades.items() if chance.random() < 0.5]
+    upgrades += RESEARCH
     return {
         "units": units,
         "upgrades": upgrades * (chance.random() < 0.3),
@@ -111,6 +118,7 @@ def extreme_scenario(chance):
         "jitter": chance.choice([0, 256]),
         "rotation": chance.choice([0, 128]),
         "swap_ends": True,
+        "fog": chance.random() < 0.3,
         "map": {
             "size": size,
             "border": chance.choice([0, 1]),
@@ -179,7 +187,7 @@ def check_positions(world, ground):
     units = np.asarray(world.units)[: world.unit_count]
     units = units[units["alive"]]
     assert ((units["x"] >= 0) & (units["x"] < world.width) & (units["y"] >= 0) & (units["y"] < world.height)).all()
-    walkers = units[~units["flyer"]]
+    walkers = units[~units["flyer"] & units["solid"]]
     boxes = np.stack([walkers[edge] for edge in ("left", "top", "right", "bottom")], axis=1)
     obstacles = np.concatenate([boxes, np.array(ground.walls, int).reshape(-1, 4) - [0, 0, 1, 1]])
     meet = ((boxes[:, None, :2] <= obstacles[:, 2:]) & (boxes[:, None, 2:] >= obstacles[:, :2])).all(axis=2)
@@ -211,7 +219,8 @@ def read_past_the_end(numbers: Array[int]) -> int:
 
 def test_extreme_valid_scenarios_play_safely():
     process = subprocess.run(
-        [sys.executable, __file__, "0", str(CASES)],
+        [sys.executable, "-m", "tests.test_bounds", "0", str(CASES)],
+        cwd=Path(__file__).parents[1],
         env=os.environ | {"NUMBA_BOUNDSCHECK": "1"},
         capture_output=True,
         text=True,
@@ -227,3 +236,5 @@ if __name__ == "__main__":
         read_past_the_end(np.zeros(1, np.int64))
     for case in range(*map(int, sys.argv[1:])):
         play_case(case)
+    statuses = reduce(or_, map(play_mayhem, range(MAYHEMS)))
+    assert statuses == 2 * UNDER_WEB - 1, "the fights never met some effect or status"
