@@ -68,7 +68,7 @@ class LoopbackCluster:
 
 def search(scenario, games, **place):
     """The ECSL paper's, whose generations of 100 games are the hardest case for a cluster."""
-    return mv.evolve(scenario, "ecsl", optimizer="chc", budget=games, seed=1, **place)
+    return mv.evolve(scenario, "ecsl", optimizer="chc", budget=games, seed=1, held_out=False, **place)
 
 
 def fight(scenario, games, **place):

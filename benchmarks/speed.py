@@ -10,20 +10,23 @@ import subprocess
 import sys
 import tempfile
 import time
+import timeit
 from contextlib import contextmanager
 from pathlib import Path
+from statistics import median
 
 import microvolve as mv
-from benchmarks import bridges
+from benchmarks import bridges, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import against_smax, facing, frames_a_second
 from microvolve.controllers.registry import CONTROLLER_NAMES
+from microvolve.engine.state.cloning import clone_state, restore_state
 from microvolve.games.fight import pair
 
 PLAYERS = [name for name in CONTROLLER_NAMES if name not in ("guard", "hold", "march")]
 SIZES = {1: 10_000, 30: 500, 300: 12, 400: 6}  # units a side, and games to time
 SAMPLE_FRAMES, COUNTED_GAMES = 20, 12
-PAPERS_SEARCH = "evolve vultures-vs-zealots --controller ecsl --optimizer chc --seed 1"
+PAPERS_SEARCH = "evolve vultures-vs-zealots --controller ecsl --optimizer chc --seed 1 --no-held-out"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
 
@@ -64,7 +67,9 @@ def unit_nanoseconds(scenario, ours, games):
         batch = pairing.batch(1, [number])
         batch.play(match, frames=0)
         for frame in range(0, frames, SAMPLE_FRAMES):
-            unit_frames += sum(side.living for side in match.game.world.sides) * min(SAMPLE_FRAMES, frames - frame)
+            unit_frames += match.game.world.units["alive"][: match.game.world.unit_count].sum() * min(
+                SAMPLE_FRAMES, frames - frame
+            )
             batch.play_on(match, SAMPLE_FRAMES)
     return 1e9 * seconds / lengths.sum() / (unit_frames / lengths[:COUNTED_GAMES].sum())
 
@@ -85,6 +90,24 @@ def controllers(options):
         )
         print(f"{player:<26}" + "".join(f"{cost:>11.0f}" for cost in costs.values()), end="")
         print(f"{costs[300] / costs[30]:>13.2f}   " + "  ".join(f"{ratio:.2f}" for ratio in ratios))
+
+
+def abilities(options):
+    """The recorded fights with abilities and those without, both under attack-closest. Mines and the like are units."""
+    plain = [recorded.scenario(entry["units"], latency=0) for entry in recorded.balanced_fights()[::4]]
+    able = [recorded.ability_fight(entry) for entry in recorded.recording("ability-fights")["fights"][::4]]
+    for label, fights in (("without abilities", plain), ("with abilities", able)):
+        costs = [unit_nanoseconds(fight, "attack-closest", 24) for fight in fights]
+        print(f"{label}: {median(costs):.0f} ns a living unit a frame, at the median of {len(costs)} fights")
+
+
+def cloning(options):
+    pairing = pair(against_smax()["5 v 6"], "attack-closest", "attack-closest")
+    match = pairing.new_match()
+    pairing.batch(1, [0]).play(match, 100)
+    game, clone = match.game, clone_state(match.game)
+    for label, job in (("clone", lambda: clone_state(game)), ("restore", lambda: restore_state(game, clone))):
+        print(f"{label} 5 v 6, {len(clone):,} bytes: {min(timeit.repeat(job, number=1000)) * 1000:.1f} us")
 
 
 def run(command, folder, **environment):
@@ -144,7 +167,9 @@ def python(options):
         for label, job in (
             (
                 "the paper's search",
-                lambda threads: mv.evolve("vultures-vs-zealots", "ecsl", optimizer="chc", seed=1, threads=threads),
+                lambda threads: mv.evolve(
+                    "vultures-vs-zealots", "ecsl", optimizer="chc", seed=1, held_out=False, threads=threads
+                ),
             ),
             ("3,000 games of dragoons-12v12", lambda threads: mv.fight("dragoons-12v12", games=3000, threads=threads)),
         )
@@ -160,7 +185,7 @@ def python(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (smax, controllers, commands, python)}
+    parts = {part.__name__: part for part in (smax, controllers, abilities, cloning, commands, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--smax-python", default=sys.executable, help="a Python that has jaxmarl")

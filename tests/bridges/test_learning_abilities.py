@@ -44,6 +44,7 @@ def test_an_agent_can_cast_just_what_its_mask_allows():
 def test_random_agents_use_everything_and_a_copy_goes_on_alike():
     kinds = ("marine", "medic", "siege-tank", "dropship", "wraith", "vulture", "science-vessel")
     ours = [{"type": kind, "at": [900, 800 + 70 * row]} for row, kind in enumerate(kinds)]
+    ours[-1]["energy"] = 200
     theirs = [{"type": "hydralisk", "count": 4, "at": [1500, 1000]}]
     upgrades = ["stim-packs", "tank-siege-mode", "cloaking-field", "spider-mines"]
     env = mv.BatchedEnv(fight(ours, theirs, upgrades, fog=True), "attack-closest", games=32, abilities=True)

@@ -3,15 +3,15 @@
 import re
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
 
 from microvolve.errors import InputError
-from microvolve.files import read_toml
 from microvolve.names import match, unknown
-from microvolve.scenario.catalogue import vocabulary
+from microvolve.scenario.catalogue import catalogue, vocabulary
 from microvolve.scenario.ground.schema import ObstacleEntry
 
 _RACE = re.compile(r"^\s*(terran|protoss|zerg|resource)[\s_-]*", re.IGNORECASE)
+_MINERAL_FIELDS = ("mineral-field", "mineral-field-type-2", "mineral-field-type-3")
+_RESOURCES = {name: [32, 16, 31, 15] for name in _MINERAL_FIELDS} | {"vespene-geyser": [64, 32, 63, 31]}
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Obstacle:
 @cache
 def obstacle_types() -> dict[str, list[int]]:
     """Each type's reach from its centre: left, up, right and down."""
-    return read_toml(Path(__file__).with_suffix(".toml"))  # type: ignore[no-any-return]
+    return {name: unit.box for name, unit in catalogue().units.items() if unit.building} | _RESOURCES
 
 
 def place_obstacle(entry: ObstacleEntry) -> Obstacle:
