@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from microvolve.errors import InputError as InputError
     from microvolve.errors import MicrovolveError as MicrovolveError
     from microvolve.evolving import evolve as evolve
+    from microvolve.games.balance import Balance as Balance
+    from microvolve.games.balance import balance as balance
     from microvolve.games.fight import fight as fight
     from microvolve.games.results import FightResult as FightResult
     from microvolve.games.tournament import tournament as tournament
@@ -38,6 +40,8 @@ _HOMES = {
     "MicrovolveError": "errors",
     "Policy": "controllers.policy",
     "Scenario": "scenario.loading",
+    "balance": "games.balance",
+    "Balance": "games.balance",
     "fight": "games.fight",
     "load_player": "controllers.players",
     "load_scenario": "scenario.loading",

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from microvolve import __version__
-from microvolve.cli import evolve, fight, look_up, play, replay, reproduce, tournament
+from microvolve.cli import balance, evolve, fight, look_up, play, replay, reproduce, tournament
 from microvolve.cli.interrupts import quiet_interrupts
 from microvolve.errors import InputError, MicrovolveError
 from microvolve.names import printable
@@ -23,6 +23,7 @@ app = typer.Typer(
 )
 app.command("evolve")(evolve.command)
 app.command("fight")(fight.command)
+app.command("balance")(balance.command)
 app.command("tournament")(tournament.command)
 app.command("replay")(replay.command)
 app.command("reproduce")(reproduce.command)
