@@ -28,7 +28,11 @@ ORDER_CHOICES = [*range(1, len(ORDER_NAMES)), *[USE] * 12]
 def group(chance):
     weights = [4 if each.abilities or each.room or each.launches else 0.1 if each.building else 1 for each in RECRUITS]
     (kind,) = chance.choices(RECRUITS, weights)
-    keys = {"type": kind.name, "count": chance.randint(1, 4), "at": [chance.randint(300, 720) for _ in "xy"]}
+    keys = {
+        "type": kind.name,
+        "count": 1 if kind.building else chance.randint(1, 4),
+        "at": [chance.randint(300, 720) for _ in "xy"],
+    }
     if kind.ability("burrow", "cloak") and chance.random() < 0.4:
         keys["state"] = "burrowed" if kind.ability("burrow") else "cloaked"
     return keys | {"energy": kind.energy, "cargo": CARGO.get(kind.name, [])}
@@ -102,6 +106,7 @@ def play_mayhem(seed):
             check_views(stage, copy)
         for _ in range(ORDERS):
             give_an_order(stage, chance)
+        stage.deliver()
         stage.step(FRAMES)
         met |= int(np.bitwise_or.reduce(np.asarray(stage.world.units)["status"]))
         if stage.outcome["result"] != RUNNING:
