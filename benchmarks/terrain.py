@@ -132,28 +132,32 @@ def print_speed(options):
 def failed_journeys(terrain, count, seed=0):
     """Send a Zergling between random places that its box can get between. Return those at which it did not arrive."""
     ground = mv.Scenario(_flyers_on(terrain)).ground
-    free, (left, up, _, _) = ground.passable, find_unit("zergling").box
+    free = ground.passable
     pieces, _ = ndimage.label(
         free[:-1, :-1] & free[1:, :-1] & free[:-1, 1:] & free[1:, 1:]
     )  # its box is two cells square
     chance, places, failures = np.random.default_rng(seed), np.argwhere(pieces), []
-    stage = None
+    labels = pieces[pieces > 0]
+    stage = Stage([["Zergling", 0, *_zergling_at(places[0]), 0], probes.BYSTANDER], passive=[1], map=terrain)
+    model = stage.pairing.arena.model
+    model.recruits = model.recruits.copy()  # to move its start, and so cut the map only once
     for _ in range(count):
-        start = chance.choice(places)
-        goal = chance.choice(places[pieces[tuple(places.T)] == pieces[tuple(start)]])
-        start, goal = ([int(8 * column + left), int(8 * row + up)] for row, column in (start, goal))
-        stage = Stage(
-            [["Zergling", 0, *start, 0], probes.BYSTANDER],
-            passive=[1],
-            map=ground.table.model_dump(exclude_defaults=True),
-        )
+        first = chance.choice(places)
+        start, goal = map(_zergling_at, (first, chance.choice(places[labels == pieces[tuple(first)]])))
+        model.recruits[0].x, model.recruits[0].y = start
+        stage.begin(0)
         stage.move(0, *goal)
         unit = stage.units[0]
         while stage.frame < JOURNEY_FRAMES and (stage.frame == 0 or unit.order != GUARD):
-            stage.step(50)
+            stage.step(200)
         if np.hypot(unit.x - goal[0], unit.y - goal[1]) > 64:
             failures.append((start, goal, [int(unit.x), int(unit.y)], stage.frame))
     return failures
+
+
+def _zergling_at(cell):
+    left, up, _, _ = find_unit("zergling").box
+    return [int(8 * cell[1] + left), int(8 * cell[0] + up)]
 
 
 def _flyers_on(terrain):

@@ -95,14 +95,19 @@ def look_around(game: Game, unit: Unit, destination: Destination, x: int, y: int
 
 
 @inlined
-def is_explored(search: Search, x: int, y: int) -> bool:
-    return bool(_OPEN_QUADRANTS[_covered_by(search.explored, x, y, 0)] == 0)
+def explored_round(search: Search, x: int, y: int) -> int:
+    return _covered_by(search.explored, x, y, 0)
 
 
 @inlined
-def leads_on(search: Search, x: int, y: int) -> bool:
-    """After `survey`: whether one of its nodes has ground round it that is neither explored nor blocked."""
-    return bool(_OPEN_QUADRANTS[_covered_by(search.explored, x, y, 0) | _covered_by(search.obstacles, x, y, 1)] != 0)
+def blocked_round(search: Search, x: int, y: int) -> int:
+    """For a point within a hop of the last that `look_around` found open."""
+    return _covered_by(search.obstacles, x, y, 1)
+
+
+@inlined
+def is_shut(covered: int) -> bool:
+    return bool(_OPEN_QUADRANTS[covered] == 0)
 
 
 @inlined

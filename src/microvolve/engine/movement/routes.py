@@ -3,13 +3,14 @@
 from microvolve.compiler import compiled, inlined, not_inlined
 from microvolve.engine.geometry import contains, inside, length
 from microvolve.engine.movement.destinations import Destination, is_reached, next_destination
-from microvolve.engine.movement.hops import is_pursuing, plan_hops
+from microvolve.engine.movement.hops import MAX_HOPS, is_pursuing, plan_hops
 from microvolve.engine.movement.obstacles import choose_units_to_avoid
 from microvolve.engine.movement.paths import Ending, find_path
 from microvolve.engine.movement.steering import point_ahead_of, roaming_area
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, route_of
 from microvolve.engine.terrain.region_map import NO_REGION
+from microvolve.engine.terrain.walls import has_walls
 from microvolve.engine.view.world import NOBODY, Unit
 
 NEAR_GOAL_PX = 16  # a glider brakes for a waypoint this close to its goal
@@ -21,6 +22,9 @@ def _plan_stretch(game: Game, unit: Unit, destination: Destination) -> Ending:
     if destination.final and is_reached(destination, unit.x, unit.y) and not inside(destination.box, unit.x, unit.y):
         route.count, route.x[0], route.y[0], route.end_x, route.end_y = 1, unit.x, unit.y, unit.x, unit.y
     elif not plan_hops(game, unit, destination):
+        return find_path(game, unit, destination)
+    elif has_walls(game.terrain) and route.count == MAX_HOPS:  # among ragged regions, hops can go to and fro
+        route.count = 0
         return find_path(game, unit, destination)
     return (
         Ending.AT_GOAL if destination.final and is_reached(destination, route.end_x, route.end_y) else Ending.ON_THE_WAY

@@ -4,9 +4,11 @@ On open ground a survey finds about two nodes, and `paths.py` counts surveys. Al
 none to a dozen.
 """
 
+import numpy as np
+
 from microvolve.compiler import inlined, not_inlined
 from microvolve.engine.geometry import box_at, square
-from microvolve.engine.movement.clearings import is_explored, leads_on, look_around, survey
+from microvolve.engine.movement.clearings import blocked_round, explored_round, is_shut, look_around, survey
 from microvolve.engine.movement.destinations import Destination, is_reached
 from microvolve.engine.movement.nodes import (
     CLOSED,
@@ -36,10 +38,10 @@ QUIET_PX = 128
 @inlined
 def _find_node(search: Search, count: int, x: int, y: int) -> int:
     """The node at a point, among the first so many, or NOBODY."""
-    found = NOBODY
+    found, across, down = np.int16(NOBODY), np.int16(x), np.int16(y)  # in 16 bits, to take eight nodes at a time
     for number in range(count):
-        found = number if (search.x[number] == x) & (search.y[number] == y) else found
-    return found
+        found = max(found, np.int16(number if (search.x[number] == across) & (search.y[number] == down) else NOBODY))
+    return int(found)
 
 
 @inlined
@@ -52,13 +54,13 @@ def _keep_nodes(game: Game, body: Body, destination: Destination, parent: int, f
     from_x, from_y = node_point(search, parent)
     for found in range(first, search.node_count):
         x, y = node_point(search, found)
-        is_end = is_reached(destination, x, y)
-        if not is_end and is_explored(search, x, y):
+        is_end, explored = is_reached(destination, x, y), explored_round(search, x, y)
+        if not is_end and is_shut(explored):
             continue
         region, number = region_at(game.terrain, x, y), _find_node(search, kept, x, y)
         cost = wide(search.cost[parent]) + (cost_between(from_x, from_y, x, y) << is_off_chain(body, region))
         if number == NOBODY:
-            number, kept, is_open = kept, kept + 1, is_end or leads_on(search, x, y)
+            number, kept, is_open = kept, kept + 1, is_end or not is_shut(explored | blocked_round(search, x, y))
             search.x[number], search.y[number] = x, y
             opened += is_open
             onward += is_open & is_onward(body, region)
@@ -121,13 +123,17 @@ def nearest_if_surrounded(game: Game, body: Body, destination: Destination) -> i
     search, ways, last = game.search, game.terrain.ways, region_at(game.terrain, body.goal_x, body.goal_y)
     middle = ways.regions[body.next_region]
     for border in ways.borders[middle.first_border : middle.end_border]:
-        if is_beside_chain(game.terrain, body, border.region) and not _has_node_in(game, border.region):
+        if (
+            border.toll == 0
+            and is_beside_chain(game.terrain, body, border.region)
+            and not _has_node_in(game, border.region)
+        ):
             return NOBODY
     best, nearest, unsure = 0, WORST_COST, 0
     for number in range(search.node_count):
         x, y = node_point(search, number)
         region, remaining = region_at(game.terrain, x, y), cost_between(x, y, destination.x, destination.y)
-        unsure += 2 * (region == last and search.key[number] != CLOSED and not is_explored(search, x, y))
+        unsure += 2 * (region == last and search.key[number] != CLOSED and not is_shut(explored_round(search, x, y)))
         unsure -= is_beside_chain(game.terrain, body, region)
         if remaining < nearest:
             best, nearest = number, remaining

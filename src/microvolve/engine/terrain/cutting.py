@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from microvolve.compiler import Array, Grid, Record, compiled, linkable, plain, records
 from microvolve.errors import InputError
 from microvolve.scenario.ground.grids import count_by_tile
-from microvolve.scenario.ground.schema import CELLS_PER_TILE
+from microvolve.scenario.ground.schema import CELLS_PER_TILE, TILE_PX
 
 CELLS_THAT_OPEN_A_TILE = 13
 CLOSED = 3  # a tile's kind is this or, if it is open, its height
@@ -24,7 +24,7 @@ class Cut(NamedTuple):
     """Open regions have the lower numbers."""
 
     tiles: NDArray[np.int64]  # each tile's region
-    centres: NDArray[np.int64]  # each region's tile, as (column, row)
+    centres: NDArray[np.int64]  # each region's, as (x, y)
     open_count: int
     pairs: NDArray[np.int64]  # the regions that touch, both ways round
 
@@ -148,7 +148,9 @@ def cut_regions(walkable: NDArray[np.bool_], tile_heights: NDArray[np.int8]) -> 
     numbers = np.zeros(len(blocks), np.int64)
     numbers[kept] = np.arange(len(kept))
     centres = np.stack([blocks["left"] + blocks["right"], blocks["top"] + blocks["bottom"]], axis=1)[kept] // 2
-    return Cut(numbers[tiles], centres, open_count, numbers[_touching(tiles, is_open, walkable)])
+    return Cut(
+        numbers[tiles], centres * TILE_PX + TILE_PX // 2, open_count, numbers[_touching(tiles, is_open, walkable)]
+    )
 
 
 def _touching(tiles: NDArray[np.int64], is_open: NDArray[np.bool_], walkable: NDArray[np.bool_]) -> NDArray[np.int64]:
