@@ -20,7 +20,6 @@ from microvolve.scenario.catalogue import find_unit
 from tests.engine.stage import Stage
 
 HELD_OUT_EVERY = 3  # every third map was kept aside while the rules were written
-HAS_FOG = hasattr(mv.load_scenario("marines-5v5").file, "fog")
 JOURNEY_FRAMES = 12_000
 
 
@@ -68,8 +67,7 @@ def wrong_gaps():
 
 
 def fight_scenario(entry, ground, fog):
-    keys = {"fog": True} if fog else {}
-    return recorded.scenario(entry["units"], map=ground, latency=0, jitter=2, max_frames=entry["max_frames"], **keys)
+    return recorded.scenario(entry["units"], map=ground, fog=fog, latency=0, jitter=2, max_frames=entry["max_frames"])
 
 
 def print_fights(options):
@@ -77,7 +75,7 @@ def print_fights(options):
     comparisons = []
     for entry, ground in entries("terrain-fights", "fights", options.maps):
         if not (options.working and entry["map"] in aside):
-            scenario = fight_scenario(entry, ground, entry["fog"] and HAS_FOG)
+            scenario = fight_scenario(entry, ground, entry["fog"])
             result = mv.fight(scenario, *map(recorded.player, entry["scripts"]), games=options.games, seed=1, threads=1)
             comparisons.append(fidelity.comparison(entry, result))
     parts = {
@@ -122,7 +120,7 @@ def print_speed(options):
     for entry, ground in entries("terrain-fights", "fights", options.maps):
         if entry["fog"]:
             for label, table in zip(costs, (ground, ground, {"size": [1280, 1152]}), strict=True):
-                scenario = fight_scenario(entry, table, "fog" in label and HAS_FOG)
+                scenario = fight_scenario(entry, table, "fog" in label)
                 costs[label].append(cost_per_unit_frame(scenario, entry["scripts"], options.games))
     for label, rows in costs.items():
         spent, unit_frames = np.sum(rows, axis=0)

@@ -1,5 +1,8 @@
 """What controllers are told of the ground, and that the built-in ones find their way on it."""
 
+import json
+import pickle
+
 import numpy as np
 import pytest
 
@@ -52,3 +55,18 @@ def test_a_squad_reaches_a_goal_beyond_a_narrow_ramp(player, task):
     ours = side(group("marine", (300, 200), count=4), goal=[1100, 200], task=task)
     result = mv.fight(duel(ours, group("overlord", (60, 960)), map=narrow_ramp()), player, "guard", games=10)
     assert result.win_rate >= 0.7  # as in the game, two can wedge in so narrow a ramp
+
+
+def test_runs_and_environments_go_on_without_the_terrains_file(tmp_path):
+    (tmp_path / "map.txt").write_text("\n".join(narrow_ramp()["rows"]))
+    table = duel(group(at=(500, 800), count=3), group(at=(760, 700), count=3), map={"terrain": "map.txt"})
+    scenario, options = mv.Scenario(table, "fight.toml", tmp_path), {"held_out": False, "report": False}
+    environment = mv.BatchedEnv(scenario, games=2, terrain_radius=4)
+    environment.reset()
+    saved = pickle.dumps(environment)
+    run = mv.evolve(scenario, "kite", budget=300, out=tmp_path / "run", **options)
+    (tmp_path / "map.txt").unlink()
+    actions = np.full((2, 3), 4)
+    assert np.array_equal(pickle.loads(saved).step(actions).observations, environment.step(actions).observations)
+    (stored,) = json.loads((tmp_path / "run" / "checkpoint.json").read_text())["settings"]["scenarios"]
+    assert mv.evolve(stored, out=tmp_path / "run", resume=True, **options).champion == run.champion

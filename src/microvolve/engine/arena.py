@@ -24,6 +24,7 @@ from microvolve.engine.view.world import MAX_UNITS, NOBODY, WORD_BITS
 from microvolve.engine.vision.discs import disc_table, radius_of
 from microvolve.engine.vision.fog import run_fog
 from microvolve.errors import InputError
+from microvolve.files import blame
 from microvolve.scenario.loading import SIDE_LABELS, Scenario
 from microvolve.scenario.schema import TASKS
 from microvolve.scenario.specs import UnitSpec
@@ -94,7 +95,8 @@ def build_arena(scenario: Scenario, reserved_slots: int = 0, conceals: bool = Fa
     )
     model.sight_tiles = max(radius_of.python(kind.sight) for kind in table.kinds)
     model.discs = linkable(disc_table() if file.fog else np.zeros((0, 0), np.int64))
-    fill_terrain(model.terrain, scenario.ground)
+    with blame(scenario.source):
+        fill_terrain(model.terrain, scenario.ground)
     _fill_groups(model, scenario)
     _fill_recruits(model, scenario, table)
     _fill_types(model, table)

@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from microvolve.compiler import inlined, lowest_bit, without_lowest_bit
+from microvolve.engine.box_index import boxes_near, index_box, words_in
 from microvolve.engine.boxes import Boxes, add_box_if, box_number
 from microvolve.engine.geometry import Box, box_moved, contains, inside, overlap, square, widened
 from microvolve.engine.movement.destinations import HOP_PX, Destination
@@ -18,7 +19,7 @@ from microvolve.engine.movement.steering import roaming_area
 from microvolve.engine.state.game import MAX_NODES, Game, Search
 from microvolve.engine.terrain.walls import list_walls
 from microvolve.engine.view.nearby import overlapping
-from microvolve.engine.view.world import NOBODY, Unit
+from microvolve.engine.view.world import NOBODY, WORD_BITS, Unit
 
 QUADRANTS = ((1, -1), (1, 1), (-1, 1), (-1, -1))  # the signs of x and y in each, clockwise from the upper right
 
@@ -63,17 +64,15 @@ def _list_obstacles(game: Game, unit: Unit, destination: Destination, x: int, y:
 
 
 @inlined
-def _covered_by(boxes: Boxes, x: int, y: int, inset: int) -> int:
-    """Which of the 3 by 3 pixels round a point lie in some box. It works in 16 bits, to take eight boxes at a time."""
-    covered, west, north = np.int16(0), np.int16(x - 1 - inset), np.int16(y - 1 - inset)
+def _covered_by(boxes: Boxes, number: int, x: int, y: int, inset: int) -> np.int16:
+    """Which of the 3 by 3 pixels round a point lie in a box. It works in 16 bits, so a loop takes eight at a time."""
+    west, north = np.int16(x - 1 - inset), np.int16(y - 1 - inset)
     east, south = np.int16(x + 1 + inset), np.int16(y + 1 + inset)
-    for number in range(boxes.count):
-        left, right = np.int16(boxes.left[number] - west), np.int16(east - boxes.right[number])
-        top, bottom = np.int16(boxes.top[number] - north), np.int16(south - boxes.bottom[number])
-        columns = (left <= 0) & (right <= 2) | ((left <= 1) & (right <= 1)) << 1 | ((left <= 2) & (right <= 0)) << 2
-        rows = (top <= 0) & (bottom <= 2) | ((top <= 1) & (bottom <= 1)) << 3 | ((top <= 2) & (bottom <= 0)) << 6
-        covered = np.int16(covered | columns * rows)
-    return int(covered)
+    left, right = np.int16(boxes.left[number] - west), np.int16(east - boxes.right[number])
+    top, bottom = np.int16(boxes.top[number] - north), np.int16(south - boxes.bottom[number])
+    columns = (left <= 0) & (right <= 2) | ((left <= 1) & (right <= 1)) << 1 | ((left <= 2) & (right <= 0)) << 2
+    rows = (top <= 0) & (bottom <= 2) | ((top <= 1) & (bottom <= 1)) << 3 | ((top <= 2) & (bottom <= 0)) << 6
+    return np.int16(columns * rows)
 
 
 @inlined
@@ -84,30 +83,39 @@ def _outside(area: Box, x: int, y: int) -> int:
 
 
 @inlined
-def look_around(game: Game, unit: Unit, destination: Destination, x: int, y: int) -> int:
-    """Return a bit for each quadrant round a point that has ground to explore. If there is any, list the obstacles."""
-    search = game.search
-    covered = _covered_by(search.explored, x, y, 0) | _outside(roaming_area(game, unit), x, y)
-    if _OPEN_QUADRANTS[covered] == 0:
-        return 0
-    _list_obstacles(game, unit, destination, x, y)
-    return int(_OPEN_QUADRANTS[covered | _covered_by(search.obstacles, x, y, 1)])
-
-
-@inlined
-def explored_round(search: Search, x: int, y: int) -> int:
-    return _covered_by(search.explored, x, y, 0)
+def explored_round(game: Game, unit: Unit, x: int, y: int) -> int:
+    """The pixels round a point that are explored, or off the unit's ground."""
+    explored, covered = game.search.explored, _outside(roaming_area(game, unit), x, y)
+    for word in range(words_in(explored)):
+        near = boxes_near(explored, word, x, y)
+        while near:
+            covered |= int(_covered_by(explored.boxes, word * WORD_BITS + lowest_bit(near), x, y, 0))
+            near = without_lowest_bit(near)
+    return covered
 
 
 @inlined
 def blocked_round(search: Search, x: int, y: int) -> int:
-    """For a point within a hop of the last that `look_around` found open."""
-    return _covered_by(search.obstacles, x, y, 1)
+    """The pixels round a point that are inside the obstacles last listed."""
+    covered = np.int16(0)
+    for number in range(search.obstacles.count):
+        covered = np.int16(covered | _covered_by(search.obstacles, number, x, y, 1))
+    return int(covered)
 
 
 @inlined
 def is_shut(covered: int) -> bool:
     return bool(_OPEN_QUADRANTS[covered] == 0)
+
+
+@inlined
+def look_around(game: Game, unit: Unit, destination: Destination, x: int, y: int) -> int:
+    """Return a bit for each quadrant round a point that has ground to explore. If there is any, list the obstacles."""
+    covered = explored_round(game, unit, x, y)
+    if is_shut(covered):
+        return 0
+    _list_obstacles(game, unit, destination, x, y)
+    return int(_OPEN_QUADRANTS[covered | blocked_round(game.search, x, y)])
 
 
 @inlined
@@ -131,7 +139,7 @@ def _add_clearing(search: Search, destination: Destination, quadrant: _Quadrant,
     x, y, across, down = quadrant
     far_x, near_y, far_y = x + across * clearing.right, y + down * clearing.top, y + down * clearing.bottom
     box = Box(min(x, far_x), min(near_y, far_y), max(x, far_x), max(near_y, far_y))
-    add_box_if(search.explored, box, True)
+    index_box(search.explored, box)
     in_view = contains(box, destination.x, destination.y)
     _add_node_if(search, quadrant, across * (destination.x - x), down * (destination.y - y), in_view)
 

@@ -55,7 +55,7 @@ def take_best(search: Search) -> int:
 def begin_search(search: Search, unit: Unit) -> None:
     """The first node is the end of the unit's route so far."""
     route = route_of(unit)
-    search.node_count, search.explored.count, search.cost[0], search.key[0] = 1, 0, 0, CLOSED
+    search.node_count, search.explored.boxes.count, search.cost[0], search.key[0] = 1, 0, 0, CLOSED
     search.x[0], search.y[0] = unit.x, unit.y
     if route.count:
         search.x[0], search.y[0] = route.x[route.count - 1], route.y[route.count - 1]

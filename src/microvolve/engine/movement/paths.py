@@ -169,7 +169,7 @@ def find_path(game: Game, unit: Unit, destination: Destination) -> Ending:
             if leads_on and is_open_goal(game, unit, destination):
                 ending = Ending.ASTRAY
             else:
-                nearest = nearest_if_surrounded(game, body, destination)
+                nearest = nearest_if_surrounded(game, unit, destination)
                 last, ending = (last, ending) if nearest == NOBODY else (nearest, Ending.SHUT_OFF)
     _add_to_route(search, route, last)
     if destination.final and is_reached(destination, route.end_x, route.end_y):

@@ -4,8 +4,6 @@ On open ground a survey finds about two nodes, and `paths.py` counts surveys. Al
 none to a dozen.
 """
 
-import numpy as np
-
 from microvolve.compiler import inlined, not_inlined
 from microvolve.engine.geometry import box_at, square
 from microvolve.engine.movement.clearings import blocked_round, explored_round, is_shut, look_around, survey
@@ -21,8 +19,8 @@ from microvolve.engine.movement.nodes import (
     take_best,
     wide,
 )
-from microvolve.engine.state.game import Game, Search
-from microvolve.engine.state.private import Body, body_of
+from microvolve.engine.state.game import NODE_SLOTS, Game, Search
+from microvolve.engine.state.private import body_of
 from microvolve.engine.terrain.chains import can_reach, journey_of
 from microvolve.engine.terrain.regions import is_beside_chain, is_off_chain, is_onward, region_at
 from microvolve.engine.terrain.walls import fits
@@ -33,42 +31,50 @@ NODES_FOR_GOAL = 150  # after this many, an open node in the next region will do
 NODES_IN_REGION = 200  # after this many, an open node in a region beside that one ends the search
 MOST_NODES = 250
 QUIET_PX = 128
+SLOTS_A_ROW = 1237
+
+
+@inlined
+def _slot(x: int, y: int) -> int:
+    return (x + SLOTS_A_ROW * y) % NODE_SLOTS
 
 
 @inlined
 def _find_node(search: Search, count: int, x: int, y: int) -> int:
-    """The node at a point, among the first so many, or NOBODY."""
-    found, across, down = np.int16(NOBODY), np.int16(x), np.int16(y)  # in 16 bits, to take eight nodes at a time
-    for number in range(count):
-        found = max(found, np.int16(number if (search.x[number] == across) & (search.y[number] == down) else NOBODY))
-    return int(found)
+    """The node at a point, among the first so many, or NOBODY.
+
+    Each writes its number in its slot, so what an earlier search left there never matches. Should a later node take
+    the slot, the point is only kept twice.
+    """
+    number = wide(search.by_place[_slot(x, y)])
+    return number if (number < count) & (search.x[number] == x) & (search.y[number] == y) else NOBODY
 
 
 @inlined
-def _keep_nodes(game: Game, body: Body, destination: Destination, parent: int, first: int) -> tuple[int, int, int, int]:
+def _keep_nodes(game: Game, unit: Unit, destination: Destination, parent: int, first: int) -> tuple[int, int, int, int]:
     """Price a survey's nodes, and drop those that are known or lie on explored ground.
 
     Return the best that ends the search, or NOBODY; and how many were opened in all, in the next region and beside it.
     """
     search, kept, end_key, opened, onward, beside = game.search, first, CLOSED, 0, 0, 0
-    from_x, from_y = node_point(search, parent)
+    body, (from_x, from_y) = body_of(unit), node_point(search, parent)
     for found in range(first, search.node_count):
         x, y = node_point(search, found)
-        is_end, explored = is_reached(destination, x, y), explored_round(search, x, y)
-        if not is_end and is_shut(explored):
-            continue
         region, number = region_at(game.terrain, x, y), _find_node(search, kept, x, y)
         cost = wide(search.cost[parent]) + (cost_between(from_x, from_y, x, y) << is_off_chain(body, region))
+        if number != NOBODY and cost >= search.cost[number]:
+            continue
+        is_end, explored = is_reached(destination, x, y), explored_round(game, unit, x, y)
+        if not is_end and is_shut(explored):
+            continue
         if number == NOBODY:
             number, kept, is_open = kept, kept + 1, is_end or not is_shut(explored | blocked_round(search, x, y))
-            search.x[number], search.y[number] = x, y
+            search.x[number], search.y[number], search.by_place[_slot(x, y)] = x, y, number
             opened += is_open
             onward += is_open & is_onward(body, region)
             beside += is_open and is_beside_chain(game.terrain, body, region)
-        elif cost < search.cost[number]:
-            is_open = search.key[number] != CLOSED
         else:
-            continue
+            is_open = search.key[number] != CLOSED
         key = key_of(cost + cost_between(x, y, destination.x, destination.y), number)
         search.parent[number], search.cost[number] = parent, cost
         search.key[number] = min(key, CLOSED) if is_open else CLOSED
@@ -82,6 +88,7 @@ def search_among_walls(game: Game, unit: Unit, destination: Destination) -> int:
     """Search from the end of the route so far. Return the node at which the path ends, or NOBODY if it gave out."""
     search, body = game.search, body_of(unit)
     begin_search(search, unit)
+    search.by_place[_slot(*node_point(search, 0))] = 0
     number, nodes, onward, beside, tired = 0, 1, 0, 0, False
     while number != NOBODY and (nodes < MOST_NODES or onward > 0):
         x, y = node_point(search, number)
@@ -97,7 +104,7 @@ def search_among_walls(game: Game, unit: Unit, destination: Destination) -> int:
         if quadrants:
             first = search.node_count
             survey(game, unit, destination, x, y, quadrants)
-            end, opened, more_onward, more_beside = _keep_nodes(game, body, destination, number, first)
+            end, opened, more_onward, more_beside = _keep_nodes(game, unit, destination, number, first)
             if end != NOBODY:
                 return end
             nodes, onward, beside = nodes + opened, onward + more_onward, beside + more_beside
@@ -114,13 +121,14 @@ def _has_node_in(game: Game, region: int) -> bool:
 
 
 @not_inlined
-def nearest_if_surrounded(game: Game, body: Body, destination: Destination) -> int:
+def nearest_if_surrounded(game: Game, unit: Unit, destination: Destination) -> int:
     """After a search for the goal gave out: the nearest node, if the goal seems shut off, or else NOBODY.
 
     It seems so if the search has been into every region round the one that it was making for, and little is left open
     in the goal's own.
     """
-    search, ways, last = game.search, game.terrain.ways, region_at(game.terrain, body.goal_x, body.goal_y)
+    search, ways, body = game.search, game.terrain.ways, body_of(unit)
+    last = region_at(game.terrain, body.goal_x, body.goal_y)
     middle = ways.regions[body.next_region]
     for border in ways.borders[middle.first_border : middle.end_border]:
         if (
@@ -133,7 +141,9 @@ def nearest_if_surrounded(game: Game, body: Body, destination: Destination) -> i
     for number in range(search.node_count):
         x, y = node_point(search, number)
         region, remaining = region_at(game.terrain, x, y), cost_between(x, y, destination.x, destination.y)
-        unsure += 2 * (region == last and search.key[number] != CLOSED and not is_shut(explored_round(search, x, y)))
+        unsure += 2 * (
+            region == last and search.key[number] != CLOSED and not is_shut(explored_round(game, unit, x, y))
+        )
         unsure -= is_beside_chain(game.terrain, body, region)
         if remaining < nearest:
             best, nearest = number, remaining

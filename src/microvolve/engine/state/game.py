@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.compiler import Array, Grid, Handle, Int16, Int32, Link, Record, laid_out, plain, records, zeroed
+from microvolve.engine.box_index import BoxIndex
 from microvolve.engine.boxes import Boxes
 from microvolve.engine.chance import Stream
 from microvolve.engine.model.abilities import Spell
@@ -21,6 +22,7 @@ from microvolve.limits import MAX_LATENCY
 
 AGENDA_FRAMES = 16
 MAX_NODES = 1024
+NODE_SLOTS = 4093  # a prime, since nodes lie on a lattice
 MAX_SPEARED = 16
 
 
@@ -105,7 +107,8 @@ class Search(Record):
     parent: Annotated[Array[Int16], MAX_NODES]
     cost: Annotated[Array[Int32], MAX_NODES]
     key: Annotated[Array[Int32], MAX_NODES]  # the length of the way that a node promises, and then its number
-    explored: Boxes
+    by_place: Annotated[Array[Int16], NODE_SLOTS]  # see `movement/wall_search.py`
+    explored: BoxIndex
     obstacles: Boxes  # round the node in hand
     ahead: Boxes  # those of them in one quadrant
 

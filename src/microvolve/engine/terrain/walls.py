@@ -129,16 +129,7 @@ def wall_between(terrain: Terrain, kind: UnitType, line: Line) -> bool:
 @inlined
 def list_walls(terrain: Terrain, kind: UnitType, area: Box, boxes: Boxes) -> None:
     """Add to a list the exclusions of the walls that reach into an area, each from the first bucket where it does."""
-    part, field = _on_map(terrain, area), as_box(terrain.field)
-    if has_walls(terrain) and not encloses(field, area):  # or a search along the rim would spend its budget there
-        left, top, right, bottom = field
-        for edge in (
-            Box(left - 1, top, left - 1, bottom),
-            Box(left, top - 1, right, top - 1),
-            Box(right + 1, top, right + 1, bottom),
-            Box(left, bottom + 1, right, bottom + 1),
-        ):
-            add_box_if(boxes, exclusion(kind, edge), overlap(area, edge))
+    part = _on_map(terrain, area)
     if _may_hold_walls(terrain, part):
         for row in range(part.top // BUCKET_PX, part.bottom // BUCKET_PX + 1):
             for number in _listings(terrain, part, row):
