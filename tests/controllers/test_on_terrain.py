@@ -69,4 +69,4 @@ def test_runs_and_environments_go_on_without_the_terrains_file(tmp_path):
     actions = np.full((2, 3), 4)
     assert np.array_equal(pickle.loads(saved).step(actions).observations, environment.step(actions).observations)
     (stored,) = json.loads((tmp_path / "run" / "checkpoint.json").read_text())["settings"]["scenarios"]
-    assert mv.evolve(stored, out=tmp_path / "run", resume=True, **options).champion == run.champion
+    assert mv.evolve(stored, out=tmp_path / "run", resume=True, **options).policy == run.policy
