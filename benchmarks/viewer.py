@@ -41,21 +41,21 @@ SETTLING_MILLISECONDS = 2000  # for the work that follows loading
 
 
 def replay_costs(folder: Path) -> Iterator[str]:
-    """Each includes playing and recording the game."""
+    """In CPU time. Each includes playing and recording the game."""
     for player in PLAYERS:
         mv.replay(mv.load_scenario(MAIN_JOB).but(max_frames=1), player).to_gif()  # loads the compiled code
         for ending in ("html", "gif"):
-            started, path = time.perf_counter(), folder / f"replay.{ending}"
+            started, path = time.process_time(), folder / f"replay.{ending}"
             replay = mv.replay(MAIN_JOB, player)
             replay.save(path)
-            yield f"5 v 25, {player}, {replay.frames:,} frames, {ending}: {_cost(started, path)}"
+            yield f"5 v 25, {player}, {replay.frames:,} frames, {ending}: {_cost(time.process_time() - started, path)}"
 
 
 def crowd_costs(folder: Path) -> Iterator[str]:
-    started, path = time.perf_counter(), folder / "crowd.html"
+    started, path = time.process_time(), folder / "crowd.html"
     replay = mv.replay(CROWD, "bayesian", "ecsl")
     replay.save(path)
-    yield f"200 v 200, {replay.frames:,} frames, html: {_cost(started, path)}"
+    yield f"200 v 200, {replay.frames:,} frames, html: {_cost(time.process_time() - started, path)}"
     if shutil.which("chromium"):
         milliseconds = drawing_milliseconds(path, int(replay.recording.shots[0, 0]))
         yield f"200 v 200 in headless Chromium: {milliseconds:.1f} ms of CPU a picture"
@@ -90,12 +90,12 @@ def report_cost(folder: Path, budget: int | None) -> Iterator[str]:
 
     run = mv.evolve(MAIN_JOB, budget=budget, out=folder / "run", progress=note)
     search, report = began["reporting"] - began["evolving"], time.perf_counter() - began["reporting"]
-    cost = _cost(began["reporting"], folder / "run" / "report.html")
+    cost = _cost(report, folder / "run" / "report.html")
     yield f"report: {cost}, which adds {report / search:.0%} to a run of {run.games:,} games in {search:.1f} s"
 
 
-def _cost(started: float, path: Path) -> str:
-    return f"{time.perf_counter() - started:.2f} s, {path.stat().st_size / 1e6:.2f} MB"
+def _cost(seconds: float, path: Path) -> str:
+    return f"{seconds:.2f} s, {path.stat().st_size / 1e6:.2f} MB"
 
 
 def main() -> None:

@@ -56,7 +56,7 @@ def test_a_users_type_looks_like_its_base_but_has_no_weapon_name():
 def test_each_way_of_attacking_has_its_mark():
     names = ("zealot", "firebat", "marine", "vulture", "siege-tank-sieged", "dragoon", "lurker", "scarab")
     styles = [shot_style(catalogue().units[name].ground_weapon) for name in names]
-    assert styles == ["blow", "flame", "tracer", "bolt", "shell", "missile", "spines", "blast"]
+    assert styles == ["blow", "flame", "tracer", "missile", "shell", "missile", "spines", "blast"]
 
 
 def test_the_relief_shows_heights_cliffs_ramps_and_cover():

@@ -7,6 +7,7 @@ from microvolve.controllers.built_in.ecsl.influence import influence_at
 from microvolve.engine.geometry import gap
 from microvolve.viewer.replay import overlays, recording
 from microvolve.viewer.replay.camera import track_action
+from microvolve.viewer.shapes import shot_style
 from tests.fixtures.scenarios import duel, group, match_after, side, units_of
 
 VARIED = duel(
@@ -104,6 +105,14 @@ def test_goals_bullets_and_a_turrets_shots_are_recorded():
     _, players, x, *_ = replay.recording.bullets.T
     assert set(players) == {1}
     assert 680 < x.min() < x.max() < 860
+
+
+def test_every_shot_that_is_drawn_as_a_missile_has_a_flight():
+    for name in ("vulture", "wraith", "battlecruiser", "guardian", "mutalisk", "photon-cannon"):
+        recorded = mv.replay(duel(group(name), group("ultralisk", (620, 500)), max_frames=60), "attack-closest", "hold")
+        weapon = mv.load_scenario(duel(group(name))).armies[0][0].kind.ground_weapon
+        assert len(recorded.recording.shots), name
+        assert (len(recorded.recording.bullets) > 0) == (shot_style(weapon) == "missile"), name
 
 
 def test_the_camera_holds_every_shot_and_never_jumps():

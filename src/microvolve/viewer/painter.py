@@ -18,7 +18,7 @@ from microvolve.viewer.relief import relief_of
 from microvolve.viewer.shapes import Drawing, drawing_of, obstacle_drawing, shot_style
 from microvolve.viewer.sprites import sprite_of
 
-LEAST_RADIUS_LINES = 4.5  # in line widths, so that units stay visible when the view is wide
+LEAST_RADIUS_LINES = 5.5  # in line widths, so that units stay visible when the view is wide
 SHADOW_DROP = (0.4, 1.2)  # in radii
 BLOW_DEGREES, FLAME_DEGREES = 45, 17  # to each side
 
@@ -80,8 +80,7 @@ class Painter:
     def trail(self, places: ArrayLike, colour: str) -> None:
         self._pen.line(self._on_picture(places), mix(colour, 0.4), self._line_px)
 
-    def shot(self, shooter: Piece, target: Piece, age: float) -> None:
-        """`age` runs from 0 to 1 over the time for which a shot is shown."""
+    def shot(self, shooter: Piece, target: Piece) -> None:
         weapon = shooter.kind.air_weapon if target.kind.flyer else shooter.kind.ground_weapon
         start, end = np.array([shooter.x, shooter.y]), np.array([target.x, target.y])
         pen, line, way = self._pen, self._line_px, end - start
@@ -93,9 +92,6 @@ class Painter:
             case "flame":
                 sweep = degrees - FLAME_DEGREES, degrees + FLAME_DEGREES
                 pen.pieslice(self._square(start, 1.2 * distance + line), *sweep, FIELD["fire"])
-            case "bolt":
-                streak = start + np.outer([0.8 * age, 0.8 * age + 0.2], way)
-                pen.line(self._on_picture(streak), shooter.colour, 3 * line)
             case "tracer" | "shell":
                 pen.line(self._on_picture([start, end]), shooter.colour, line)
         if weapon and weapon.splash and shot_style(weapon) == "shell":
@@ -170,7 +166,7 @@ class Painter:
         if piece.hp < kind.hp or piece.shields < kind.shields:
             bars = [(piece.hp / kind.hp, HEALTH_COLOURS[min(max(math.ceil(3 * piece.hp / kind.hp) - 1, 0), 2)])]
             bars += [(piece.shields / kind.shields, "shields")] if kind.shields else []
-            bars += [(piece.energy / kind.energy, "energy")] if kind.energy else []
+            bars += [(piece.energy / kind.energy, "energy")] if kind.energy and kind.abilities else []
             for row, (share, colour) in enumerate(bars):
                 top = y - 1.4 * radius - row * thickness
                 pen.line((x - radius, top, x + radius, top), FIELD["void"], thickness)

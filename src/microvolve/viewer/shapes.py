@@ -31,7 +31,7 @@ ROUNDINGS = 2
 BLOW_RANGE_PX = 32  # a weapon of no longer range is drawn as a blow
 LEAST_RADIUS_PX = 5  # a Scarab's box is smaller than it looks
 _STYLE_OF_DELIVERY = {
-    **dict.fromkeys(("homing", "bouncing", "scattering", "launched"), "missile"),  # only what flies is drawn
+    **dict.fromkeys(("thrown", "homing", "bouncing", "scattering", "launched"), "missile"),  # only what flies is drawn
     "line": "spines",
     "flame": "flame",
     "suicide": "blast",
@@ -89,13 +89,11 @@ def weapon_name(kind: UnitSpec, air: bool) -> str | None:
 
 
 def shot_style(weapon: WeaponSpec) -> str:
-    """How an attack is drawn: as one of the styles below, or as a blow, bolt, shell or tracer."""
+    """How an attack is drawn: as one of the styles below, or as a blow, shell or tracer."""
     if weapon.delivery in _STYLE_OF_DELIVERY:
         return _STYLE_OF_DELIVERY[weapon.delivery]
     if weapon.range <= BLOW_RANGE_PX:
         return "blow"
-    if weapon.delivery == "thrown":
-        return "bolt"
     return "shell" if weapon.splash and not weapon.air_splash else "tracer"
 
 

@@ -29,8 +29,8 @@ def picture_of(world: World, arena: Arena) -> NDArray[np.uint8]:
     living = [unit for unit in world.units[: world.unit_count] if unit.alive]
     painter.units(_piece(unit, arena) for unit in living)
     for unit in living:
-        if unit.target != NOBODY and unit.order != USE and (age := (world.frame - unit.shot_frame) / SHOT_FRAMES) < 1:
-            painter.shot(_piece(unit, arena), _piece(world.units[unit.target], arena), age)
+        if unit.target != NOBODY and unit.order != USE and world.frame - unit.shot_frame < SHOT_FRAMES:
+            painter.shot(_piece(unit, arena), _piece(world.units[unit.target], arena))
     return np.array(painter.picture)
 
 

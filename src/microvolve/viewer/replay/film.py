@@ -108,9 +108,9 @@ class Film:
         painter.units(self._piece(sample, slot) for slot in np.flatnonzero(self._recording.alive[sample]).tolist())
 
     def _shots(self, painter: Painter, sample: int) -> None:
-        for fired, *slots in _between(self._recording.shots, self._since(sample, SHOT_FRAMES), sample):
+        for _, *slots in _between(self._recording.shots, self._since(sample, SHOT_FRAMES), sample):
             shooter, target = (self._piece(sample, slot) for slot in slots)
-            painter.shot(shooter, target, self._age(sample, fired, SHOT_FRAMES))
+            painter.shot(shooter, target)
         for _, player, x, y, *_ in _between(self._recording.bullets, sample, sample):
             painter.missile((x, y), PLAYERS[player])
 

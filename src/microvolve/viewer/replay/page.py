@@ -134,7 +134,9 @@ def _kind_data(kind: UnitSpec) -> dict[str, Any]:
         for field, weapon in kind.weapons.items()
     }
     return {
-        **kind.model_dump(include={"hp", "shields", "box", "flyer", "energy", "ammo", "room"}),
+        **kind.model_dump(include={"hp", "shields", "box", "flyer", "room"}),
+        "energy": kind.energy if kind.abilities else 0,
+        "ammo": kind.ammo if kind.launches or any(ability.uses_ammo for ability in kind.abilities) else 0,
         "launched": "launched" in kind.traits,
         **vars(drawing_of(kind)),
         "name": unit_label(kind),

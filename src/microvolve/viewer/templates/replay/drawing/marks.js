@@ -38,9 +38,6 @@ const SHOT_MARKS = {
     stroke(colour, 1, 0.9 * (1 - age), () => line(from, to));
     if (age < 0.4) block(colours.flash, 1, from[0] - 1.5 * px, from[1] - 1.5 * px, 3 * px, 3 * px);
   },
-  bolt({ from, to, colour, age }) {
-    stroke(colour, 3, 1, () => line(partWay(from, to, age * 0.8), partWay(from, to, age * 0.8 + 0.2)));
-  },
   shell({ from, to, colour, age, weapon }) {
     stroke(colour, 2.5, 1 - age, () => line(from, to));
     markBlast(to, weapon.splash, age);

@@ -64,7 +64,6 @@ const SHOT_MEANINGS = {
   blow: "A blow at close quarters",
   flame: "Flames",
   tracer: "A shot that hits at once",
-  bolt: "A thrown shot",
   shell: "A shot that splashes, and how far",
 };
 
