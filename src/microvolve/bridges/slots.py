@@ -73,9 +73,9 @@ def _names_by_id() -> dict[int, str]:
 def _is_plain(name: str) -> bool:
     """Whether a Pilot, which gives no order for an ability, can play with and against this type."""
     kind = catalogue().units.get(name)
-    if kind is None or kind.fights_burrowed or kind.launches or kind.room or "launched" in kind.traits:
+    if kind is None or kind.fights_burrowed or kind.launches or "launched" in kind.traits:
         return False
-    return bool(kind.weapons or (kind.top_speed and not kind.energy))
+    return bool(kind.weapons) or name == "overlord"
 
 
 class Slots:

@@ -14,6 +14,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Exit, Option
 
 import microvolve as mv
+from microvolve.cli.interrupts import INTERRUPTED
 from microvolve.cli.options import Cluster, Json, Threads
 from microvolve.names import MAX_NAME_LENGTH, names_own_code, printable
 
@@ -22,7 +23,6 @@ if TYPE_CHECKING:
     from microvolve.search.progress import Status
     from microvolve.search.run import Run
 
-INTERRUPTED = 130
 RUNS = Path("runs")
 WIDEST_PARAGRAPH = 100  # columns
 
