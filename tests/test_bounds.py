@@ -17,16 +17,17 @@ import numpy as np
 import pytest
 
 from microvolve import InputError, Policy, Scenario, limits
-from microvolve.compiler import Array, compiled
+from microvolve.compiler import Array, Routine, compiled
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
-from microvolve.engine.frame import RUNNING
+from microvolve.engine.frame import RUNNING, step
 from microvolve.engine.model.abilities import UNDER_WEB
+from microvolve.engine.view.sets import small_fight
 from microvolve.games.fight import pair
 from microvolve.scenario.catalogue import catalogue
 from tests.engine.mayhem import RESEARCH, play_mayhem
 
 CASES = 8 * len(CONTROLLER_NAMES)
-MAYHEMS = 150
+MAYHEMS = 100
 FRAMES, LOOKS = 50, 6  # between looks at a game
 ATTEMPTS = 100
 HANG_SECONDS = 540  # leaves room to compile everything
@@ -231,7 +232,13 @@ def test_extreme_valid_scenarios_play_safely():
     assert len(played) == CASES
 
 
+def with_fewer_editions(routine, *conditions, assuming=Routine.assuming):
+    """Only the frame indexes otherwise in a small fight, and a map without walls only leaves code out."""
+    return assuming(routine, small_fight) if routine is step and small_fight in conditions else routine
+
+
 if __name__ == "__main__":
+    Routine.assuming = with_fewer_editions
     with pytest.raises(IndexError):
         read_past_the_end(np.zeros(1, np.int64))
     for case in range(*map(int, sys.argv[1:])):

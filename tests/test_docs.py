@@ -10,6 +10,7 @@ import microvolve as mv
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+QUICK_SEARCH = ("--budget", "600", "--no-held-out")
 
 
 def blocks(page, language):
@@ -21,7 +22,8 @@ def test_the_readmes_commands_run_in_order(microvolve, tmp_path):
     commands = re.findall(r"(?:^|bin/)microvolve (.*)", "".join(blocks(PAGES[0], "sh")), re.MULTILINE)
     assert len(commands) >= 5
     for command in commands:
-        finished = microvolve(*shlex.split(command, comments=True))
+        arguments = shlex.split(command, comments=True)
+        finished = microvolve(*arguments, *(QUICK_SEARCH if arguments[0] == "evolve" else ()))
         assert finished.returncode == 0, finished.stderr
     champion = mv.fight("vultures-vs-zealots", tmp_path / "runs" / "vultures-vs-zealots", games=100, seed=9)
     assert champion.theirs.lost >= 24

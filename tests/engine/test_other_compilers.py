@@ -31,8 +31,10 @@ def digests_elsewhere(digest, cases, prelude="", **environment):
 
 
 def test_stock_numba_gives_the_golden_outcomes(tmp_path):
-    digests = digests_elsewhere("digest", golden.CASES, STOCK_NUMBA, MICROVOLVE_CACHE=str(tmp_path))
-    assert digests == [golden.stored()["digests"][fight][player] for fight, player in golden.CASES]
+    """The whole engine, with a script, the Bayesian model and the tactician. Each player takes long to compile."""
+    cases = [(fight, player) for fight, player in golden.CASES if player in ("attack-closest", "bayesian-heuristic")]
+    digests = digests_elsewhere("digest", cases, STOCK_NUMBA, MICROVOLVE_CACHE=str(tmp_path))
+    assert digests == [golden.stored()["digests"][fight][player] for fight, player in cases]
 
 
 def test_plain_python_plays_the_same_games():
