@@ -10,6 +10,7 @@ from microvolve.games.fight import pair
 
 HELD_OUT_EVERY = 3  # every third balanced fight was kept aside while the rules were written
 CLEAR_FAVOURITE = 0.2
+CHASE_SHOTS, CHASE_SHARE = 1, 0.2
 WORST_SHOWN = 12
 
 
@@ -112,6 +113,44 @@ def controller_errors(games):
     return {"controller win rate": wins, "controller Zealots killed": kills}
 
 
+def chase_misses(games):
+    """Rows as above, for the chases that do not agree: ours is over 1 shot, and over 20%, from OpenBW's."""
+    misses = []
+    for entry in recorded.recording("chases")["chases"]:
+        ours, real = recorded.chase_shots(entry, games), entry["shots"][0]
+        if abs(ours - real) > max(CHASE_SHOTS, CHASE_SHARE * real):
+            misses.append((abs(ours - real), f"{entry['units']} with {entry['upgrades']}", ours, real))
+    return misses
+
+
+def _win_rate_row(entry, result):
+    real = entry["live"]["win_rate"]
+    return abs(result.win_rate - real), entry["id"], result.win_rate, real
+
+
+def transfer_errors(games):
+    """Of our own controllers, between their games here and their games in OpenBW."""
+    errors = {
+        f"{name}.json win rate": [
+            _win_rate_row(entry, recorded.play_champion(entry, games)) for entry in recorded.recording(name)["champions"]
+        ]
+        for name in ("transfer", "champions")
+    }
+    starts = {entry["id"]: entry for entry in recorded.our_matchups()}
+    errors["Bayesian win rate"] = [
+        _win_rate_row(entry, recorded.play_matchup(starts[entry["id"]], games))
+        for entry in recorded.recording("champions")["matchups"]
+    ]
+    return errors
+
+
+def print_chases(games):
+    misses, count = chase_misses(games), len(recorded.recording("chases")["chases"])
+    print(f"\n{count - len(misses)} of {count} chases agree")
+    if misses:
+        print_errors({"shots in the others": misses})
+
+
 def print_measures(label, comparisons):
     error, right, margin = measures(comparisons)
     print(f"{label:<28}{len(comparisons):>7}{error:>16.3f}{right:>17.1%}{margin:>14.2f}")
@@ -157,8 +196,8 @@ def print_errors(errors):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("parts", nargs="*", default=["fights", "kiting", "controllers"])
-    parser.add_argument("--games", type=int, default=200)
+    parser.add_argument("parts", nargs="*", default=["fights", "kiting", "chases", "controllers", "transfer"])
+    parser.add_argument("--games", type=int, default=400)
     parser.add_argument(
         "--working", action="store_true", help="leave out the fights kept aside, as when changing a rule"
     )
@@ -167,8 +206,12 @@ def main():
         print_fights(options.games, not options.working)
     if "kiting" in options.parts:
         print_errors(kiting_errors(options.games))
+    if "chases" in options.parts:
+        print_chases(options.games)
     if "controllers" in options.parts:
         print_errors(controller_errors(options.games))
+    if "transfer" in options.parts:
+        print_errors(transfer_errors(options.games))
 
 
 if __name__ == "__main__":

@@ -5,9 +5,13 @@ from functools import cache
 from pathlib import Path
 
 import microvolve as mv
+from microvolve.engine.view.world import ATTACK, MOVE, NOBODY
+from microvolve.games.fight import pair
+from microvolve.games.match import bot_for
 
 FOLDER = Path(__file__).parent.parent / "recordings"
 TILE_PX = 32
+CHASE_TILES, CHASE_FRAMES = (192, 192), 600
 PLAYER_NAMES = {
     "attack_move": "advance",
     "best": "bayesian",
@@ -75,6 +79,36 @@ def play_matchup(entry, games):
     )
     players = [f"ecsl:{entry['genome']['hex']}" if name == "ecsl" else player(name) for name in entry["controllers"]]
     return mv.fight(fight, *players, games=games, seed=1)
+
+
+def give_command(match, unit, order, x=0, y=0, target=NOBODY, ability=NOBODY):
+    """As the unit's controller would on this frame."""
+    squad = bot_for.python(match, match.game.world.units[unit].side).squad
+    member = squad.members[unit]
+    command, member.command_frame = member.command, match.game.world.frame
+    command.order, command.target, command.x, command.y, command.ability = order, target, x, y, ability
+    squad.commanded[squad.commanded_count] = unit
+    squad.commanded_count += 1
+
+
+def chase_shots(entry, games):
+    """The chaser's mean shots in an entry of chases.json."""
+    fight = scenario(entry["units"], tiles=CHASE_TILES, upgrades=entry["upgrades"], latency=0, jitter=2)
+    pairing, shots = pair(fight, "guard", "guard"), 0
+    match = pairing.new_match()
+    for number in range(games):
+        batch = pairing.batch(1, [number])
+        batch.play(match, frames=0)
+        give_command(match, 0, MOVE, *entry["goal"])
+        give_command(match, 1, ATTACK, target=0)
+        shots += batch.play_on(match, CHASE_FRAMES)["theirs"]["shots"][0]
+    return shots / games
+
+
+def play_champion(entry, games):
+    """Play an entry of transfer.json or champions.json."""
+    fight = scenario(entry["units"], upgrades=entry["upgrades"], latency=2, jitter=4, max_frames=2500)
+    return mv.fight(fight, mv.Policy.from_dict(entry["policy"]), entry["opponent"], games=games, seed=1)
 
 
 def balanced_fights():

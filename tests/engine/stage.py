@@ -54,12 +54,7 @@ class Stage:
         return int(self.world.frame)
 
     def command(self, number, order, x=0, y=0, target=NOBODY, ability=NOBODY):
-        squad = self.squads[self.units[number].side]
-        member = squad.members[number]
-        command, member.command_frame = member.command, self.frame
-        command.order, command.target, command.x, command.y, command.ability = order, target, x, y, ability
-        squad.commanded[squad.commanded_count] = number
-        squad.commanded_count += 1
+        recorded.give_command(self.match, number, order, x, y, target, ability)
 
     def deliver(self):
         """Send off the commands given so far, so that a unit can be given another on this frame."""

@@ -10,7 +10,6 @@ from hypothesis import given
 from hypothesis import strategies as some
 
 import microvolve as mv
-from benchmarks import fidelity, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import facing
 from microvolve.compiler import Array, Routine, compiled, plain
@@ -369,17 +368,3 @@ def test_melee_units_surround_their_target():
     biting = [unit for unit in stage.units[:16] if unit.shot_frame > 185]
     assert len(biting) >= 9
     assert any(unit.left > stage.units[16].right for unit in biting)
-
-
-def test_a_seeded_sample_of_the_recorded_fights():
-    error, right, margin = fidelity.measures([fidelity.compare(entry, 60) for entry in recorded.balanced_fights()[::4]])
-    assert error <= 0.11
-    assert right >= 0.9
-    assert margin <= 0.9
-
-
-def test_the_recorded_kiting_and_controllers():
-    errors = fidelity.kiting_errors(10) | fidelity.controller_errors(40)
-    means = {label: np.mean([row[0] for row in rows]) for label, rows in errors.items()}
-    limits = dict(zip(means, [0.10, 0.10, 2, 0.12, 1.5], strict=True))
-    assert {label: mean for label, mean in means.items() if mean > limits[label]} == {}

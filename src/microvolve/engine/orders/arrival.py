@@ -3,12 +3,14 @@
 from microvolve.compiler import compiled
 from microvolve.engine.geometry import box_moved, length, widened
 from microvolve.engine.lines import Line
+from microvolve.engine.movement.obstacles import unit_under
+from microvolve.engine.movement.steering import at_goal
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mission_of
 from microvolve.engine.terrain.walls import wall_between
 from microvolve.engine.view.nearby import members, near
 from microvolve.engine.view.squad import FIGHT
-from microvolve.engine.view.world import Unit
+from microvolve.engine.view.world import NOBODY, Unit
 
 ARRIVAL_PX = 48
 BESIDE_PX = 96  # a unit that finds no way circles the crowd at about this distance
@@ -37,9 +39,10 @@ def _is_beside_squad(game: Game, unit: Unit, x: int, y: int) -> bool:
 
 @compiled
 def _is_shut_out(game: Game, unit: Unit) -> bool:
-    """Whether the unit has come up to its squad, and has found no way to its place among them."""
+    """Whether the unit has come up to its squad, and has found its place among them taken or out of reach."""
     body, mission = body_of(unit), mission_of(unit)
-    if not (body.stuck or body.failed_searches):
+    taken = at_goal(unit, body) and unit_under(game, unit, mission.goal_x, mission.goal_y) != NOBODY
+    if not (taken or body.stuck or body.failed_searches):
         return False
     return _is_beside_squad(game, unit, unit.x, unit.y) and _is_beside_squad(game, unit, mission.goal_x, mission.goal_y)
 
