@@ -132,7 +132,8 @@ def transfer_errors(games):
     """Of our own controllers, between their games here and their games in OpenBW."""
     errors = {
         f"{name}.json win rate": [
-            _win_rate_row(entry, recorded.play_champion(entry, games)) for entry in recorded.recording(name)["champions"]
+            _win_rate_row(entry, recorded.play_champion(entry, games))
+            for entry in recorded.recording(name)["champions"]
         ]
         for name in ("transfer", "champions")
     }
