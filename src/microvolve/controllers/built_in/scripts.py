@@ -117,7 +117,7 @@ def advance(world: World, squad: Squad, parameters: Array[Nothing], notes: Array
         member = squad.members[unit.id]
         if kind_of(world, unit).movement == FIXED:
             continue
-        if last_order(squad, unit) == GUARD:
+        if last_order(squad, unit) == GUARD and (squad.fresh or member.task != FIGHT):
             attack_move(world, squad, unit, member.goal_x, member.goal_y, ADVANCING)
         elif is_idle(world, squad, unit) and member.task == FIGHT:
             enemy = closest_enemy(world, squad, unit)

@@ -6,11 +6,13 @@ from microvolve.engine.chance import draw
 from microvolve.engine.combat.attacks import COOLDOWN_EARLY, COOLDOWN_LATE
 from microvolve.engine.combat.damage import wound
 from microvolve.engine.combat.regeneration import regenerate
-from microvolve.engine.geometry import angle_between, direction, gap, length
+from microvolve.engine.combat.targeting import slide_towards
+from microvolve.engine.geometry import angle_between, direction, gap, gap_to_point, length
 from microvolve.engine.model.abilities import ANY_RANGE, CARRIED, STASIS, Ability, Aim
 from microvolve.engine.model.unit_types import FINE, FIXED
 from microvolve.engine.movement.steering import at_goal, face, halt_distance, set_goal, stop
 from microvolve.engine.orders.commands import end_order
+from microvolve.engine.orders.pursuit import keep_chasing
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.powers import Phase
 from microvolve.engine.state.private import body_of, mind_of
@@ -23,7 +25,7 @@ CASTING_ANGLE, QUICK_CASTING_ANGLE = 16, 5
 
 @compiled
 def approach(game: Game, unit: Unit, target: Unit) -> None:
-    set_goal(game, unit, target.x, target.y, target.id)
+    keep_chasing(game, unit, target)
     face(game, unit, target.x, target.y)
 
 
@@ -64,39 +66,42 @@ def _is_fair_target(game: Game, unit: Unit, ability: Ability) -> bool:
 
 
 @compiled
-def _get_in_range(game: Game, unit: Unit, ability: Ability, x: int, y: int) -> bool:
-    """Return whether it is there. A moving caster counts the distance that it will slide."""
-    reach = ability.range
-    if body_of(unit).moving and not ability.uses_ammo:
-        reach += halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
-    at_a_unit = ability.aim == Aim.UNIT
-    if at_a_unit:
+def _is_in_range(game: Game, unit: Unit, ability: Ability, x: int, y: int) -> bool:
+    """A moving caster counts the distance that it will slide. One that lays a thing first sets out for the spot."""
+    if ability.aim == Aim.UNIT:
         target = game.world.units[unit.target]
-        if gap(unit, target) <= reach and (target.seen or target.side == unit.side):
-            return True
-    elif length(x - unit.x, y - unit.y) <= reach:
-        return True
+        in_sight = target.seen or target.side == unit.side
+        return in_sight and gap(unit, target) <= ability.range + slide_towards(game, unit, target)
+    if ability.uses_ammo:
+        return mind_of(unit).started and length(x - unit.x, y - unit.y) <= ability.range
+    slide = halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
+    return length(x - unit.x, y - unit.y) <= ability.range + slide
+
+
+@compiled
+def _close_in(game: Game, unit: Unit, ability: Ability, x: int, y: int) -> None:
     if mind_of(unit).started and is_thwarted(game, unit):
         give_up_order(game, unit)
-    elif at_a_unit:
+    elif ability.aim == Aim.UNIT:
         approach(game, unit, game.world.units[unit.target])
-    else:
+    elif game.world.frame >= body_of(unit).chase_frame:
         set_goal(game, unit, x, y, NOBODY)
-        face(game, unit, x, y)
-    return False
 
 
 @compiled
 def _take_aim(game: Game, unit: Unit, ability: Ability, x: int, y: int) -> bool:
-    """Return whether it faces the point. Only a spell with a cooldown looks again on every frame as it turns."""
+    """Return whether it may cast. A spell with a cooldown needs a halt, and looks again on each frame as it turns."""
     stop(game, unit)
-    if ability.uses_ammo or (x == unit.x and y == unit.y) or game.world.types[unit.type].turn_rate == 0:
-        return True
-    face(game, unit, x, y)
-    angle = angle_between(unit.heading, direction(x - unit.x, y - unit.y))
-    if ability.cooldown and angle > CASTING_ANGLE:
+    turns = not (ability.uses_ammo or (x == unit.x and y == unit.y) or game.world.types[unit.type].turn_rate == 0)
+    angle = angle_between(unit.heading, direction(x - unit.x, y - unit.y)) if turns else 0
+    if not ability.cooldown:
+        return angle <= QUICK_CASTING_ANGLE
+    distance = gap(unit, game.world.units[unit.target]) if ability.aim == Aim.UNIT else gap_to_point(unit, x, y)
+    if game.world.frame < game.powers[unit.id].spell_frame or distance > ability.range:
+        return False
+    if angle > CASTING_ANGLE:
         mind_of(unit).think_frame = game.world.frame + 1
-    return angle <= (CASTING_ANGLE if ability.cooldown else QUICK_CASTING_ANGLE)
+    return angle <= CASTING_ANGLE and not body_of(unit).moving
 
 
 @compiled
@@ -113,12 +118,14 @@ def run_cast(game: Game, unit: Unit, number: int) -> None:
     x, y = unit.order_x, unit.order_y
     if ability.aim == Aim.UNIT:
         x, y = world.units[unit.target].x, world.units[unit.target].y
-    if ability.range != ANY_RANGE and not (
-        _get_in_range(game, unit, ability, x, y) and _take_aim(game, unit, ability, x, y)
-    ):
-        return
-    if ability.cooldown and world.frame < powers.spell_frame:
-        mind.think_frame = min(mind.think_frame, powers.spell_frame)
+    if ability.range != ANY_RANGE:
+        face(game, unit, x, y)
+        if not _is_in_range(game, unit, ability, x, y):
+            _close_in(game, unit, ability, x, y)
+            return
+        if not _take_aim(game, unit, ability, x, y):
+            return
+    elif ability.cooldown and world.frame < powers.spell_frame:
         return
     pay_for(game, unit, number, unit.target if ability.aim == Aim.UNIT else NOBODY, x, y)
     powers.phase, powers.phase_until = Phase.PAID, world.frame + ability.recovery

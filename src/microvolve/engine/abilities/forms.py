@@ -11,9 +11,17 @@ from microvolve.engine.orders.commands import begin_order, end_order, give_order
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import change_type
 from microvolve.engine.state.powers import Phase
-from microvolve.engine.state.private import facing_of, mind_of
+from microvolve.engine.state.private import body_of, facing_of, mind_of
 from microvolve.engine.view.traits import takes_commands
 from microvolve.engine.view.world import GUARD, NOBODY, REVERT, Unit
+
+
+@compiled
+def _halting_frames(game: Game, unit: Unit, ability: Ability) -> int:
+    """A unit that was moving sees that it has stopped only when its order next runs."""
+    if not body_of(unit).moving:
+        return 0
+    return ORDER_CYCLE_FRAMES if ability.action == Action.BURROW and not game.world.types[unit.type].eager else 1
 
 
 @compiled
@@ -55,6 +63,7 @@ def _finish(game: Game, unit: Unit, ability: Ability) -> None:
         lie_burrowed(game, unit)
     begin_order(game, unit, GUARD, NOBODY, 0, 0)
     set_status(game, unit, unit.status & ~CHANGING_FORM)
+    mind_of(unit).think_frame = game.world.frame + 1 + (unit.status & BURROWED != 0)
 
 
 @compiled
@@ -64,9 +73,10 @@ def run_change_of_form(game: Game, unit: Unit, ability: Ability) -> None:
         if going_back != game.world.types[unit.type].is_changed:
             end_order(game, unit)
             return
+        wait = _halting_frames(game, unit, ability) + _turning_frames(game, unit, ability, going_back)
         stop(game, unit)
         set_status(game, unit, unit.status & ~BURROWED | CHANGING_FORM)
-        powers.phase, powers.phase_until = Phase.TURNING, frame + _turning_frames(game, unit, ability, going_back)
+        powers.phase, powers.phase_until = Phase.TURNING, frame + wait
     if powers.phase == Phase.TURNING and frame >= powers.phase_until:
         powers.phase, powers.phase_until = (
             Phase.CHANGING,

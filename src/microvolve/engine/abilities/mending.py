@@ -5,12 +5,15 @@ from microvolve.engine.abilities.casting import approach, give_up_order, is_thwa
 from microvolve.engine.abilities.status import set_energy
 from microvolve.engine.combat.damage import restore
 from microvolve.engine.combat.regeneration import regenerate
-from microvolve.engine.geometry import Box, contains, gap, squared_distance
+from microvolve.engine.geometry import Box, contains, gap, length
 from microvolve.engine.model.abilities import CARRIED, DISABLED, STASIS, Ability
 from microvolve.engine.model.unit_types import FINE
-from microvolve.engine.movement.steering import CHASE_FRAMES, face, stop
+from microvolve.engine.movement.steering import face, note_standing, stop
+from microvolve.engine.orders.agenda import SCAN_FRAMES
 from microvolve.engine.orders.commands import begin_order, end_order
+from microvolve.engine.orders.pursuit import chase
 from microvolve.engine.state.game import Game
+from microvolve.engine.state.powers import Phase
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.squad import write_command
@@ -42,9 +45,9 @@ def _find_patient(game: Game, mender: Unit, ability: Ability, radius: int, reach
     area = Box(mender.x - radius, mender.y - radius, mender.x + radius - 1, mender.y + radius - 1)
     chosen, nearest = NOBODY, 0
     for patient in near(game.world, mender.side, area):
-        tended = game.powers[patient.id].mended_frame >= game.world.frame - 1
+        tended = game.powers[patient.id].tended
         if not tended and contains(area, patient.x, patient.y) and _can_mend(game, mender, patient, ability):
-            distance = squared_distance(mender, patient)
+            distance = length(patient.x - mender.x, patient.y - mender.y)
             if gap(mender, patient) <= reach and (chosen == NOBODY or distance < nearest):
                 chosen, nearest = patient.id, distance
     return chosen
@@ -61,55 +64,80 @@ def _mend(game: Game, mender: Unit, patient: Unit, ability: Ability) -> bool:
     set_energy(game, mender, left)
     restore(game, patient, 0 if ability.mends_shields else amount, amount if ability.mends_shields else 0)
     if ability.automatic_within:
-        game.powers[patient.id].mended_frame = game.world.frame
+        game.powers[patient.id].tended = True
     return True
+
+
+@compiled
+def _finish(game: Game, unit: Unit) -> None:
+    """One that has been at work takes a frame more to stand up."""
+    give_up_order(game, unit)
+    mind_of(unit).think_frame = game.world.frame + 1 + (game.powers[unit.id].phase == Phase.MENDING)
 
 
 @compiled
 def run_mend(game: Game, unit: Unit, ability: Ability) -> None:
     """The unit is the mender or, for an ability whose patient comes to it, the patient."""
     world, powers = game.world, game.powers[unit.id]
-    taken = unit.target != NOBODY and game.powers[unit.target].mended_frame == world.frame
-    if taken and ability.automatic_within:
+    if ability.automatic_within and unit.target != NOBODY and game.powers[unit.target].tended:
         unit.target = _find_patient(game, unit, ability, ability.automatic_within, 2 * ability.automatic_within)
+        if unit.target != NOBODY:
+            chase(game, unit, world.units[unit.target])
     other = world.units[unit.id if unit.target == NOBODY else unit.target]
     mender, patient = (other if ability.patient_comes else unit), (unit if ability.patient_comes else other)
     if not _can_mend(game, mender, patient, ability):
-        give_up_order(game, unit)
+        _finish(game, unit)
         return
     mind_of(unit).think_frame = world.frame + 1
     if gap(unit, other) <= ability.range:
-        stop(game, unit)
+        if powers.phase != Phase.MENDING:
+            stop(game, unit)
         face(game, unit, other.x, other.y)
-        if not _mend(game, mender, patient, ability) and ability.patient_comes:
+        powers.phase = Phase.MENDING if _mend(game, mender, patient, ability) else Phase.STARTING
+        if powers.phase != Phase.MENDING and ability.patient_comes:
             end_order(game, unit)
-    elif mind_of(unit).started and is_thwarted(game, unit):
-        give_up_order(game, unit)
-    elif not mind_of(unit).started or world.frame >= powers.phase_until:
-        approach(game, unit, other)
-        powers.phase_until = world.frame + CHASE_FRAMES
+        return
+    powers.phase = Phase.STARTING
+    approach(game, unit, other)
+    if is_thwarted(game, unit):
+        _finish(game, unit)
+
+
+@compiled
+def _look_for_patient(game: Game, unit: Unit, ability: Ability, reach: int) -> int:
+    powers = game.powers[unit.id]
+    if game.world.frame < powers.look_frame:
+        return NOBODY
+    powers.look_frame = game.world.frame + SCAN_FRAMES
+    return _find_patient(game, unit, ability, ability.automatic_within, reach)
+
+
+@compiled
+def _mend_in_place(game: Game, unit: Unit, ability: Ability) -> None:
+    powers = game.powers[unit.id]
+    if powers.patient != NOBODY:
+        patient = game.world.units[powers.patient]
+        free = not game.powers[patient.id].tended and gap(unit, patient) <= ability.range
+        if free and _can_mend(game, unit, patient, ability):
+            _mend(game, unit, patient, ability)
+            return
+    powers.patient = _look_for_patient(game, unit, ability, ability.range)
 
 
 @compiled
 def mend_unbidden(game: Game, unit: Unit, ability: Ability) -> None:
     """An idle or attack-moving mender goes to patients, and one that holds its position serves those in reach."""
-    world, mind, powers = game.world, mind_of(unit), game.powers[unit.id]
-    radius, looks = ability.automatic_within, world.frame >= mind.think_frame and mind.started
+    mind, radius, patient_id = mind_of(unit), ability.automatic_within, NOBODY
+    thinks = game.world.frame >= mind.think_frame
     if unit.order == HOLD:
-        if looks and powers.patient == NOBODY:
-            powers.patient = _find_patient(game, unit, ability, radius, ability.range)
-        if powers.patient != NOBODY:
-            patient = world.units[powers.patient]
-            free = game.powers[patient.id].mended_frame != world.frame and gap(unit, patient) <= ability.range
-            if free and _can_mend(game, unit, patient, ability):
-                _mend(game, unit, patient, ability)
-            else:
-                powers.patient = NOBODY
-    elif (unit.order == GUARD and looks) or (
-        unit.order == ATTACK_MOVE and world.frame >= max(mind.think_frame, mind.scan_frame)
-    ):
+        _mend_in_place(game, unit, ability)
+    elif unit.order == GUARD and thinks:
         patient_id = _find_patient(game, unit, ability, radius, 2 * radius)
-        if patient_id != NOBODY:
-            write_command(mind.resume, unit.order, NOBODY, unit.order_x, unit.order_y)
-            begin_order(game, unit, USE, patient_id, 0, 0)
-            unit.ability = ability.tech
+    elif unit.order == ATTACK_MOVE and (thinks or mind.started):
+        patient_id = _look_for_patient(game, unit, ability, 2 * radius)
+    if patient_id != NOBODY:
+        write_command(mind.resume, unit.order, NOBODY, unit.order_x, unit.order_y)
+        begin_order(game, unit, USE, patient_id, 0, 0)
+        chase(game, unit, game.world.units[patient_id])
+        note_standing(game, unit)
+        unit.ability, mind.think_frame = ability.tech, game.world.frame + 1

@@ -32,20 +32,26 @@ SPELL_FRAMES_AFTER_A_DROP = 30
 
 
 @compiled
+def _first_aboard(game: Game, carrier: Unit) -> int:
+    """The passenger that has been there longest, or NOBODY."""
+    first, earliest = NOBODY, game.world.frame + 1
+    for passenger in members(game.world, PASSENGERS):
+        if passenger.carrier == carrier.id and game.powers[passenger.id].boarded_frame < earliest:
+            first, earliest = passenger.id, game.powers[passenger.id].boarded_frame
+    return first
+
+
+@compiled
 def _note_gunner(game: Game, carrier: Unit) -> None:
     """Enemies rank a shelter by its first passenger."""
-    mind_of(carrier).gunner = NOBODY
-    for passenger in members(game.world, PASSENGERS):
-        if passenger.carrier == carrier.id and game.world.types[carrier.type].shelter_range:
-            mind_of(carrier).gunner = passenger.id
-            return
+    mind_of(carrier).gunner = _first_aboard(game, carrier) if game.world.types[carrier.type].shelter_range else NOBODY
 
 
 @compiled
 def board(game: Game, unit: Unit, carrier: Unit) -> None:
     sheltered_form = game.world.types[unit.type].sheltered_form
     fires = game.world.types[carrier.type].shelter_range > 0 and sheltered_form != NOBODY
-    unit.carrier = carrier.id
+    unit.carrier, game.powers[unit.id].boarded_frame = carrier.id, game.world.frame
     if fires:
         change_figures(game, unit, sheltered_form)
     interrupt(game, unit)
@@ -130,6 +136,8 @@ def run_unloading(game: Game, carrier: Unit) -> None:
         set_goal(game, carrier, x, y, NOBODY)
         return
     powers.phase, aboard = Phase.CHANGING, space_used(game.world, carrier)
+    if aboard:
+        unload(game, carrier, game.world.units[_first_aboard(game, carrier)], UNLOAD_ALL_FRAMES)
     for passenger in members(game.world, PASSENGERS):
         unload(game, carrier, passenger, UNLOAD_ALL_FRAMES)
     left = space_used(game.world, carrier)

@@ -4,18 +4,17 @@ from microvolve.compiler import compiled, inlined
 from microvolve.engine.abilities.casting import give_up_order, pay_for, run_cast
 from microvolve.engine.abilities.cloaking import FADING_FRAMES, cloak_allies, run_energy, switch_cloak
 from microvolve.engine.abilities.effects import burn, tick
-from microvolve.engine.abilities.explosives import run_mine, run_scarab, send_scarab
+from microvolve.engine.abilities.explosives import run_mine, run_scarab
 from microvolve.engine.abilities.forms import come_up_if_struck, lie_burrowed, run_change_of_form
-from microvolve.engine.abilities.interceptors import has_an_interceptor_ready, run_interceptor, send_interceptor
+from microvolve.engine.abilities.interceptors import run_interceptor
+from microvolve.engine.abilities.launchers import run_launcher
 from microvolve.engine.abilities.mending import mend_unbidden, run_mend
 from microvolve.engine.abilities.passengers import UNLOAD_ONE_FRAMES, board, ride, run_boarding, run_unloading, unload
 from microvolve.engine.abilities.spells import advance_spells
 from microvolve.engine.abilities.status import (
-    DETECTION_FRAMES,
     TICK_FRAMES,
     check_presence,
     empower,
-    set_ready_to_launch,
     set_status,
 )
 from microvolve.engine.model.abilities import (
@@ -46,10 +45,8 @@ from microvolve.engine.view.traits import ability_number, can_afford, is_ability
 from microvolve.engine.view.world import (
     ALL_UNITS,
     GUARD,
-    LAUNCHED_UNITS,
     LOAD,
     NOBODY,
-    PASSENGERS,
     REVERT,
     UNLOAD,
     UNLOAD_ALL,
@@ -58,6 +55,9 @@ from microvolve.engine.view.world import (
 )
 
 PASSING_STATUS = CLOAKED | UNDER_SWARM | UNDER_WEB  # those that hold only while something keeps them up
+# As in the recordings, whose units were made together, 100 frames before frame 0.
+STARTING_TICK_PHASE, FIRST_DETECTION_FRAME, FIRST_STAGGER_FRAME = 4, 25, 50
+STAGGER_FRAMES, STAGGER_PHASES = 300, 30
 
 
 @compiled
@@ -68,7 +68,9 @@ def _begin(game: Game) -> None:
         if unit.alive:
             status, unit.status = unit.status, unit.status & HALLUCINATION
             empower(game, unit)
-            game.powers[unit.id].phase_until = status
+            if world.types[unit.type].launches != NOBODY:
+                mind_of(unit).scan_frame = world.frame  # it looks round on every run
+            game.powers[unit.id].phase_until, game.powers[unit.id].tick_phase = status, STARTING_TICK_PHASE
     for unit in world.units[: world.unit_count]:
         if unit.alive:
             _take_up_status(game, unit, game.powers[unit.id].phase_until)
@@ -78,6 +80,7 @@ def _begin(game: Game) -> None:
     for unit in members(world, ALL_UNITS):
         _keep_up_status(game, unit)
         check_presence(game, unit)
+        game.powers[unit.id].detection_frame = world.frame + FIRST_DETECTION_FRAME
 
 
 @compiled
@@ -104,7 +107,7 @@ def _keep_up_status(game: Game, unit: Unit) -> None:
     passing |= UNDER_WEB * (frame < powers.webbed_until - 1)
     if passing != unit.status & PASSING_STATUS:
         set_status(game, unit, unit.status & ~PASSING_STATUS | passing)
-    if unit.status & (CLOAKED | BURROWED) and (frame + powers.tick_phase) % DETECTION_FRAMES == 0:
+    if unit.status & (CLOAKED | BURROWED) and frame >= powers.detection_frame:
         check_presence(game, unit)
 
 
@@ -169,27 +172,6 @@ def _run_order(game: Game, unit: Unit) -> None:
 
 
 @compiled
-def _run_launcher(game: Game, unit: Unit) -> None:
-    """The rest of the engine aims and fires its weapon, and then this sends out the unit that it stands for."""
-    world = game.world
-    sends_flyers = world.types[world.types[unit.type].launches].flyer
-    if unit.shot_frame == world.frame - 1 and unit.target != NOBODY and mind_of(unit).ready_to_launch:
-        if sends_flyers:
-            send_interceptor(game, unit, world.units[unit.target])
-        else:
-            send_scarab(game, unit, world.units[unit.target])
-    launched = 0
-    for other in members(world, LAUNCHED_UNITS):
-        launched += other.carrier == unit.id
-    if sends_flyers:
-        for other in members(world, PASSENGERS):
-            launched += other.carrier == unit.id and other.flyer
-        unit.ammo = launched + game.powers[unit.id].unlaunched
-    ready = has_an_interceptor_ready(game, unit) if sends_flyers else unit.ammo > 0 and launched == 0
-    set_ready_to_launch(game, unit, ready and not unit.status & HALLUCINATION)
-
-
-@compiled
 def _run_launched(game: Game, unit: Unit) -> None:
     if unit.flyer:
         run_interceptor(game, unit)
@@ -214,6 +196,7 @@ def _run_own_abilities(game: Game, unit: Unit, kind: UnitType) -> None:
 def _run_body(game: Game, unit: Unit, kind: UnitType) -> None:
     """What happens to a unit, whatever it is doing."""
     powers, frame = game.powers[unit.id], game.world.frame
+    powers.tended = False
     if kind.energy:
         run_energy(game, unit)
     if unit.status & ANY_EFFECT and (frame + powers.tick_phase) % TICK_FRAMES == 0:
@@ -240,13 +223,25 @@ def _run_mind(game: Game, unit: Unit, kind: UnitType) -> None:
     if is_ability_order(unit.order) and frame >= mind.think_frame:
         _run_order(game, unit)
     if kind.launches != NOBODY:
-        _run_launcher(game, unit)
+        run_launcher(game, unit)
+
+
+@compiled
+def _stagger_detection(game: Game) -> None:
+    living = 0
+    for unit_id in game.shuffled[: game.world.unit_count]:
+        if game.world.units[unit_id].alive:
+            game.powers[unit_id].detection_frame = game.world.frame + living % STAGGER_PHASES
+            living += 1
 
 
 @compiled
 def _run_frame(game: Game) -> None:
     world = game.world
-    for unit in world.units[: world.unit_count]:
+    if world.frame % STAGGER_FRAMES == FIRST_STAGGER_FRAME:
+        _stagger_detection(game)
+    for unit_id in game.shuffled[: world.unit_count]:
+        unit = world.units[unit_id]
         if unit.alive:
             _run_body(game, unit, world.types[unit.type])
         if unit.alive and world.types[unit.type].traits & LAUNCHED:

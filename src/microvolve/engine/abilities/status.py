@@ -1,7 +1,6 @@
 """Changing a unit's status, and all that follows from it: its figures, its presence, and whether it may act."""
 
 from microvolve.compiler import compiled, wipe
-from microvolve.engine.chance import draw
 from microvolve.engine.geometry import clamp, gap, length, square
 from microvolve.engine.model.abilities import (
     ACID_SPORES,
@@ -23,14 +22,16 @@ from microvolve.engine.model.abilities import (
     Zone,
 )
 from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.movement.obstacles import has_room
 from microvolve.engine.movement.steering import stop
 from microvolve.engine.orders.agenda import summon
+from microvolve.engine.orders.commands import give_order
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import change_figures, interrupt, set_presence, spawn
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.traits import is_detector, traits_of
-from microvolve.engine.view.world import ALL_UNITS, LONG_AGO, NOBODY, Unit
+from microvolve.engine.view.world import ALL_UNITS, HOLD, LONG_AGO, NOBODY, Unit
 
 TICK_FRAMES = 8
 DETECTION_FRAMES = 31
@@ -68,6 +69,7 @@ def _detected_by_zone(game: Game, unit: Unit) -> bool:
 def check_presence(game: Game, unit: Unit) -> None:
     """Look for detectors, if the unit needs one, and settle whether it is solid and can be targeted."""
     traits = traits_of(game.world, unit)
+    game.powers[unit.id].detection_frame = game.world.frame + DETECTION_FRAMES
     carried, hidden = traits & CARRIED != 0, traits & (CLOAKED | BURROWED) != 0
     revealed = not hidden or traits & REVEALING != 0
     detected = not carried and (revealed or _detected_by_unit(game, unit) or _detected_by_zone(game, unit))
@@ -76,6 +78,13 @@ def check_presence(game: Game, unit: Unit) -> None:
     solid = unit.solid and not traits & (CARRIED | BURROWED)  # only finding it room makes a unit solid again
     if unit.solid != solid or unit.detected != detected or unit.targetable != targetable or carried:
         set_presence(game, unit, solid, detected, targetable)
+
+
+@compiled
+def take_up_room(game: Game, unit: Unit) -> None:
+    """Have a mine or a scarab block others, if none is standing on it."""
+    if not unit.solid and has_room(game, unit, unit.x, unit.y):
+        set_presence(game, unit, True, unit.detected, unit.targetable)
 
 
 @compiled
@@ -88,8 +97,7 @@ def _settle_activity(game: Game, unit: Unit) -> None:
     if mind.inactive and not inactive:
         summon(game, unit)
     mind.inactive = inactive
-    webbed = (game.world.units[unit.carrier] if sheltered else unit).status & UNDER_WEB != 0
-    mind.disarmed = webbed or (kind.launches != NOBODY and not mind.ready_to_launch)
+    mind.disarmed = (game.world.units[unit.carrier] if sheltered else unit).status & UNDER_WEB != 0
 
 
 @compiled
@@ -99,19 +107,15 @@ def set_status(game: Game, unit: Unit, status: int) -> None:
         haste = int(status & STIM != 0) - int(status & ENSNARE != 0)
         change_figures(game, unit, game.world.types[unit.type].by_haste[1 + haste])
     if changed & status & DISABLED and not game.world.types[unit.type].traits & LAUNCHED:
+        held = unit.order == HOLD
         interrupt(game, unit)
+        if held:
+            give_order(game, unit, HOLD, NOBODY, 0, 0)
     if changed & status & DISABLED:
         stop(game, unit)
     if changed & (CLOAKED | BURROWED | CARRIED | STASIS):
         check_presence(game, unit)
     _settle_activity(game, unit)
-
-
-@compiled
-def set_ready_to_launch(game: Game, unit: Unit, ready: bool) -> None:
-    if mind_of(unit).ready_to_launch != ready:
-        mind_of(unit).ready_to_launch = ready
-        _settle_activity(game, unit)
 
 
 @compiled
@@ -126,9 +130,9 @@ def empower(game: Game, unit: Unit) -> None:
     powers, kind = game.powers[unit.id], game.world.types[unit.type]
     wipe(powers)
     powers.fine_energy, powers.unlaunched = unit.energy * FINE, unit.ammo
-    powers.tick_phase = draw(game.state.chance, 0, TICK_FRAMES * DETECTION_FRAMES - 1)
+    powers.tick_phase = -game.world.frame % TICK_FRAMES
     powers.patient = powers.irradiated_by = NOBODY
-    powers.pulsed_tick = powers.mended_frame = powers.unlock_frame = LONG_AGO
+    powers.pulsed_tick = powers.docked_frame = powers.unlock_frame = LONG_AGO
     powers.expiry_frame = game.world.frame + kind.lifetime if kind.lifetime else 0
     powers.cloaked_until = FOR_GOOD if kind.traits & INVISIBLE else 0
     set_status(game, unit, unit.status | (CLOAKED if kind.traits & INVISIBLE else 0))

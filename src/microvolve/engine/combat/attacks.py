@@ -7,7 +7,7 @@ from microvolve.engine.combat.damage import hit
 from microvolve.engine.combat.weapons import weapon_against, weapon_of
 from microvolve.engine.geometry import angle_between, bearing, gap
 from microvolve.engine.model.abilities import HALLUCINATION
-from microvolve.engine.model.unit_types import LAUNCHING, MELEE, SUICIDE, Weapon
+from microvolve.engine.model.unit_types import MELEE, SCATTERING, SUICIDE, Weapon
 from microvolve.engine.movement.steering import break_stride
 from microvolve.engine.orders.commands import unlock, unlock_turret
 from microvolve.engine.state.game import Game
@@ -30,10 +30,8 @@ def start_cooldown(game: Game, unit: Unit, frames: int) -> None:
 
 
 @compiled
-def _reloading_frames(game: Game, unit: Unit, weapon: Weapon) -> int:
+def reloading_frames(game: Game, unit: Unit, weapon: Weapon) -> int:
     frames = weapon.cooldown
-    if weapon.delivery == LAUNCHING:
-        return frames
     if unit.spores:
         frames = max(frames, min(frames + unit.spores * max(frames // 8, LEAST_SPORE_FRAMES), LONGEST_SPORED_COOLDOWN))
     return frames + draw(game.state.chance, COOLDOWN_EARLY, COOLDOWN_LATE)
@@ -57,7 +55,7 @@ def try_to_fire(game: Game, unit: Unit, target: Unit, heading: int) -> int:
     mind.air_attack, mind.strikes_made = target.flyer, 0
     if not mind.turreted:
         break_stride(game, unit)
-    start_cooldown(game, unit, _reloading_frames(game, unit, weapon))
+    start_cooldown(game, unit, reloading_frames(game, unit, weapon))
     unit.shot_frame = mind.animation_frame = game.world.frame
     game.state.totals[unit.side].shots += 1
     return FIRED
@@ -70,13 +68,16 @@ def _strike(game: Game, unit: Unit, first: int, count: int) -> None:
     target_id, heading = unit.target, unit.heading
     if mind.turreted:
         target_id, heading = turret_of(unit).target, turret_of(unit).heading
+    weapon = weapon_of(kind, mind.air_attack)
+    if target_id == NOBODY and weapon.delivery == SCATTERING and first > 0:
+        target_id = mind.last_struck
     if target_id == NOBODY or game.world.units[target_id].flyer != mind.air_attack:
         return
-    target, weapon = game.world.units[target_id], weapon_of(kind, mind.air_attack)
+    target, mind.last_struck = game.world.units[target_id], target_id
     for number in range(first, first + count):
         if weapon.delivery == MELEE:
             hit(game, unit.id, target, weapon, 1, unit.status & HALLUCINATION != 0)
-        elif weapon.delivery != LAUNCHING:
+        elif not mind.disarmed:
             launch(game, unit, target, heading, number)
     if weapon.delivery == SUICIDE and unit.alive:
         kill(game, unit)

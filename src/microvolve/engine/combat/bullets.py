@@ -23,6 +23,7 @@ from microvolve.engine.model.unit_types import (
 from microvolve.engine.movement.steering import turn_too_sharp
 from microvolve.engine.stages import AFTER_A_SHOT, run_stages
 from microvolve.engine.state.game import Bullet, Game
+from microvolve.engine.state.private import mind_of
 from microvolve.engine.state.spell_list import add_spell
 from microvolve.engine.terrain.heights import gives_cover, height_at
 from microvolve.engine.view.nearby import near
@@ -73,7 +74,8 @@ def _aim_point(shooter: Unit, target: Unit, weapon: Weapon, heading: int, number
     elif weapon.delivery == SUICIDE:
         dx = dy = 0
     else:
-        return (target.x, target.y) if weapon.splash == NO_SPLASH else _impact_point(shooter, target)
+        at_centre = weapon.splash == NO_SPLASH or weapon.delivery == SCATTERING
+        return (target.x, target.y) if at_centre else _impact_point(shooter, target)
     return shooter.x + dx, shooter.y + dy
 
 
@@ -93,9 +95,11 @@ def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -
     if weapon.delivery == LINE:
         heading = bearing(shooter, target)
     elif weapon.delivery == SCATTERING:
-        place = (game.state.totals[shooter.side].shots * weapon.hits + number) % len(_SCATTER_X)
+        place = mind_of(shooter).scatter_place
+        mind_of(shooter).scatter_place = (place + 1) % len(_SCATTER_X)
         bullet.offset_x, bullet.offset_y = _SCATTER_X[place], _SCATTER_Y[place]
     x, y = _aim_point(shooter, target, weapon, heading, number)
+    x, y = x + bullet.offset_x, y + bullet.offset_y
     if bullet.missed:
         dx, dy = along(heading, MISS_SHORT_PX)
         x, y = x - dx, y - dy

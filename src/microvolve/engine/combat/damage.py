@@ -6,7 +6,7 @@ from microvolve.engine.combat.targeting import within_reach
 from microvolve.engine.combat.weapons import LEAST_DAMAGE, can_attack, hit_losses, is_armed
 from microvolve.engine.geometry import Box, along, bearing
 from microvolve.engine.model.abilities import BURROWED, CARRIED, HALLUCINATION, STASIS, UNDER_SWARM
-from microvolve.engine.model.unit_types import FINE, FIXED, Weapon
+from microvolve.engine.model.unit_types import FINE, Weapon
 from microvolve.engine.orders.commands import give_order
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import kill
@@ -45,7 +45,7 @@ def _call_for_help(game: Game, victim: Unit, attacker: Unit) -> None:
     world = game.world
     kind = world.types[victim.type]
     fights_back = attacker.targetable and can_attack(world, victim, attacker) and not kind.worker
-    free = kind.movement != FIXED and not (mind_of(victim).inactive or victim.status & UNDER_SWARM)
+    free = kind.flees and not (mind_of(victim).inactive or victim.status & UNDER_SWARM)
     if not fights_back and (victim.order == GUARD or victim.order == PATROL) and free:
         dx, dy = along(bearing(attacker, victim), FLIGHT_PX)
         give_order(game, victim, MOVE, NOBODY, victim.x + dx, victim.y + dy)

@@ -18,14 +18,12 @@ def _is_exposed(bullet: Bullet, weapon: Weapon, victim: Unit) -> bool:
 
 @compiled
 def _chief_victim(game: Game, bullet: Bullet, weapon: Weapon) -> int:
-    """Of an air splash: the target, or else any other flyer, within the inner radius. NOBODY if there is none."""
+    """Of an air splash: the target if it is within the inner radius, or else any flyer within the outer, or NOBODY."""
     chosen, rivals = NOBODY, 0
-    for victim in near(game.world, AIR_UNITS, square(bullet.aim_x, bullet.aim_y, weapon.splash_inner)):
-        if (
-            _is_exposed(bullet, weapon, victim)
-            and gap_to_point(victim, bullet.aim_x, bullet.aim_y) <= weapon.splash_inner
-        ):
-            if victim.id == bullet.target:
+    for victim in near(game.world, AIR_UNITS, square(bullet.aim_x, bullet.aim_y, weapon.splash_outer)):
+        distance = gap_to_point(victim, bullet.aim_x, bullet.aim_y)
+        if _is_exposed(bullet, weapon, victim) and distance <= weapon.splash_outer:
+            if victim.id == bullet.target and distance <= weapon.splash_inner:
                 return victim.id
             rivals += 1
             chosen = victim.id if draw(game.state.chance, 1, rivals) == 1 else chosen
@@ -34,16 +32,21 @@ def _chief_victim(game: Game, bullet: Bullet, weapon: Weapon) -> int:
 
 @compiled
 def splash(game: Game, bullet: Bullet, weapon: Weapon) -> None:
-    """A burrowed unit takes only a full hit, and so does an interceptor from an air splash."""
+    """A burrowed unit takes only a full hit.
+
+    An air splash has one full hit. Besides that, it reaches every flyer but its target and interceptors.
+    """
     area = square(bullet.aim_x, bullet.aim_y, weapon.splash_outer)
     layer = ALL_UNITS if weapon.splashes_both_layers else AIR_UNITS if bullet.air else GROUND_UNITS
     chief = _chief_victim(game, bullet, weapon) if weapon.air_splash else NOBODY
+    if chief != NOBODY:
+        hit(game, bullet.shooter, game.world.units[chief], weapon, 1, bullet.harmless)
     for victim in near(game.world, layer, area):
         distance = gap_to_point(victim, bullet.aim_x, bullet.aim_y)
         if _is_exposed(bullet, weapon, victim) and distance <= weapon.splash_outer:
-            full = victim.id == chief if weapon.air_splash else distance <= weapon.splash_inner
-            sheltered = victim.status & BURROWED != 0 or (weapon.air_splash and victim.carrier != NOBODY)
-            if full or not sheltered:
+            full = distance <= weapon.splash_inner and not weapon.air_splash
+            passed_over = weapon.air_splash and (victim.id == bullet.target or victim.carrier != NOBODY)
+            if full or not (passed_over or victim.status & BURROWED):
                 divisor = 1 if full else 2 if distance <= weapon.splash_middle else 4
                 hit(game, bullet.shooter, victim, weapon, divisor, bullet.harmless)
 

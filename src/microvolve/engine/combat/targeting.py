@@ -1,10 +1,10 @@
 """How a unit left to itself picks a target. Hit points play no part."""
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, inlined
 from microvolve.engine.chance import draw
-from microvolve.engine.combat.weapons import can_attack, prey_for, weapon_against
+from microvolve.engine.combat.weapons import can_attack, is_armed, prey_for, weapon_against
 from microvolve.engine.geometry import EIGHTH_TURN, angle_between, box_of, gap, length, widened
-from microvolve.engine.model.abilities import ARMED, DISABLED, UNDER_WEB
+from microvolve.engine.model.abilities import BURROWED, DISABLED, UNDER_WEB
 from microvolve.engine.model.unit_types import FINE, FIXED, GLIDES
 from microvolve.engine.movement.steering import halt_distance
 from microvolve.engine.state.game import Game
@@ -22,10 +22,11 @@ MAX_RIVALS = 16
 
 @compiled
 def _own_class(world: World, unit: Unit, target: Unit) -> int:
+    """Nothing is a threat to a unit that is undetected, or in a shelter."""
     kind = world.types[target.type]
-    if not (kind.worker or target.status & DISABLED) and can_attack(world, target, unit):
+    if unit.targetable and not (kind.worker or target.status & DISABLED) and can_attack(world, target, unit):
         return DISTANT_THREAT if target.status & UNDER_WEB else THREAT
-    if kind.traits & ARMED:
+    if is_armed(kind) or target.status & BURROWED:
         return HARMLESS
     return STRUCTURE if kind.movement == FIXED else UNARMED
 
@@ -37,15 +38,29 @@ def target_class(world: World, unit: Unit, target: Unit) -> int:
     return _own_class(world, unit, target if gunner == NOBODY else world.units[gunner]) + (gunner != NOBODY)
 
 
+@inlined
+def slide_towards(game: Game, unit: Unit, target: Unit) -> int:
+    """The distance that the unit would slide if it stopped now, or 0 if the target is going its way."""
+    if game.world.types[unit.type].movement != GLIDES or not body_of(unit).moving:
+        return 0
+    if body_of(target).moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
+        return 0
+    return halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
+
+
 @compiled
 def reach(game: Game, unit: Unit, target: Unit) -> int:
-    """Weapon range, plus the distance that the unit would slide unless the target is going its way."""
-    distance = weapon_against(game.world, unit, target).range
-    if game.world.types[unit.type].movement != GLIDES or not body_of(unit).moving:
-        return distance
-    if body_of(target).moving and angle_between(unit.course, target.course) <= EIGHTH_TURN:
-        return distance
-    return distance + halt_distance(game.world.types[unit.type], unit.fine_speed) // FINE
+    return weapon_against(game.world, unit, target).range + slide_towards(game, unit, target)
+
+
+@compiled
+def in_place_of(world: World, target_id: int) -> int:
+    """An idle unit or turret goes for an interceptor's carrier in its place."""
+    target = world.units[target_id]
+    if target.carrier == NOBODY or not target.flyer:
+        return target_id
+    carrier = world.units[target.carrier]
+    return carrier.id if carrier.alive and carrier.targetable else target_id
 
 
 @compiled
@@ -89,11 +104,14 @@ def acquire(game: Game, unit: Unit, manner: int) -> int:
 
 @compiled
 def _present_class(game: Game, unit: Unit, target_id: int) -> int:
+    """The game finds nothing in reach of a launcher, which has no weapon of its own, so it keeps to the nearest."""
     if target_id == NOBODY or not can_attack(game.world, unit, game.world.units[target_id]):
         return NO_TARGET
     target = game.world.units[target_id]
     rank = target_class(game.world, unit, target)
-    return DISTANT_THREAT if rank == THREAT and not within_reach(game, unit, target) else rank
+    if rank == THREAT and (game.world.types[unit.type].launches != NOBODY or not within_reach(game, unit, target)):
+        return DISTANT_THREAT
+    return rank
 
 
 @compiled

@@ -2,7 +2,15 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.combat.attacks import try_to_fire
-from microvolve.engine.combat.targeting import BY_TURRET, HARMLESS, NO_TARGET, acquire, target_class, within_reach
+from microvolve.engine.combat.targeting import (
+    BY_TURRET,
+    HARMLESS,
+    NO_TARGET,
+    acquire,
+    in_place_of,
+    target_class,
+    within_reach,
+)
 from microvolve.engine.combat.weapons import can_attack
 from microvolve.engine.geometry import FULL_TURN, direction, turn_between, turned
 from microvolve.engine.model.unit_types import FIXED
@@ -63,7 +71,7 @@ def _guard(game: Game, unit: Unit) -> None:
     if target != NOBODY:
         turret.attacker = NOBODY
         if can_attack(game.world, unit, game.world.units[target]):
-            order_turret(unit, target)
+            order_turret(unit, in_place_of(game.world, target))
             turret.self_chosen = mind_of(unit).self_chosen = True
 
 

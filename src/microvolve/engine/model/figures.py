@@ -46,6 +46,8 @@ def fill_type(kind: UnitType, spec: UnitSpec) -> None:
     kind.size_class = SIZES.index(spec.size)
     kind.left, kind.up, kind.right, kind.down = spec.box
     kind.movement = WALKS if spec.strides else GLIDES if spec.speed else FIXED
+    stands_firm = any(ability.automatic_within for ability in spec.abilities) or (spec.launches and not spec.flyer)
+    kind.flees = kind.movement != FIXED and not stands_firm
     kind.fine_speed, kind.fine_acceleration = _fine(spec.top_speed), _fine(spec.acceleration)
     if spec.halt_distance is not None:
         kind.fine_halt_distance = _fine(spec.halt_distance)
@@ -114,7 +116,7 @@ def fill_ability(ability: Ability, spec: AbilitySpec, spawns: int) -> None:
     ability.fine_missile_acceleration, ability.fine_drain = _fine(spec.missile_acceleration), _fine(spec.drain)
     ability.fine_strength, ability.fine_rate = _fine(spec.strength), _fine(spec.rate)
     _fill_filter(ability.affects, spec.side, spec.affects)
-    _fill_usage(ability.usage, spec.use, spec.affects if spec.target == "unit" else [])
+    _fill_usage(ability.usage, spec.use, spec.affects if spec.target != "self" else [])
 
 
 def _fill_filter(wanted: Filter, side: str, terms: list[str]) -> None:

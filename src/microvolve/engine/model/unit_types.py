@@ -81,6 +81,7 @@ class UnitType(Record, size=TYPE_BYTES):
     building: bool
     regenerates: bool
     eager: bool  # thinks every frame while loaded, as Zerglings do
+    flees: bool  # when it is idle, and is hit by something that it cannot hit back
     left: int  # the box's extent from the centre pixel
     up: int
     right: int

@@ -3,15 +3,15 @@
 from microvolve.compiler import compiled
 from microvolve.engine.chance import draw
 from microvolve.engine.combat.attacks import OUT_OF_RANGE, TURNING, try_to_fire
-from microvolve.engine.combat.targeting import ANY, NEAREST, acquire, reach, reconsider, within_reach
+from microvolve.engine.combat.targeting import ANY, NEAREST, acquire, in_place_of, reach, reconsider, within_reach
 from microvolve.engine.combat.weapons import can_attack, is_armed, weapon_against
-from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, contains, gap
+from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, gap
 from microvolve.engine.model.abilities import CLOAKED, DISCREET
 from microvolve.engine.model.unit_types import FIXED, MELEE, SUICIDE
-from microvolve.engine.movement.obstacles import exclusion_of
 from microvolve.engine.movement.steering import at_goal, face, point_ahead_of, set_goal, stop
 from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, think_sooner_if_eager
 from microvolve.engine.orders.commands import begin_order, end_order, note_responsiveness, set_target
+from microvolve.engine.orders.pursuit import chase, intercept, keep_chasing
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mind_of, turret_of
 from microvolve.engine.view.squad import write_command
@@ -19,7 +19,7 @@ from microvolve.engine.view.traits import traits_of
 from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, FOLLOW, GUARD, HOLD, MOVE, NOBODY, PATROL, Unit
 
 UNSEEN_CHASE_PX = 448
-FOLLOWING_GAP_PX = 8
+FOLLOWING_GAP_PX = 96
 
 
 @compiled
@@ -53,19 +53,9 @@ def _set_out(game: Game, unit: Unit) -> None:
 
 
 @compiled
-def _look_round(game: Game, unit: Unit, manner: int) -> int:
+def _look_round(game: Game, unit: Unit) -> int:
     holds_fire = traits_of(game.world, unit) & (DISCREET | CLOAKED) == DISCREET | CLOAKED
-    return NOBODY if holds_fire else acquire(game, unit, manner)
-
-
-@compiled
-def _engage_from_rest(game: Game, unit: Unit, target_id: int, provoked: bool) -> None:
-    """An idle unit goes for an interceptor's carrier in its place."""
-    target = game.world.units[target_id]
-    if target.flyer and target.carrier != NOBODY:
-        carrier = game.world.units[target.carrier]
-        target_id = carrier.id if carrier.alive and carrier.targetable else target_id
-    _engage(game, unit, target_id, provoked)
+    return NOBODY if holds_fire else acquire(game, unit, NEAREST)
 
 
 @compiled
@@ -74,13 +64,12 @@ def _guard(game: Game, unit: Unit, started: bool) -> None:
     if not started:
         mind.scan_frame = game.world.frame + draw(game.state.chance, 0, SCAN_FRAMES)
     elif mind.attacker != NOBODY and can_attack(game.world, unit, game.world.units[mind.attacker]):
-        _engage_from_rest(game, unit, mind.attacker, True)
+        _engage(game, unit, in_place_of(game.world, mind.attacker), True)
     else:
         mind.attacker = NOBODY
-        manner = NEAREST if game.world.types[unit.type].launches == NOBODY else ANY
-        target = _look_round(game, unit, manner) if _scan_due(game, unit) else NOBODY
+        target = _look_round(game, unit) if _scan_due(game, unit) else NOBODY
         if target != NOBODY:
-            _engage_from_rest(game, unit, target, False)
+            _engage(game, unit, in_place_of(game.world, target), False)
 
 
 @compiled
@@ -96,7 +85,7 @@ def _sweep(game: Game, unit: Unit, started: bool) -> None:
     target = mind.attacker if is_armed(game.world.types[unit.type]) else NOBODY
     if target == NOBODY and _scan_due(game, unit):
         if not at_goal(unit, body_of(unit)):
-            target = _look_round(game, unit, NEAREST)
+            target = _look_round(game, unit)
         elif unit.order == PATROL:
             begin_order(game, unit, PATROL, NOBODY, mind.patrol_x, mind.patrol_y)
             mind.patrol_x, mind.patrol_y = unit.x, unit.y
@@ -126,30 +115,16 @@ def _aim(game: Game, unit: Unit, target: Unit) -> int:
 
 
 @compiled
-def _chase(game: Game, unit: Unit, target: Unit) -> None:
-    """Plan afresh, unless the unit is already making for its target's centre or side.
-
-    The game places the right and lower sides wrongly in this test, so it is only ever the left or upper one.
-    """
-    body, box = body_of(unit), exclusion_of(game, unit, target)
-    x, y = body.goal_x, body.goal_y
-    alongside = contains(box, x, y) and (y <= target.bottom if x == box.left else y == box.top or y == target.bottom)
-    if body.goal_unit == target.id and (alongside or (x == target.x and y == target.y)):
-        body.stuck = False
-    else:
-        set_goal(game, unit, target.x, target.y, target.id)
-
-
-@compiled
 def _follow(game: Game, unit: Unit, target: Unit) -> None:
-    """A melee unit makes for the place of a target that is moving, and not for the target itself."""
+    """A unit that strikes by touch makes for the place of a target that is moving, and not for the target itself."""
     if game.world.frame < body_of(unit).chase_frame:
         return
-    if body_of(target).moving and weapon_against(game.world, unit, target).delivery == MELEE:
+    delivery = weapon_against(game.world, unit, target).delivery
+    if body_of(target).moving and (delivery == MELEE or delivery == SUICIDE):
         x, y = point_ahead_of(game, unit, target)
         set_goal(game, unit, x, y, NOBODY)
     else:
-        _chase(game, unit, target)
+        chase(game, unit, target)
 
 
 @compiled
@@ -157,8 +132,7 @@ def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
     """A hull leaves the aiming to its turret. It turns only when standing, and only if the turret cannot."""
     body = body_of(unit)
     if not within_reach(game, unit, target):
-        if game.world.frame >= body.chase_frame:
-            _chase(game, unit, target)
+        keep_chasing(game, unit, target)
     elif started:
         _halt(game, unit)
     if (
@@ -169,16 +143,6 @@ def _stay_in_range(game: Game, unit: Unit, target: Unit, started: bool) -> None:
 
 
 @compiled
-def _ram(game: Game, unit: Unit, target: Unit) -> None:
-    """A unit that is its own weapon never stops short of its target."""
-    if body_of(target).moving:
-        x, y = point_ahead_of(game, unit, target)
-        set_goal(game, unit, x, y, NOBODY)
-    else:
-        _chase(game, unit, target)
-
-
-@compiled
 def _keep_up(game: Game, unit: Unit) -> None:
     if unit.target == NOBODY or not game.world.units[unit.target].alive:
         stop(game, unit)
@@ -186,7 +150,7 @@ def _keep_up(game: Game, unit: Unit) -> None:
     elif gap(unit, game.world.units[unit.target]) <= FOLLOWING_GAP_PX:
         stop(game, unit)
     else:
-        _chase(game, unit, game.world.units[unit.target])
+        keep_chasing(game, unit, game.world.units[unit.target])
 
 
 @compiled
@@ -213,11 +177,14 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
         _stay_in_range(game, unit, target, started)
         return
     face(game, unit, target.x, target.y)
-    if weapon_against(world, unit, target).delivery == SUICIDE:
-        _ram(game, unit, target)
-    elif not started:
+    if not started:
         if not within_reach(game, unit, target):
-            _chase(game, unit, target)
+            chase(game, unit, target)
+    elif weapon_against(world, unit, target).delivery == SUICIDE:  # it never stops short of its target
+        if unit.flyer:
+            _follow(game, unit, target)
+        else:
+            intercept(game, unit, target, 2 * world.types[unit.type].fine_speed)
     elif target.seen and gap(unit, target) <= reach(game, unit, target):
         stop(game, unit)
     else:

@@ -16,11 +16,11 @@ class Phase(Enum):
     PAID = auto()  # for a spell
     TURNING = auto()  # before it changes form
     CHANGING = auto()
+    MENDING = auto()
     ARMING = auto()  # a mine
     LURKING = auto()
     RISING = auto()
-    RUNNING = auto()  # straight at its target; so does a scarab
-    ROUTED = auto()  # a scarab that must go round things
+    RUNNING = auto()
     LEAVING = auto()  # an interceptor
     STRAFING = auto()
     PASSING = auto()
@@ -31,7 +31,8 @@ class Phase(Enum):
 
 class Powers(Record):
     fine_energy: int
-    tick_phase: int  # of its ticks and its checks for detectors
+    tick_phase: int
+    detection_frame: int  # when, if it is hidden, it is next checked for detectors
     ticks_left: Annotated[Array[Int16], EFFECT_COUNT]  # by the number of the effect's bit; 0 if it lasts for good
     spore_ticks: Annotated[Array[Int16], MAX_SPORES]
     fine_irradiation: int  # the damage of each tick
@@ -49,8 +50,10 @@ class Powers(Record):
     cloaked_until: int
     covered_until: int
     webbed_until: int
-    mended_frame: int  # when an automatic mender last served it
-    patient: int  # of a mender that holds its position
+    tended: bool  # an automatic mender has served it since its last turn
+    look_frame: int  # when, as a mender on the move or holding its position, it next looks for a patient
+    patient: int  # of a mender that holds its position; or the target of a mine or a scarab
+    docked_frame: int  # when an interceptor aboard it was last mended
+    boarded_frame: int
     unlaunched: int  # of its interceptors, those that have no slot yet
-    out: int  # how many of its launched units are out
     drop_frame: int  # when it can next unload

@@ -104,7 +104,6 @@ class Mind(Record):
     dying: bool  # it has been killed, and others have yet to notice
     inactive: bool  # it is disabled, carried, changing form or launched, so that its orders do not run
     disarmed: bool
-    ready_to_launch: bool
     gave_itself_away: bool  # it has done damage since the fog was last worked out
     scan_frame: int
     dying_target: int  # its target, while that is dying and so cannot be shown
@@ -118,6 +117,8 @@ class Mind(Record):
     fine_shields: int
     regenerated_frame: int  # as of which those two hold
     strikes_made: int
+    last_struck: int  # the target of its last shot, at whose place a volley goes on
+    scatter_place: int  # of its next scattering shot, in their round of offsets
     stance_frame: int  # with no target, the last frame on which it keeps its stance
     waiting: Command  # held back by the animation's lock; GUARD if none
     done_waiting: bool  # the order ended during the lock
