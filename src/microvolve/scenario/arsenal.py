@@ -3,7 +3,7 @@
 from microvolve import limits
 from microvolve.errors import InputError
 from microvolve.files import blame
-from microvolve.scenario.catalogue import find_unit, find_upgrade
+from microvolve.scenario.catalogue import catalogue, find_unit, find_upgrade
 from microvolve.scenario.specs import UnitSpec
 from microvolve.scenario.upgrades import upgraded
 
@@ -25,6 +25,11 @@ class Arsenal:
             self._kinds[base.name, haste] = upgraded(base, self._levels, haste)
         return self._kinds[base.name, haste]
 
+    def captured(self, text: str, haste: int, captor: "Arsenal") -> UnitSpec:
+        """Under the other side, it keeps its abilities and single upgrades, and has that side's weapons and armour."""
+        kept = {name: level for name, level in self._levels.items() if not _has_levels(name)}
+        return upgraded(find_unit(text, self._own_types), kept | captor._levels, haste)
+
     def recruit(self, text: str) -> UnitSpec:
         """A type that the side starts with, which must be within the limits."""
         kind = self.kind(text)
@@ -38,6 +43,10 @@ class Arsenal:
         if len({name for name, _ in self._kinds}) > limits.MAX_SIDE_TYPES:
             raise InputError(f"a side may have at most {limits.MAX_SIDE_TYPES} unit types")
         return kind
+
+
+def _has_levels(name: str) -> bool:
+    return name in catalogue().upgrades and catalogue().upgrades[name].levels > 1
 
 
 def longest_step(kind: UnitSpec) -> float:

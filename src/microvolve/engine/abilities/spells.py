@@ -25,7 +25,14 @@ from microvolve.engine.model.abilities import (
 from microvolve.engine.model.unit_types import FINE, PIERCING
 from microvolve.engine.orders.commands import give_order
 from microvolve.engine.state.game import Game
-from microvolve.engine.state.life_cycle import become_hallucination, change_owner, interrupt, move_to_free_spot, remove
+from microvolve.engine.state.life_cycle import (
+    become_hallucination,
+    change_figures,
+    change_owner,
+    interrupt,
+    move_to_free_spot,
+    remove,
+)
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.view.nearby import members, near, units_in
 from microvolve.engine.view.sets import empty, include, owned_by
@@ -50,6 +57,7 @@ def _convert(game: Game, unit: Unit, side: int) -> None:
     """With all that it carries or has launched."""
     for other in members(game.world, owned_by(unit.side)):
         if other.alive and (other.id == unit.id or other.carrier == unit.id):
+            change_figures(game, other, game.world.types[other.type].converted_form)
             change_owner(game, other, side)
             if other.status & CARRIED and not mind_of(other).inactive:
                 give_order(game, other, HOLD, NOBODY, 0, 0)

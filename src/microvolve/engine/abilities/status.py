@@ -25,13 +25,13 @@ from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.obstacles import has_room
 from microvolve.engine.movement.steering import stop
 from microvolve.engine.orders.agenda import summon
-from microvolve.engine.orders.commands import give_order
+from microvolve.engine.orders.commands import order_turret, unlock
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import change_figures, interrupt, set_presence, spawn
-from microvolve.engine.state.private import mind_of
+from microvolve.engine.state.private import mind_of, turret_of
 from microvolve.engine.view.nearby import near
-from microvolve.engine.view.traits import is_detector, traits_of
-from microvolve.engine.view.world import ALL_UNITS, HOLD, LONG_AGO, NOBODY, Unit
+from microvolve.engine.view.traits import is_ability_order, is_detector, traits_of
+from microvolve.engine.view.world import ALL_UNITS, GUARD, LONG_AGO, NOBODY, Unit
 
 TICK_FRAMES = 8
 DETECTION_FRAMES = 31
@@ -101,18 +101,29 @@ def _settle_activity(game: Game, unit: Unit) -> None:
 
 
 @compiled
+def _disable(game: Game, unit: Unit) -> None:
+    """It loses its target and its way, but keeps a plain order, and the attack-move that it would go back to."""
+    mind = mind_of(unit)
+    stop(game, unit)
+    if game.world.types[unit.type].traits & LAUNCHED:
+        return
+    if is_ability_order(unit.order) or mind.waiting.order != GUARD:
+        interrupt(game, unit)
+        return
+    unit.target = mind.dying_target = NOBODY
+    mind.attacking = mind.in_stance = turret_of(unit).locked = False
+    order_turret(unit, NOBODY)
+    unlock(game, unit)
+
+
+@compiled
 def set_status(game: Game, unit: Unit, status: int) -> None:
     changed, unit.status = unit.status ^ status, status
     if changed & (STIM | ENSNARE):
         haste = int(status & STIM != 0) - int(status & ENSNARE != 0)
         change_figures(game, unit, game.world.types[unit.type].by_haste[1 + haste])
-    if changed & status & DISABLED and not game.world.types[unit.type].traits & LAUNCHED:
-        held = unit.order == HOLD
-        interrupt(game, unit)
-        if held:
-            give_order(game, unit, HOLD, NOBODY, 0, 0)
     if changed & status & DISABLED:
-        stop(game, unit)
+        _disable(game, unit)
     if changed & (CLOAKED | BURROWED | CARRIED | STASIS):
         check_presence(game, unit)
     _settle_activity(game, unit)

@@ -58,6 +58,6 @@ def bullet_capacity(model: Model) -> int:
     longest_flight = (weapons["delay"] + weapons["bullet_lifetime"]).max(axis=0) + weapons["first"]["ready"].max(axis=0)
     shortest_cooldown = np.where(weapons["hits"], weapons["cooldown"], longest_flight + 2).min(axis=0) + COOLDOWN_EARLY
     by_type = (weapons["hits"] * (weapons["delivery"] != MELEE)).max(axis=0) * (longest_flight // shortest_cooldown + 1)
-    for link in ("other_form", "by_haste", "sheltered_form"):
+    for link in ("other_form", "by_haste", "sheltered_form", "converted_form"):
         by_type = np.maximum(by_type, by_type[types[link]].reshape(len(types), -1).max(axis=1))
     return min(int(by_type[plain(model.recruits)["type"]].sum() + by_type.max() * model.reserved_slots), MAX_BULLETS)

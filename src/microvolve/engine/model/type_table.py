@@ -1,7 +1,7 @@
 """Numbering the types that a fight needs: those that it starts with, and all that they can become or bring forth.
 
-A unit's present figures are always those of its type. So one that is hastened, slowed, burrowed or firing from a
-shelter has a type for that form, whose `usual` is the type that players would call it by.
+A unit's present figures are always those of its type. So one that is hastened, slowed, burrowed, captured or firing
+from a shelter has a type for that form, whose `usual` is the type that players would call it by.
 """
 
 from typing import Any, NamedTuple
@@ -19,7 +19,7 @@ from microvolve.scenario.loading import Scenario
 from microvolve.scenario.specs import UnitSpec
 
 _HASTE_OF_EFFECT = {"stim": 1, "ensnare": -1}
-_LINKS = ("usual", "other_form", "sheltered_form", "launches")
+_LINKS = ("usual", "other_form", "sheltered_form", "converted_form", "launches")
 _KEPT_IN_BOTH_FORMS = ("hp", "shields", "armor", "size", "energy", "cost", "destroy_score", "traits", "abilities")
 _FASTEST_TURN = 127
 
@@ -29,6 +29,7 @@ class _Key(NamedTuple):
     name: str
     form: str = "usual"  # or "burrowed", "transformed" or "sheltered"
     haste: int = 0
+    captured: bool = False  # it fights for the other side
 
 
 class TypeTable:
@@ -39,11 +40,11 @@ class TypeTable:
         starting = (_Key(side, soldier.kind.name) for side, army in enumerate(scenario.armies) for soldier in army)
         self._numbers = {key: number for number, key in enumerate(dict.fromkeys(starting))}
         self.starting_count = len(self._numbers)
-        self._hastes, self._shelter_range = {0}, 0
+        self._hastes, self._shelter_range, self._converts = {0}, 0, False
         self.kinds: list[UnitSpec] = []
         self._links: list[dict[str, int]] = []
         known = None
-        while known != (known := (len(self._numbers), len(self._hastes), self._shelter_range)):
+        while known != (known := (len(self._numbers), len(self._hastes), self._shelter_range, self._converts)):
             keys = list(self._numbers)
             self.kinds, self._links = [self._kind(key) for key in keys], [self._links_of(key) for key in keys]
 
@@ -92,9 +93,9 @@ class TypeTable:
 
     def _usual(self, key: _Key) -> UnitSpec:
         """One that would be hastened past the limit of speed is as fast as ever."""
-        arsenal = self._scenario.arsenals[key.side]
-        kind = arsenal.kind(key.name, key.haste)
-        return kind if longest_step(kind) <= MAX_SPEED_PX else arsenal.kind(key.name)
+        own, other = self._scenario.arsenals[key.side], self._scenario.arsenals[1 - key.side]
+        kind = own.captured(key.name, key.haste, other) if key.captured else own.kind(key.name, key.haste)
+        return kind if longest_step(kind) <= MAX_SPEED_PX else own.kind(key.name)
 
     def _kind(self, key: _Key) -> UnitSpec:
         kind = self._usual(key)
@@ -120,14 +121,16 @@ class TypeTable:
         kind, usual = self._usual(key), key._replace(form="usual")
         self._hastes |= {_HASTE_OF_EFFECT.get(ability.effect or "", 0) for ability in kind.abilities}
         self._shelter_range = max(self._shelter_range, kind.shelter_range)
+        self._converts |= any(ability.outcome == "convert" for ability in kind.abilities)
         for ability in kind.abilities:
             self._number_of(key.side, ability.spawns)
         changed = "burrowed" if kind.ability("burrow") else "transformed" if kind.ability("transform") else "usual"
         shelters = self._shelter_range and kind.space == 1 and "terran" in kind.traits and not kind.worker
         links = {
-            "usual": self._add(usual._replace(haste=0)),
+            "usual": self._add(usual._replace(haste=0, captured=False)),
             "other_form": self._add(key._replace(form=changed) if key == usual else usual),
             "sheltered_form": self._add(key._replace(form="sheltered")) if shelters and kind.weapons else NOBODY,
+            "converted_form": self._add(key._replace(captured=self._converts and not key.captured)),
             "launches": self._number_of(key.side, kind.launches),
         }
         return links | {str(haste): self._add(key._replace(haste=haste)) for haste in sorted(self._hastes)}

@@ -113,6 +113,7 @@ class UnitType(Record, size=TYPE_BYTES):
     usual: int  # related types, or NOBODY; see `type_table.py`
     other_form: int
     sheltered_form: int
+    converted_form: int
     launches: int
     by_haste: Annotated[Array[int], 3]  # slowed, as usual and hastened
     space: int  # that it takes in a transport

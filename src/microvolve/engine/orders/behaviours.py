@@ -166,7 +166,8 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
         end_order(game, unit)
         return
     target = world.units[unit.target]
-    if world.types[unit.type].movement == FIXED and not within_reach(game, unit, target):
+    kind = world.types[unit.type]
+    if kind.movement == FIXED and (not within_reach(game, unit, target) or (kind.building and mind.disarmed)):
         end_order(game, unit)
         return
     if not target.seen and gap(unit, target) > UNSEEN_CHASE_PX:
@@ -184,7 +185,7 @@ def _attack(game: Game, unit: Unit, started: bool) -> None:
         if unit.flyer:
             _follow(game, unit, target)
         else:
-            intercept(game, unit, target, 2 * world.types[unit.type].fine_speed)
+            intercept(game, unit, target, 2 * kind.fine_speed)
     elif target.seen and gap(unit, target) <= reach(game, unit, target):
         stop(game, unit)
     else:
