@@ -7,7 +7,7 @@ from microvolve.engine.combat.attacks import start_cooldown
 from microvolve.engine.geometry import gap, length, square
 from microvolve.engine.model.abilities import CARRIED, LAUNCHED, UNDER_WEB
 from microvolve.engine.model.unit_types import FIXED
-from microvolve.engine.movement.steering import at_goal, set_goal, stop
+from microvolve.engine.movement.steering import at_goal, set_goal
 from microvolve.engine.orders.commands import begin_order, end_order
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import (
@@ -99,13 +99,11 @@ def ride(game: Game, unit: Unit) -> None:
 
 @compiled
 def run_boarding(game: Game, unit: Unit) -> None:
-    """An idle transport comes to meet its passenger."""
+    """An idle transport comes to meet its passenger, and flies on to where that last stood."""
     carrier = game.world.units[unit.id if unit.target == NOBODY else unit.target]
     if not can_board(game.world, unit, carrier):
         give_up_order(game, unit)
     elif gap(unit, carrier) <= BOARDING_PX:
-        if carrier.order == GUARD:
-            stop(game, carrier)
         board(game, unit, carrier)
     elif mind_of(unit).started and is_thwarted(game, unit) and not carrier.flyer:
         give_up_order(game, unit)

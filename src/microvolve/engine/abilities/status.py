@@ -37,7 +37,7 @@ TICK_FRAMES = 8
 DETECTION_FRAMES = 31
 DETECTION_SQUARE_PX = 352
 BUILDING_DETECTION_PX = 224
-SWEEP_BOX_PX = 13  # a zone detects from the edge of a box this far round its centre
+SWEEP_BOX_PX, SWEEP_BOX_BELOW_PX = 13, 17  # a zone detects from the edge of a box this far round its centre
 FOR_GOOD = 1 << 40
 REVEALING = MATRIX | IRRADIATE | ENSNARE | PLAGUE | ACID_SPORES | DISABLED
 
@@ -59,7 +59,7 @@ def _detected_by_zone(game: Game, unit: Unit) -> bool:
         ability = game.world.abilities[spell.ability]
         if spell.landed and ability.zone == Zone.DETECT and spell.side != unit.side:
             dx = max(unit.left - spell.x - SWEEP_BOX_PX, spell.x - SWEEP_BOX_PX - unit.right, 1) - 1
-            dy = max(unit.top - spell.y - SWEEP_BOX_PX, spell.y - SWEEP_BOX_PX - unit.bottom, 1) - 1
+            dy = max(unit.top - spell.y - SWEEP_BOX_BELOW_PX, spell.y - SWEEP_BOX_PX - unit.bottom, 1) - 1
             if length(dx, dy) <= ability.radius:
                 return True
     return False
