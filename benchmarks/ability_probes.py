@@ -1,8 +1,10 @@
 """Playing the probes of `recordings/abilities.json`, and listing where they differ from OpenBW."""
 
 import argparse
+import math
 from collections import defaultdict
 from itertools import pairwise
+from statistics import fmean
 
 from benchmarks import recorded
 from microvolve.engine.model import abilities as bits
@@ -14,7 +16,11 @@ from microvolve.scenario.catalogue import catalogue
 from tests.engine.stage import Stage
 
 SLACK_FRAMES = 2
-TICK_FRAMES, DETECTION_FRAMES, ORDER_FRAMES = 8, 31, 9  # a unit's phase in each of these cycles is arbitrary
+SLACK_POINTS = 1 / 16  # a change includes its frame's regeneration, which may come before it or after
+SCAN_FRAMES, DETECTION_FRAMES, ORDER_FRAMES = 18, 31, 9  # a unit's phase in each of these cycles is arbitrary
+FIRST_RUN_FRAME = 7  # of the order of each probe's first unit
+MOST_SEEDS = 4
+SPELL_UNITS = ("DarkSwarm", "DisruptionWeb", "ScannerSweep")  # which are zones here
 BYSTANDERS = [["Pylon", 0, 64, 64, 0], ["Pylon", 1, 1984, 64, 0]]  # so that no probe ends early
 TECHS = {name: ability.tech for name, ability in catalogue().abilities.items()}
 RESEARCH = [name for name, ability in catalogue().abilities.items() if ability.researched]
@@ -71,6 +77,8 @@ class Run:
         self.peaceful = {"peace": (0, 1), "passive": (1,), "war": ()}[probe["stance"]]
         self.tracks = defaultdict(lambda: defaultdict(list))
         self._make_peace()
+        self.stage.minds[self.ids[0]].think_frame = FIRST_RUN_FRAME
+        self.followed = len(self.ids) if any("born" in log for log in probe.get("log", {}).values()) else self.listed
         for frame in range(probe["frames"] + 1):
             self._note()
             for _, number, name, *target in (command for command in probe["commands"] if command[0] == frame):
@@ -110,7 +118,7 @@ class Run:
 
     def _note(self):
         stage = self.stage
-        for number, unit_id in enumerate(self.ids[: self.listed]):
+        for number, unit_id in enumerate(self.ids[: self.followed]):
             unit, track = stage.units[unit_id], self.tracks[number]
             exact = stage.exact_health(unit_id)
             figures = {
@@ -123,24 +131,37 @@ class Run:
                 "ammo": int(unit.ammo),
                 "owner": int(unit.side),
                 "detected": int(unit.detected),
+                "burrowed": int(unit.status & bits.BURROWED != 0),
+                "changed": bool(stage.world.types[unit.type].is_changed),
+                "idle": unit.order == orders.GUARD,
                 "shot": unit.shot_frame == stage.frame,
                 "place": (int(unit.x), int(unit.y)),
             }
             for field, value in (figures | {flag: int(unit.status & bit != 0) for flag, bit in FLAGS.items()}).items():
                 track[field].append(value)
 
-    def damage(self, number):
+    def drops(self, number):
+        """[(frame, hit points and shields lost)]."""
         track = self.tracks[number]
         health = [hp + shields for hp, shields in zip(track["hp"], track["shields"], strict=True)]
-        return sum(max(before - after, 0) for before, after in pairwise(health))
+        return [(frame, before - after) for frame, (before, after) in enumerate(pairwise(health), 1) if after < before]
+
+    def damage(self, number):
+        return sum(lost for _, lost in self.drops(number))
+
+    def first(self, number, field, condition=bool, after=0):
+        """The first frame on which the figure meets the condition, or None."""
+        values = self.tracks[number][field]
+        return next((frame for frame in range(after, len(values)) if condition(values[frame])), None)
 
     def signature(self):
         """What has happened at all, to each unit: a sweep's limit is where this changes."""
         return [
             (
                 self.damage(number) > 0,
-                *(max(track[field]) for field in (*FLAGS, "acid_spores")),
+                *(max(track[field]) for field in (*FLAGS, "acid_spores", "shot")),
                 track["detected"][-1],
+                track["burrowed"][-1],
                 track["place"][0] != track["place"][-1],
                 track["energy"][-1] < track["energy"][0],
             )
@@ -165,44 +186,145 @@ def _switches(values):
     return [(frame, value) for frame, value in enumerate(values) if frame == 0 or value != values[frame - 1]]
 
 
+def _is_near(frame, real, slack=SLACK_FRAMES):
+    return frame is not None and abs(frame - real) <= slack
+
+
 def _compare_timeline(field, real, values):
     real = [(frame, min(value, 1) if field in EFFECTS else value) for frame, value in real]
     real = [event for number, event in enumerate(real) if number == 0 or event[1] != real[number - 1][1]]
     ours = _switches(values)
     slack = {"detected": DETECTION_FRAMES, "loaded": ORDER_FRAMES, "ammo": ORDER_FRAMES}.get(field, SLACK_FRAMES)
     same = len(ours) == len(real) and all(
-        value == real_value
-        and abs(frame - real_frame) <= (TICK_FRAMES if field in (*EFFECTS, "acid_spores") and not value else slack)
+        value == real_value and _is_near(frame, real_frame, slack)
         for (frame, value), (real_frame, real_value) in zip(ours, real, strict=True)
     )
     return same, ours
 
 
-def _compare_points(real, values, alive):
-    """The first change must be the same to a quarter of a point, and come within a tick."""
+def _timing(probe):
+    """Whether weapons fire, whose cooldowns are drawn by chance; and the slack, wider if units pick targets."""
+    if probe["stance"] != "peace":
+        return True, SCAN_FRAMES
+    return any(command[2] == "attack" for command in probe["commands"]), SLACK_FRAMES
+
+
+def _compare_points(probe, real, values, alive):
+    """Every change that is listed, or where weapons fire the first, must be the same."""
     changes = [(frame, values[frame] - values[frame - 1]) for frame in range(1, len(values)) if alive[frame]]
-    ours = [(frame, round(float(change), 3)) for frame, change in changes if abs(change) > 0.06]
-    if not (real["changes"] and ours):
-        return not (real["changes"] or ours), ours[:3]
-    (frame, change), (real_frame, real_change) = ours[0], real["changes"][0]
-    return abs(change - real_change) <= 0.25 and abs(frame - real_frame) <= ORDER_FRAMES, ours[:3]
+    ours = [(frame, round(float(change), 3)) for frame, change in changes if abs(change) > SLACK_POINTS]
+    by_chance, slack = _timing(probe)
+    listed = real["changes"][: 1 if by_chance else 10]
+    same = all(
+        abs(change - real_change) <= SLACK_POINTS and _is_near(frame, real_frame, slack)
+        for (frame, change), (real_frame, real_change) in zip(ours, listed, strict=False)
+    )
+    if by_chance:
+        return same and bool(ours) == bool(listed), ours[:3]
+    count = real.get("count", len(real["changes"]))
+    return same and abs(len(ours) - count) <= (SLACK_FRAMES if "count" in real else 0), (len(ours), ours[:3])
 
 
-def _logged_checks(probe):
-    run = Run(probe)
-    for key, log in probe["log"].items():
-        track = run.tracks.get(int(key))
-        for field, real in log.items() if track else ():
-            if field in ("hp", "shields", "energy", "matrix_hp"):
-                yield f"{key}.{field}", real["changes"][:3], *_compare_points(real, track[field], track["alive"])
-            elif field in (*FLAGS, "detected", "acid_spores", "owner", "ammo"):
-                yield f"{key}.{field}", real, *_compare_timeline(field, real, track[field])
-            elif field == "dies":
-                ours = track["alive"].index(False) if False in track["alive"] else None
-                yield f"{key}.dies", real, ours is not None and abs(ours - real) <= ORDER_FRAMES, ours
-            elif field == "shots":
-                ours = [frame for frame, shot in enumerate(track["shot"]) if shot][:16]
-                yield f"{key}.shots", real, abs(len(ours) - len(real)) <= (len(real) > 1), ours
+def _compare_path(run, number, real):
+    """To within the distance that the unit covers in three frames, since a walker may hesitate for two."""
+    ours = run.tracks[number]["place"][:: real["every"]]
+    error = max(map(math.dist, ours, real["xy"]))
+    return error <= 3 * run.stage.world.types[run.stage.units[run.ids[number]].type].fine_speed / FINE, round(error)
+
+
+def _unit_checks(run, number, log):
+    """Rows of (field, OpenBW's figure, whether ours agrees, ours)."""
+    track, (by_chance, slack) = run.tracks[number], _timing(run.probe)
+    born = run.first(number, "alive") or 0
+    for field, real in log.items():
+        if field in ("hp", "shields", "energy", "matrix_hp"):
+            yield field, real["changes"][:3], *_compare_points(run.probe, real, track[field], track["alive"])
+        elif field in (*FLAGS, "detected", "acid_spores", "owner", "ammo") and not born:
+            yield field, real, *_compare_timeline(field, real, track[field])
+        elif field == "type":
+            sieged = [(frame, name.endswith("Sieged")) for frame, name in real]
+            yield field, real, *_compare_timeline(field, sieged, track["changed"])
+        elif field == "burrowed" and not real[0][1] and len(real) > 1:
+            yield field, real[1][0], _is_near(ours := run.first(number, field), real[1][0]), ours
+        elif field == "born":
+            yield field, real, _is_near(ours := run.first(number, "alive"), real), ours
+        elif field == "dies":
+            ours = run.first(number, "alive", lambda alive: not alive, born)
+            yield field, real, _is_near(ours, real, max(slack, ORDER_FRAMES) if by_chance else slack), ours
+        elif field == "shots":
+            ours = [frame for frame, shot in enumerate(track["shot"]) if shot][:16]
+            as_many = abs(len(ours) - len(real)) <= (len(real) > 1)
+            yield field, real, as_many and (not real or _is_near(ours[0], real[0], slack)), ours
+        elif field == "path" and not born:
+            yield field, real["xy"][-1], *_compare_path(run, number, real)
+
+
+def _logged_checks(run):
+    """Scarabs and interceptors are numbered otherwise here, so they are checked only by what they do."""
+    newborn = iter(range(run.listed, run.followed))
+    for key, log in run.probe.get("log", {}).items():
+        appears = "born" in log and log["is"] not in SPELL_UNITS
+        if appears or int(key) < run.listed:
+            for field, *row in _unit_checks(run, next(newborn) if appears else int(key), log):
+                yield f"{key}.{field}", *row
+
+
+def _paid(run):
+    energy = run.tracks[0]["energy"]
+    return next((frame for frame in range(1, len(energy)) if energy[frame] < energy[frame - 1] - 1), None)
+
+
+def _effect(run):
+    """When anything first befalls the second unit. A hallucination is made as it is paid for."""
+    track = run.tracks[1]
+    changes = [switches[1][0] for field in (*FLAGS, "owner") if len(switches := _switches(track[field])) > 1]
+    copies = run.probe["commands"][0][2] == "hallucination"
+    return _paid(run) if copies else min([*changes, *(frame for frame, _ in run.drops(1))], default=None)
+
+
+def _lasts(run):
+    flag = next(flag for flag in FLAGS if any(run.tracks[1][flag]))
+    return sum(run.tracks[1][flag])
+
+
+def _first_hit(run):
+    return next((frame for frame, _ in run.drops(1)), None)
+
+
+# For `over_seeds`: how to measure each figure, and by how much its mean may lie outside OpenBW's range.
+MEASURES = {
+    "energy_paid": (_paid, SLACK_FRAMES),
+    "caster_free": (lambda run: run.first(0, "idle", after=_paid(run) or 1), SLACK_FRAMES),
+    "distance_when_paid": (lambda run: math.dist(*(run.tracks[unit]["place"][_paid(run)] for unit in (0, 1))), 10),
+    "effect": (_effect, SLACK_FRAMES),
+    "lasts": (_lasts, SLACK_FRAMES),
+    "hit": (_first_hit, SLACK_FRAMES),
+    "first_hit": (_first_hit, SLACK_FRAMES),
+    "eaten": (_first_hit, SLACK_FRAMES),
+    "hits": (lambda run: len(run.drops(1)), 0),
+    "damage": (lambda run: run.damage(1), 0.25),
+    **{f"damage_{unit}": (lambda run, unit=unit: run.damage(unit), 0.25) for unit in range(1, 5)},
+    "stim_frames": (lambda run: sum(run.tracks[0]["stim"]), SLACK_FRAMES),
+    "marine_hp_at_end": (lambda run: run.tracks[1]["hp"][-1], 0),
+    "energy_at_end": (lambda run: run.tracks[0]["energy"][-1], 0),
+    "free": (lambda run: run.first(0, "idle", after=run.probe["commands"][-1][0] + 1), SLACK_FRAMES),
+    "sieged": (lambda run: run.first(0, "idle", after=1), SLACK_FRAMES),
+    "carrier_damage": (lambda run: run.damage(0), 0.25),
+    "goliaths_left": (lambda run: sum(run.tracks[unit]["alive"][-1] for unit in range(1, 5)), 0),
+    "interceptors_left": (lambda run: run.tracks[0]["ammo"][-1] * run.tracks[0]["alive"][-1], 0),
+    "damage_to_building": (lambda run: run.damage(1), 0.25),
+}
+
+
+def _seeded_checks(run):
+    figures = {name: real for name, real in run.probe.get("over_seeds", {}).items() if name in MEASURES}
+    varies = any(least != most for least, _, most in figures.values())
+    runs = [run, *(Run(run.probe, game=game) for game in range(1, MOST_SEEDS if varies else 1))]
+    for name, (least, _, most) in figures.items():
+        measure, slack = MEASURES[name]
+        values = [measure(each) for each in runs]
+        agrees = None not in values and least - slack <= fmean(values) <= most + slack
+        yield name, [least, most], agrees, [value and round(float(value), 1) for value in values]
 
 
 def _swept_checks(probe):
@@ -210,17 +332,20 @@ def _swept_checks(probe):
         return Run(probe, [offset * sign for sign in DIRECTIONS[direction]])
 
     for direction, offset in probe.get("max_offset", {}).items():
-        inside, edge, outside = (run(direction, offset + more).signature() for more in (-2, -1, 2))
-        yield f"limit {direction}", offset, inside == edge != outside, "within" if edge == outside else "short"
+        edge, outside = (run(direction, offset + more).signature() for more in (0, 1))
+        yield f"limit {direction}", offset, edge != outside, "elsewhere"
     for direction, rows in probe.get("by_offset", {}).items():
         for first, last, real in rows:
             ours = run(direction, (first + last) // 2).damage(probe["moved"])
-            yield f"damage {direction} {first}-{last}", real, abs(ours - real) <= 0.25, ours
+            yield f"damage {direction} {first}-{last}", real, abs(ours - real) <= SLACK_POINTS, ours
 
 
 def checks(probe):
     """Rows of (what, OpenBW's figure, whether ours agrees, ours)."""
-    return [*(_logged_checks(probe) if probe.get("log") else ()), *_swept_checks(probe)]
+    if "moved" in probe:
+        return list(_swept_checks(probe))
+    run = Run(probe)
+    return [*_logged_checks(run), *_seeded_checks(run)]
 
 
 def probes():
@@ -239,7 +364,7 @@ def main():
         for what, real, agrees, ours in checks(probe) if name.startswith(names) else ():
             agreed.append(agrees)
             if not agrees:
-                print(f"{name} ({probe['what']:.50}) {what}: OpenBW {real!s:.90}, ours {ours!s:.90}")
+                print(f"{name} ({probe['what']:.50}) {what}: OpenBW {real!s:.70}, ours {ours!s:.70}")
     print(f"{sum(agreed)} of {len(agreed)} checks agree")
 
 

@@ -1,4 +1,4 @@
-"""Single units against attacks.json: damage exactly, timings within a frame or two."""
+"""Single units against attacks.json and abilities.json: damage exactly, timings within a frame or two."""
 
 from collections import Counter
 from itertools import pairwise
@@ -8,10 +8,11 @@ import pytest
 
 from benchmarks.recorded import recording
 from microvolve.engine.geometry import gap as edge_distance
+from microvolve.scenario.catalogue import find_unit
 from tests.engine.stage import Stage, at_gap
 
 RECORDING = recording("attacks")
-ATTACKERS = RECORDING["attackers"]
+ATTACKERS = RECORDING["attackers"] | recording("abilities")["attackers"]
 X, Y = 600, 1000
 WEAPONS = [
     pytest.param(name, entry[kind], id=f"{name}-{kind}")
@@ -20,13 +21,19 @@ WEAPONS = [
     if kind in entry
 ]
 every_weapon = pytest.mark.parametrize(("name", "real"), WEAPONS)
+reloading_weapons = pytest.mark.parametrize(
+    ("name", "real"), [each for each in WEAPONS if "interval" in each.values[1]]
+)
+kiting_weapons = pytest.mark.parametrize(
+    ("name", "real"), [each for each in WEAPONS if "move_after_shot" in each.values[1] and "approach" in each.values[1]]
+)
 mobile_weapons = pytest.mark.parametrize(("name", "real"), [each for each in WEAPONS if "approach" in each.values[1]])
 
 
 def duel(name, target, gap, heading=64, others=()):
     x = X + at_gap(name, target, gap)
     rows = [
-        [name, 0, X, Y, heading],
+        [name, 0, X, Y, heading, {"state": "burrowed"} if find_unit(name).fights_burrowed else {}],
         [target, 1, x, Y, 192],
         *([kind, 1, x + dx, Y + dy, 192] for kind, dx, dy in others),
     ]
@@ -58,13 +65,13 @@ def test_first_shot(name, real, start, heading):
 @every_weapon
 def test_hits_land_on_time(name, real):
     for gap, hits in real["hits"].items():
-        ours = first_attack(duel(name, real["target"], int(gap)))
+        ours = first_attack(duel(name, real["target"], int(gap)), frames=max(26, hits["first"][-1][0] + 10))
         assert sum(hp for _, hp, _ in ours) == sum(hp for _, hp in hits["first"])
         if (name, real["target"], gap) != ("Goliath", "Wraith", "2"):  # missiles that circle a target beside them
             assert [frame for frame, _, _ in ours] == pytest.approx([frame for frame, _ in hits["first"]], abs=1)
 
 
-@every_weapon
+@reloading_weapons
 def test_rate_of_fire_and_repeat_attacks(name, real):
     gap = list(real["hits"])[1]
     stage, shots, hits = duel(name, real["target"], int(gap)), [], []
@@ -80,7 +87,7 @@ def test_rate_of_fire_and_repeat_attacks(name, real):
     assert delays.most_common(1)[0][0] == pytest.approx(real["hits"][gap]["repeat"][0][0], abs=1)
 
 
-@pytest.mark.parametrize("name", ATTACKERS)
+@pytest.mark.parametrize("name", RECORDING["attackers"])
 def test_damage_to_every_target(name):
     for target, cases in ATTACKERS[name]["damage"].items():
         real = ATTACKERS[name]["air" if RECORDING["targets"][target]["flyer"] else "ground"]
@@ -94,7 +101,7 @@ def test_damage_to_every_target(name):
                 ), (target, case)
 
 
-@mobile_weapons
+@kiting_weapons
 @pytest.mark.parametrize("attack", ["first", "repeat"])
 def test_moving_after_a_shot(name, real, attack):
     stage = duel(name, real["target"], real["gap"])
@@ -124,7 +131,7 @@ def test_approach(name, real):
     assert fmean(distances) == pytest.approx(real["approach"]["shot_distance"][1], abs=6)
 
 
-@every_weapon
+@reloading_weapons
 @pytest.mark.parametrize("period", [1, 8])
 def test_repeating_an_attack_order_can_cancel_it(name, real, period):
     stage, damage = duel(name, real["target"], real["gap"]), 0

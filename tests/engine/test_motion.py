@@ -1,4 +1,4 @@
-"""Single units against motion.json: timings within a frame or two, paths within a few pixels."""
+"""Single units against motion.json and abilities.json: timings within a frame or two, paths within a few pixels."""
 
 import math
 from statistics import fmean
@@ -9,7 +9,7 @@ from benchmarks.recorded import recording
 from microvolve.engine.view.world import STOP
 from tests.engine.stage import Stage
 
-UNITS = recording("motion")["units"]
+UNITS = recording("motion")["units"] | recording("abilities")["motion"]
 X, Y = 600, 1100
 SEEDS = 12
 every_unit = pytest.mark.parametrize("name", UNITS)
@@ -35,9 +35,18 @@ def last_move(points):
     return max(frame for frame in range(1, len(points)) if points[frame] != points[frame - 1])
 
 
+def glides(name):
+    return UNITS[name]["table"]["movement"] == "physics"
+
+
+def seeds(name):
+    """Chance has no part in a lone glider's way."""
+    return range(1 if glides(name) else SEEDS)
+
+
 def paths(name, frames, order, heading=64, run_up=0):
     stage = alone(name, heading)
-    for seed in range(SEEDS):
+    for seed in seeds(name):
         stage.begin(seed)
         if run_up:
             stage.move(0, X + 1000, Y)
@@ -50,7 +59,7 @@ def paths(name, frames, order, heading=64, run_up=0):
 @pytest.mark.parametrize(("start", "heading"), [("start_ahead", 64), ("start_side", 0), ("start_behind", 192)])
 def test_setting_out(name, start, heading):
     real = UNITS[name]["summary"][start]
-    runs = list(paths(name, 95, lambda stage, unit: stage.move(0, X + 1000, Y), heading))
+    runs = list(paths(name, real["to_300"][2] + 10, lambda stage, unit: stage.move(0, X + 1000, Y), heading))
     assert fmean(first(run, lambda x, y: x or y) for run in runs) == pytest.approx(real["first_move"][1], abs=1)
     for distance in (100, 300):
         ours = fmean(first(run, lambda x, y, distance=distance: x >= distance) for run in runs)
@@ -61,7 +70,7 @@ def test_setting_out(name, start, heading):
 def test_cruising_speed(name):
     stage = alone(name)
     stage.move(0, 8100, Y)
-    stage.step(50)
+    stage.step(120)
     assert path(stage, 1000)[-1][0] / 1000 == pytest.approx(UNITS[name]["summary"]["top_speed"], rel=0.02)
 
 
@@ -69,7 +78,9 @@ def test_cruising_speed(name):
 @pytest.mark.parametrize(("turn", "dx", "dy"), [("reverse", -700, 0), ("turn_90", 0, 700)])
 def test_turning(name, turn, dx, dy):
     real = UNITS[name]["summary"][turn]
-    runs = list(paths(name, 50, lambda stage, unit: stage.move(0, unit.x + dx, unit.y + dy), run_up=60))
+    runs = list(
+        paths(name, real["to_100"][2] + 10, lambda stage, unit: stage.move(0, unit.x + dx, unit.y + dy), run_up=60)
+    )
     assert fmean(max(x for x, _ in run) for run in runs) == pytest.approx(real["overshoot_px"][1], abs=3)
     ours = fmean(first(run, lambda x, y: (x * dx + y * dy) / 700 >= 100) for run in runs)
     # A walker's spread on reversing comes from the game's choice between equally short routes.
@@ -79,7 +90,7 @@ def test_turning(name, turn, dx, dy):
 @every_unit
 def test_stopping(name):
     real = UNITS[name]["summary"]["stop"]
-    runs = list(paths(name, 30, lambda stage, unit: stage.command(0, STOP), run_up=60))
+    runs = list(paths(name, real["frames"][2] + 10, lambda stage, unit: stage.command(0, STOP), run_up=60))
     assert fmean(map(last_move, runs)) == pytest.approx(real["frames"][1], abs=1)
     assert fmean(run[-1][0] for run in runs) == pytest.approx(real["px"][1], abs=3)
 
@@ -87,8 +98,9 @@ def test_stopping(name):
 @every_unit
 @pytest.mark.parametrize("distance", [24, 64, 200])
 def test_arriving(name, distance):
-    runs = list(paths(name, 80, lambda stage, unit: stage.move(0, X + distance, Y)))
-    assert fmean(map(last_move, runs)) == pytest.approx(UNITS[name]["summary"][f"goal_{distance}"]["frames"][1], abs=1)
+    real = UNITS[name]["summary"][f"goal_{distance}"]["frames"]
+    runs = list(paths(name, real[2] + 10, lambda stage, unit: stage.move(0, X + distance, Y)))
+    assert fmean(map(last_move, runs)) == pytest.approx(real[1], abs=1)
     assert {int(run[-1][0]) for run in runs} == {distance}
 
 
@@ -96,7 +108,7 @@ def test_arriving(name, distance):
 @pytest.mark.parametrize(("ahead", "period"), [(128, 1), (128, 8), (32, 4), (32, 8)])
 def test_repeated_orders(name, ahead, period):
     stage, covered = alone(name), []
-    for seed in range(SEEDS):
+    for seed in seeds(name):
         stage.begin(seed)
         for _ in range(120 // period):
             stage.move(0, stage.units[0].x + ahead, Y)
@@ -106,17 +118,20 @@ def test_repeated_orders(name, ahead, period):
     assert fmean(covered) == pytest.approx(real, rel=0.06)
 
 
-@pytest.mark.parametrize("name", [name for name, unit in UNITS.items() if unit["table"]["movement"] == "physics"])
+TRACES = {
+    "start_side": (0, 0, 1000, 0),
+    "start_behind": (192, 0, 1000, 0),
+    "reverse": (64, 60, -700, 0),
+    "turn_90": (64, 60, 0, 700),
+}
+
+
 @pytest.mark.parametrize(
-    ("trace", "heading", "run_up", "dx", "dy"),
-    [
-        ("start_side", 0, 0, 1000, 0),
-        ("start_behind", 192, 0, 1000, 0),
-        ("reverse", 64, 60, -700, 0),
-        ("turn_90", 64, 60, 0, 700),
-    ],
+    ("name", "trace"),
+    [(name, trace) for name in filter(glides, UNITS) for trace in TRACES if trace in UNITS[name]["traces"]],
 )
-def test_gliders_follow_the_recorded_paths(name, trace, heading, run_up, dx, dy):
+def test_gliders_follow_the_recorded_paths(name, trace):
+    heading, run_up, dx, dy = TRACES[trace]
     real = UNITS[name]["traces"][trace]
     ours = next(paths(name, 24, lambda stage, unit: stage.move(0, unit.x + dx, unit.y + dy), heading, run_up))
     # A reversal may swing to either hand.
