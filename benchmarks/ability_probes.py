@@ -18,7 +18,7 @@ from tests.engine.stage import Stage
 SLACK_FRAMES = 2
 SLACK_POINTS = 1 / 16  # a change includes its frame's regeneration, which may come before it or after
 SCAN_FRAMES, DETECTION_FRAMES, ORDER_FRAMES = 18, 31, 9  # a unit's phase in each of these cycles is arbitrary
-FIRST_RUN_FRAME = 7  # of the order of each probe's first unit
+FIRST_RUN_FRAME, RESHUFFLE_FRAME = 7, 58  # on which the order of each probe's first unit runs
 MOST_SEEDS = 4
 SPELL_UNITS = ("DarkSwarm", "DisruptionWeb", "ScannerSweep")  # which are zones here
 BYSTANDERS = [["Pylon", 0, 64, 64, 0], ["Pylon", 1, 1984, 64, 0]]  # so that no probe ends early
@@ -78,6 +78,7 @@ class Run:
         self.tracks = defaultdict(lambda: defaultdict(list))
         self._make_peace()
         self.stage.minds[self.ids[0]].think_frame = FIRST_RUN_FRAME
+        self.stage.game.state.reshuffle_frame = 0
         self.followed = len(self.ids) if any("born" in log for log in probe.get("log", {}).values()) else self.listed
         for frame in range(probe["frames"] + 1):
             self._note()
@@ -85,7 +86,13 @@ class Run:
                 self._command(self.ids[number], name, *target)
             for side in self.peaceful:
                 self.stage.game.scratch.responsive[side].words[:] = 0
+            if frame + 1 == RESHUFFLE_FRAME and self.stage.units[self.ids[0]].order == orders.USE:
+                self._reshuffle()
             self.stage.step()
+
+    def _reshuffle(self):
+        if not self.stage.units[self.ids[0]].status & bits.CHANGING_FORM:
+            self.stage.minds[self.ids[0]].think_frame = RESHUFFLE_FRAME
 
     def _make_peace(self):
         """Allies pick no targets, and do not flee."""
@@ -134,7 +141,7 @@ class Run:
                 "burrowed": int(unit.status & bits.BURROWED != 0),
                 "changed": bool(stage.world.types[unit.type].is_changed),
                 "idle": unit.order == orders.GUARD,
-                "shot": unit.shot_frame == stage.frame,
+                "shot": bool(unit.alive) and unit.shot_frame == stage.frame,
                 "place": (int(unit.x), int(unit.y)),
             }
             for field, value in (figures | {flag: int(unit.status & bit != 0) for flag, bit in FLAGS.items()}).items():
@@ -211,7 +218,11 @@ def _timing(probe):
 
 def _compare_points(probe, real, values, alive):
     """Every change that is listed, or where weapons fire the first, must be the same."""
-    changes = [(frame, values[frame] - values[frame - 1]) for frame in range(1, len(values)) if alive[frame]]
+    changes = [
+        (frame, values[frame] - values[frame - 1])
+        for frame in range(1, len(values))
+        if alive[frame - 1] and alive[frame]
+    ]
     ours = [(frame, round(float(change), 3)) for frame, change in changes if abs(change) > SLACK_POINTS]
     by_chance, slack = _timing(probe)
     listed = real["changes"][: 1 if by_chance else 10]

@@ -2,7 +2,7 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.abilities.status import set_energy
-from microvolve.engine.geometry import gap, square
+from microvolve.engine.geometry import Box, gap
 from microvolve.engine.model.abilities import HALLUCINATION, Ability, Action
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.state.game import Game
@@ -42,7 +42,7 @@ def run_energy(game: Game, unit: Unit) -> None:
 @compiled
 def cloak_allies(game: Game, unit: Unit) -> None:
     world, radius = game.world, game.world.types[unit.type].cloaking_radius
-    for ally in near(world, unit.side, square(unit.x, unit.y, radius)):
+    for ally in near(world, unit.side, Box(unit.x - radius, unit.y - radius, unit.x + radius - 1, unit.y + radius - 1)):
         kind, powers = world.types[ally.type], game.powers[ally.id]
         if not (kind.cloaking_radius or kind.building or ally.status & HALLUCINATION) and gap(unit, ally) <= radius:
             powers.cloaked_until = max(powers.cloaked_until, world.frame + FADING_FRAMES + 1)

@@ -5,7 +5,7 @@ from microvolve.engine.abilities.effects import CURABLE, afflict, end_effects
 from microvolve.engine.abilities.status import TICK_FRAMES, bring_forth, set_energy
 from microvolve.engine.combat.damage import alert, harm, wound
 from microvolve.engine.combat.regeneration import regenerate
-from microvolve.engine.geometry import DOWN, Box, gap_to_point, length, widened
+from microvolve.engine.geometry import DOWN, Box, gap_to_point, length
 from microvolve.engine.model.abilities import (
     ACID_SPORES,
     ANY_EFFECT,
@@ -163,9 +163,10 @@ def _sweep_area(game: Game, spell: Spell, ability: Ability) -> None:
     """Those in the area are listed first, since what the spell does may move them or add to them."""
     world, caught = game.world, game.scratch.caught
     across, down = ability.radius, ability.half_height
-    area = Box(spell.x - across, spell.y - down, spell.x + across - 1, spell.y + down - 1)
+    short = int(not ability.circular)  # a square leaves out its right and lower edges
+    area = Box(spell.x - across, spell.y - down, spell.x + across - short, spell.y + down - short)
     empty(world, caught)
-    for unit in near(world, ALL_UNITS, widened(area, int(ability.circular))):
+    for unit in near(world, ALL_UNITS, area):
         if not ability.circular or gap_to_point(unit, spell.x, spell.y) <= ability.radius:
             include(caught, unit.id)
     for unit in units_in(world, caught):

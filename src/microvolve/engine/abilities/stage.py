@@ -56,7 +56,7 @@ from microvolve.engine.view.world import (
 
 PASSING_STATUS = CLOAKED | UNDER_SWARM | UNDER_WEB  # those that hold only while something keeps them up
 # As in the recordings, whose units were made together, 100 frames before frame 0.
-STARTING_TICK_PHASE, FIRST_DETECTION_FRAME, FIRST_STAGGER_FRAME, FIRST_RESHUFFLE_FRAME = 4, 25, 50, 60
+STARTING_TICK_PHASE, FIRST_DETECTION_FRAME, FIRST_STAGGER_FRAME = 4, 25, 50
 STAGGER_FRAMES, STAGGER_PHASES = 300, 30
 
 
@@ -64,7 +64,6 @@ STAGGER_FRAMES, STAGGER_PHASES = 300, 30
 def _begin(game: Game) -> None:
     """Give the units their powers, and put each in the status that its scenario, or a View, gave it."""
     world = game.world
-    game.state.reshuffle_frame = world.frame + FIRST_RESHUFFLE_FRAME
     for unit in world.units[: world.unit_count]:
         if unit.alive:
             status, unit.status = unit.status, unit.status & HALLUCINATION

@@ -1,6 +1,7 @@
 """Changing a unit's status, and all that follows from it: its figures, its presence, and whether it may act."""
 
 from microvolve.compiler import compiled, wipe
+from microvolve.engine.chance import draw
 from microvolve.engine.geometry import clamp, gap, length, square
 from microvolve.engine.model.abilities import (
     ACID_SPORES,
@@ -141,7 +142,7 @@ def empower(game: Game, unit: Unit) -> None:
     powers, kind = game.powers[unit.id], game.world.types[unit.type]
     wipe(powers)
     powers.fine_energy, powers.unlaunched = unit.energy * FINE, unit.ammo
-    powers.tick_phase = -game.world.frame % TICK_FRAMES
+    powers.tick_phase = draw(game.state.chance, 0, TICK_FRAMES - 1)
     powers.patient = powers.irradiated_by = NOBODY
     powers.pulsed_tick = powers.docked_frame = powers.unlock_frame = LONG_AGO
     powers.expiry_frame = game.world.frame + kind.lifetime if kind.lifetime else 0
