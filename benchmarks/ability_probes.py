@@ -125,6 +125,8 @@ class Run:
 
     def _note(self):
         stage = self.stage
+        born = stage.units[stage.world.sides[1].end :]
+        out = [each.carrier for each in born if each.alive and not each.status & bits.CARRIED]
         for number, unit_id in enumerate(self.ids[: self.followed]):
             unit, track = stage.units[unit_id], self.tracks[number]
             exact = stage.exact_health(unit_id)
@@ -136,6 +138,7 @@ class Run:
                 "matrix_hp": unit.fine_matrix / FINE,
                 "acid_spores": int(unit.spores),
                 "ammo": int(unit.ammo),
+                "ammo_out": out.count(unit_id),
                 "owner": int(unit.side),
                 "detected": int(unit.detected),
                 "burrowed": int(unit.status & bits.BURROWED != 0),
@@ -257,6 +260,14 @@ def _unit_checks(run, number, log):
             yield field, real, *_compare_timeline(field, sieged, track["changed"])
         elif field == "burrowed" and not real[0][1] and len(real) > 1:
             yield field, real[1][0], _is_near(ours := run.first(number, field), real[1][0]), ours
+        elif field == "burrowed" and len(real) == 1:
+            yield field, real, *_compare_timeline(field, real, track[field])
+        elif field == "ammo_out":  # when they dock is a matter of chance
+            yield (
+                field,
+                real[:5],
+                *_compare_timeline(field, real[:5], track[field][: real[:5][-1][0] + ORDER_FRAMES - 1]),
+            )
         elif field == "born":
             yield field, real, _is_near(ours := run.first(number, "alive"), real), ours
         elif field == "dies":

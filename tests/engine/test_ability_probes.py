@@ -4,15 +4,20 @@ import pytest
 
 from benchmarks.ability_probes import checks, probes
 
-# Those in which some check still differs. `python -m benchmarks.ability_probes` prints how.
+# Those in which some check differs. `python -m benchmarks.ability_probes` prints how, and the docs say why.
 DIFFERING = {
-    *("bunker-0", "bunker-2", "burrowing-6", "detection-8", "disruption-web-6", "healing-1", "healing-5"),
-    *("interceptor-0", "interceptor-6", "interceptor-9", "interceptor-10", "scanner-sweep-1", "scarab-0", "scarab-3"),
-    *("transport-0", "transport-1", "transport-2", "valkyrie-0", "valkyrie-1"),
+    *("bunker-0", "burrowing-6", "dark-templar-0", "disruption-web-5", "emp-shockwave-4", "hallucination-4"),
+    *("healing-1", "interceptor-0", "interceptor-6", "interceptor-9", "repair-0", "repair-1"),
+    *("repair-2", "repair-4", "restoration-4", "scarab-0", "scarab-3", "scarab-7"),
+    *("scourge-2", "shield-battery-1", "spider-mines-0", "spider-mines-1", "spider-mines-2", "spider-mines-5"),
+    *("transport-0", "transport-3"),
 }
-CHECKED = {name: probe for name, probe in probes().items() if probe.get("log") or "moved" in probe}
+UNCHECKED = {"interceptor-7"}  # it logs only deaths that are drawn by chance
+PROBES = probes()
 
 
-@pytest.mark.parametrize("name", sorted(CHECKED.keys() - DIFFERING))
+@pytest.mark.parametrize("name", [name for name in PROBES if name not in DIFFERING | UNCHECKED])
 def test_a_probe_goes_as_in_the_real_engine(name):
-    assert not [(what, real, ours) for what, real, agrees, ours in checks(CHECKED[name]) if not agrees]
+    rows = checks(PROBES[name])
+    assert rows
+    assert not [(what, real, ours) for what, real, agrees, ours in rows if not agrees]

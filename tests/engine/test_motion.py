@@ -13,6 +13,9 @@ UNITS = recording("motion")["units"] | recording("abilities")["motion"]
 X, Y = 600, 1100
 SEEDS = 12
 every_unit = pytest.mark.parametrize("name", UNITS)
+# In the game a Broodling pauses at random as it walks, and a High Templar does not brake for its goal.
+even_walkers = pytest.mark.parametrize("name", [name for name in UNITS if name != "Broodling"])
+braking_units = pytest.mark.parametrize("name", [name for name in UNITS if name not in ("Broodling", "HighTemplar")])
 
 
 def alone(name, heading=64):
@@ -55,7 +58,7 @@ def paths(name, frames, order, heading=64, run_up=0):
         yield path(stage, frames)
 
 
-@every_unit
+@even_walkers
 @pytest.mark.parametrize(("start", "heading"), [("start_ahead", 64), ("start_side", 0), ("start_behind", 192)])
 def test_setting_out(name, start, heading):
     real = UNITS[name]["summary"][start]
@@ -95,7 +98,7 @@ def test_stopping(name):
     assert fmean(run[-1][0] for run in runs) == pytest.approx(real["px"][1], abs=3)
 
 
-@every_unit
+@braking_units
 @pytest.mark.parametrize("distance", [24, 64, 200])
 def test_arriving(name, distance):
     real = UNITS[name]["summary"][f"goal_{distance}"]["frames"]
@@ -104,7 +107,7 @@ def test_arriving(name, distance):
     assert {int(run[-1][0]) for run in runs} == {distance}
 
 
-@every_unit
+@braking_units
 @pytest.mark.parametrize(("ahead", "period"), [(128, 1), (128, 8), (32, 4), (32, 8)])
 def test_repeated_orders(name, ahead, period):
     stage, covered = alone(name), []
