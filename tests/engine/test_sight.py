@@ -16,6 +16,7 @@ FOG_PROBES = {probe["id"]: probe for probe in PROBES["fog"]}
 # The probes whose sightings do not hang on when a unit's timers and cooldowns fall.
 UNTIMED = (
     "scout-comes-and-goes",
+    "chase-ends-beyond-448",
     "scout-leaves-just-after-a-wipe",
     "target-walks-out-of-sight",
     "tank-outranges-its-sight",

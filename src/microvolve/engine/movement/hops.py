@@ -47,10 +47,11 @@ def _best_hop(game: Game, body: Body, destination: Destination, diagonal: Line) 
 
 @inlined
 def is_pursuing(game: Game, unit: Unit) -> bool:
-    """Whether the unit is after one that is under way. It will then plan afresh before it has made PURSUIT_HOPS."""
+    """Whether the unit is after one that it sees moving. It will then plan afresh before it has made PURSUIT_HOPS."""
     if unit.order != ATTACK or unit.target == NOBODY:
         return False
-    return body_of(game.world.units[unit.target]).moving
+    target = game.world.units[unit.target]
+    return target.seen and body_of(target).moving
 
 
 @inlined
