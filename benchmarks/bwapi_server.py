@@ -102,7 +102,7 @@ def show_simulated_game(server, pairing, seed=0, decided=None):
         outcome = batch.play_on(match, 1)
         if decided is not None:
             given = np.flatnonzero(members["command_frame"] == frame).tolist()
-            decided.append({unit: members["command"][unit].item() for unit in given})
+            decided.append({unit: members["command"][unit].item()[:4] for unit in given})
         dead = np.flatnonzero(alive & ~units["alive"]).tolist()
         events = [(kind, unit) for unit in dead for kind in (layout.UNIT_EVADE, layout.UNIT_DESTROY)]
     server.announce((layout.MATCH_FRAME, 0), (layout.MATCH_END, 0))

@@ -218,7 +218,7 @@ def test_units_that_are_not_modelled_are_left_alone_and_named_once(caplog):
     with staged(ours + others, nothing, killing(6), nothing) as server:
         result = mv.play("attack-closest", transport=server.transport)
     assert [row[:3] for _, rows in server.replies for row in rows] == [[1, 0, 6]]
-    assert [message.split(" is not")[0] for message in caplog.messages] == ["medic", "unit type 106"]
+    assert [message.split(" is not")[0] for message in caplog.messages] == ["command-center", "medic"]
     assert (result.per_game["theirs"]["units"][0], result.wins) == (1, 0)  # the enemy still has a base
 
 

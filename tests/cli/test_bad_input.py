@@ -55,7 +55,7 @@ REFUSALS = [
     (("fight", "vulture-5v6"), "unknown scenario 'vulture-5v6'; did you mean 'vultures-5v6'?"),
     (("fight", ""), "unknown scenario ''; choose from "),
     (("show", "dragon"), "unknown name 'dragon'; did you mean 'dragoon'?"),
-    (("show", "lurker"), "lurker needs burrowing and line splash, which microvolve does not model"),
+    (("show", "nuclear-missile"), "nuclear-missile is a Brood War unit that microvolve does not model"),
     ((*FIGHT, "--ours", "nvoa"), "unknown player 'nvoa'; did you mean 'nova'?"),
     ((*FIGHT, "--ours", ""), "unknown player ''"),
     ((*FIGHT, "--ours", "bot.py"), "bot.py: name the controller in the file too"),

@@ -66,11 +66,11 @@ def test_version(command):
 def test_everything_listed_can_be_shown(command):
     listing, names = command("list").stdout, json.loads(command("list", "--json").stdout)
     assert is_tidy(listing)
-    assert list(names) == ["scenarios", "players", "units", "upgrades"]
+    assert list(names) == ["scenarios", "players", "units", "upgrades", "abilities"]
     for section, entries in names.items():
         for name, line in entries.items():
             assert re.search(f"^  {name} +{re.escape(line)}$", listing, re.MULTILINE)
-            assert mv.show(name.upper())["kind"] == section.removesuffix("s")
+            assert mv.show(name.upper())["kind"] == section.removesuffix("s").replace("ie", "y")
 
 
 @pytest.mark.parametrize(

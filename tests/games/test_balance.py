@@ -32,8 +32,8 @@ def test_a_player_that_never_wins_gets_less_than_one_unit():
 
 
 def test_a_player_that_beats_all_that_fits_has_no_upper_end():
-    types = {"giant": {"based_on": "ultralisk", "box": [64] * 4, "hp": 1}}
-    sides = group("mutalisk", (70, 70), count=4), group("giant", (200, 200), spacing=0)
+    types = {"giant": {"based_on": "ultralisk", "box": [40] * 4}}
+    sides = group("mutalisk", (70, 70), count=4), group("giant", (200, 200), spacing=0, hp=1)
     even = mv.balance(duel(*sides, unit_types=types, map={"size": [400, 400]}), "attack-closest", "hold", games=8)
     assert even.interval[1] == math.inf
     assert even.factor == max(even.results) > 1

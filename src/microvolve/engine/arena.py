@@ -40,13 +40,14 @@ class Arena:
     starting_kinds: int  # how many of those, from the first, the armies start with
 
     @cached_property
-    def fielded_types(self) -> list[dict[int, str]]:
-        """By side: the names of the types that results count, by their numbers."""
+    def players_types(self) -> list[dict[int, str]]:
+        """By player: the names of the types that it may field and that results count, by their numbers."""
         numbers, split = plain(self.model.recruits)["type"].tolist(), len(self.scenario.armies[0])
-        return [
+        ours, theirs = (
             {number: self.kinds[number].name for number in part if "launched" not in self.kinds[number].traits}
             for part in (numbers[:split], numbers[split:])
-        ]
+        )
+        return [ours | theirs, theirs | ours] if self.scenario.file.swap_ends else [ours, theirs]
 
     @cached_property
     def needs_common_rules(self) -> bool:

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -19,6 +19,7 @@ from microvolve.engine.state.game import link_game
 from microvolve.games.loop import Outcome, ScheduledGame, play_games
 from microvolve.games.match import Match
 from microvolve.limits import MAX_FRAMES, MAX_PARAMETERS
+from microvolve.scenario.loading import SIDE_LABELS
 
 Outcomes: TypeAlias = NDArray[Any]  # of `loop.Outcome`
 
@@ -82,6 +83,11 @@ class Batch:
     def __len__(self) -> int:
         return len(self.schedule)
 
+    @property
+    def dtype(self) -> np.dtype[Any]:
+        """Of its outcomes."""
+        return _outcome_dtype(counted_types(self.pairing.arena))
+
     def part(self, first: int, end: int) -> "Batch":
         return replace(self, schedule=self.schedule[first:end])
 
@@ -94,10 +100,32 @@ class Batch:
         return self._run(match, self.schedule[:0], 1, frames)
 
     def _run(self, match: Match, schedule: Any, count: int, frames: int) -> Outcomes:
+        types = counted_types(self.pairing.arena)
         outcomes: Any = np.zeros(count, Outcome.dtype)
+        losses: Any = np.zeros((count, 2 * types), np.int64)
         with blame_own_code(self.pairing.ours.controller, self.pairing.theirs.controller):
-            play_games(match, linkable(self.values), self.seed, schedule, outcomes, frames)
-        return outcomes  # type: ignore[no-any-return]
+            play_games(match, linkable(self.values), self.seed, schedule, outcomes, losses, types, frames)
+        if not types:
+            return outcomes  # type: ignore[no-any-return]
+        whole = np.zeros(count, self.dtype)
+        whole[list(outcomes.dtype.names)] = outcomes
+        whole["losses"] = losses.astype(np.int16).view(self.dtype["losses"])[:, 0]
+        return whole
+
+
+def counted_types(arena: Arena) -> int:
+    """For how many types outcomes give each player's losses: none, if each player has only one."""
+    return arena.starting_kinds if any(len(set(types.values())) > 1 for types in arena.players_types) else 0
+
+
+@cache
+def _outcome_dtype(types: int) -> np.dtype[Any]:
+    if not types:
+        return Outcome.dtype
+    losses = [(f"{player}_{number}", np.int16) for player in SIDE_LABELS for number in range(types)]
+    return np.dtype(
+        [*((name, Outcome.dtype[name]) for name in Outcome.dtype.names or ()), ("losses", losses)], align=True
+    )
 
 
 def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match | None = None) -> Match:

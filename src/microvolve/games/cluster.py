@@ -13,7 +13,6 @@ import numpy as np
 
 from microvolve.errors import InputError, MicrovolveError, brief
 from microvolve.games.batch import Batch, Outcomes
-from microvolve.games.loop import Outcome
 from microvolve.games.parcels import IDENTITY, pack, pack_pairing
 from microvolve.games.runners import Progress
 
@@ -52,7 +51,7 @@ class ClusterRunner:
     def play(self, batches: Sequence[Batch], progress: Progress | None = None) -> list[Outcomes]:
         """Games go out in rounds of one task for each thread. A second round waits behind the one in play."""
         packed = [pack_pairing(batch.pairing) for batch in batches]
-        outcomes = [np.empty(len(batch), Outcome.dtype) for batch in batches]
+        outcomes = [np.zeros(len(batch), batch.dtype) for batch in batches]
         dealer, finished = _Dealer([len(batch) for batch in batches]), SimpleQueue[Any]()
         running: dict[Any, Share] = {}
         self._staffed = time.monotonic()
@@ -125,7 +124,7 @@ class ClusterRunner:
     def _store(self, played: list[bytes], seconds: float, share: Share, outcomes: list[Outcomes]) -> int:
         count = 0
         for (number, games), content in zip(share, played, strict=True):
-            outcomes[number][games] = piece = np.frombuffer(content, Outcome.dtype)
+            outcomes[number][games] = piece = np.frombuffer(content, outcomes[number].dtype)
             count += len(piece)
         self._task_games = min(int(count / max(seconds, 1e-6) * TASK_SECONDS), GROWTH * self._task_games) or 1
         return count

@@ -55,6 +55,5 @@ def fight_all(
 
 def result_of(pairing: Pairing, seed: int, outcomes: Outcomes) -> FightResult:
     scenario, players = pairing.arena.scenario, (pairing.ours.name, pairing.theirs.name)
-    ours, theirs = pairing.arena.fielded_types
-    types = (ours | theirs, theirs | ours) if scenario.file.swap_ends else (ours, theirs)
+    types = tuple(pairing.arena.players_types)
     return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes, types)

@@ -1,11 +1,9 @@
 """The compiled game loop: both controllers and the engine, for a whole batch of games in one call."""
 
-from typing import Annotated
-
-from microvolve.compiler import Array, Grid, Int16, Record, call_routine, compiled, wipe
+from microvolve.compiler import Array, Grid, Record, call_routine, compiled
 from microvolve.controllers.bot import begin_playing, consult, meet_new_units
 from microvolve.engine.frame import FIRST_SIDE_WON, RUNNING, SECOND_SIDE_WON, status_of
-from microvolve.engine.model.unit_types import FINE, MAX_TYPES
+from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.orders.commands import post_commands
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import mission_of
@@ -37,27 +35,20 @@ class SideOutcome(Record):
     arrival_frame: int  # 0 if it had no goal to reach, or did not reach it
 
 
-class Losses(Record):
-    by_type: Annotated[Array[Int16], MAX_TYPES]  # the type that each unit began as
-
-
 class Outcome(Record):
     result: int
     frames: int
     ours: SideOutcome
     theirs: SideOutcome
-    our_losses: Losses
-    their_losses: Losses
 
 
 @compiled
-def _report(game: Game, side: int, outcome: SideOutcome, losses: Losses) -> None:
+def _report(game: Game, side: int, outcome: SideOutcome) -> None:
     """Of the units that the side began with. One that the enemy has taken over is lost."""
     totals = game.state.totals[side]
     outcome.full_health, outcome.shots, outcome.arrival_frame = totals.full_health, totals.shots, totals.arrival_frame
     outcome.damage_taken = totals.fine_damage_taken / FINE
     outcome.units = outcome.survivors = outcome.health = outcome.worth = outcome.worth_lost = 0
-    wipe(losses)
     for unit in game.world.units[game.state.sides[side].first : game.state.sides[side].end]:
         if unit.side != NOBODY and is_mustered(game, unit):
             kind, kept = game.world.types[unit.type], unit.alive and unit.side == side
@@ -66,7 +57,6 @@ def _report(game: Game, side: int, outcome: SideOutcome, losses: Losses) -> None
             outcome.health += (unit.hp + unit.shields) * kept
             outcome.worth += kind.destroy_score
             outcome.worth_lost += 0 if kept else kind.destroy_score
-            losses.by_type[min(kind.usual, MAX_TYPES - 1)] += not kept
 
 
 @compiled
@@ -75,8 +65,18 @@ def report(match: Match, outcome: Outcome) -> None:
     decided = status == FIRST_SIDE_WON or status == SECOND_SIDE_WON
     outcome.result = (WON if status == our_side else LOST) if decided else status
     outcome.frames = match.game.world.frame
-    _report(match.game, our_side, outcome.ours, outcome.our_losses)
-    _report(match.game, 1 - our_side, outcome.theirs, outcome.their_losses)
+    _report(match.game, our_side, outcome.ours)
+    _report(match.game, 1 - our_side, outcome.theirs)
+
+
+@compiled
+def _count_losses(match: Match, losses: Grid[int], row: int, types: int) -> None:
+    """By player, and then by the type that each unit began as."""
+    game = match.game
+    for unit in game.world.units[: game.state.sides[1].end]:
+        side = int(unit.id >= game.state.sides[0].end)
+        if is_mustered(game, unit) and not (unit.alive and unit.side == side):
+            losses[row, (side ^ match.swapped) * types + game.world.types[unit.type].usual] += 1
 
 
 @compiled
@@ -120,11 +120,23 @@ def play_on(match: Match, values: Grid[float], frames: int) -> None:
 
 @compiled
 def play_games(
-    match: Match, values: Grid[float], seed: int, schedule: Array[ScheduledGame], outcomes: Array[Outcome], frames: int
+    match: Match,
+    values: Grid[float],
+    seed: int,
+    schedule: Array[ScheduledGame],
+    outcomes: Array[Outcome],
+    losses: Grid[int],
+    types: int,
+    frames: int,
 ) -> None:
-    """Begin each game and play `frames` of it. With an empty schedule, go on with the match's present game."""
+    """Begin each game and play `frames` of it. With an empty schedule, go on with the match's present game.
+
+    Losses are counted for this many types, which may be none.
+    """
     for number in range(len(outcomes)):
         if len(schedule):
             begin(match, values, seed, schedule[number])
         play_on(match, values, frames)
         report(match, outcomes[number])
+        if types:
+            _count_losses(match, losses, number, types)

@@ -15,6 +15,7 @@ from microvolve.games.fitness import fitness
 from microvolve.games.loop import LOST, WON
 from microvolve.games.notebook import html_table
 from microvolve.games.statistics import WinRate
+from microvolve.scenario.loading import SIDE_LABELS
 
 RESULT_NAMES = ("win", "loss", "draw", "timeout")
 
@@ -106,11 +107,11 @@ class FightResult(WinRate):
 
     @property
     def ours(self) -> SideResult:
-        return SideResult(self.players[0], self.per_game["ours"], self._lost_by_type(0, "our_losses"))
+        return SideResult(self.players[0], self.per_game["ours"], self._lost_by_type(0))
 
     @property
     def theirs(self) -> SideResult:
-        return SideResult(self.players[1], self.per_game["theirs"], self._lost_by_type(1, "their_losses"))
+        return SideResult(self.players[1], self.per_game["theirs"], self._lost_by_type(1))
 
     @cached_property
     def fitness_per_game(self) -> NDArray[np.float64]:
@@ -172,10 +173,14 @@ class FightResult(WinRate):
     def _repr_html_(self) -> str:
         return html_table(self.title, [("Measure", "Result"), *self.summary()])
 
-    def _lost_by_type(self, player: int, column: str) -> dict[str, float]:
-        losses: dict[str, float] = {}
-        for number, name in self.types[player].items():
-            losses[name] = losses.get(name, 0) + float(self.per_game[column]["by_type"][:, number].mean())
+    def _lost_by_type(self, player: int) -> dict[str, float]:
+        label, types = SIDE_LABELS[player], self.types[player]
+        if "losses" not in (self.per_game.dtype.names or ()):
+            own = self.per_game[label]
+            return dict.fromkeys(types.values(), float(np.mean(own["units"] - own["survivors"])))
+        losses = dict.fromkeys(types.values(), 0.0)
+        for number, name in types.items():
+            losses[name] += float(self.per_game["losses"][f"{label}_{number}"].mean())
         return losses
 
     def _count(self, result: int) -> int:

@@ -12,7 +12,6 @@ import numpy as np
 
 from microvolve.errors import check_whole_number
 from microvolve.games.batch import Batch, Outcomes
-from microvolve.games.loop import Outcome
 from microvolve.limits import MAX_THREADS
 
 Progress = Callable[[int], None]
@@ -92,7 +91,7 @@ class ThreadRunner:
     def play(self, batches: Sequence[Batch], progress: Progress | None = None) -> list[Outcomes]:
         for batch in batches:
             batch.part(0, 0).play()  # compile here, where it can be announced and interrupted
-        outcomes = [np.empty(len(batch), Outcome.dtype) for batch in batches]
+        outcomes = [np.zeros(len(batch), batch.dtype) for batch in batches]
         queue = _Queue(batches, self._threads)
         reporting = threading.Lock()
 
