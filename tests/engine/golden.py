@@ -1,4 +1,4 @@
-"""Golden outcomes: a digest of some games for every player, with walls and without, small and large.
+"""Golden outcomes: a digest of some games for every player, with walls and abilities and without, small and large.
 
 They change only with the rules. After raising `RULES_VERSION`, write them again with `python -m tests.engine.golden`.
 """
@@ -44,6 +44,28 @@ FIGHTS = {
         side(group("siege-tank-sieged", (900, 200)), group("photon-cannon", (800, 900)), group("scv", (750, 520))),
         map=_WALLED,
         max_frames=900,
+    ),
+    "abilities": duel(
+        side(
+            *(
+                group(kind, (300, 200 + 80 * row), energy=150)
+                for row, kind in enumerate(("medic", "ghost", "science-vessel"))
+            ),
+            *(group(kind, (380, 200 + 80 * row)) for row, kind in enumerate(("marine", "vulture", "siege-tank"))),
+            group("bunker", (450, 520), cargo=["marine", "firebat"]),
+            upgrades=["stim-packs", "spider-mines", "tank-siege-mode", "lockdown", "irradiate", "personnel-cloaking"],
+        ),
+        side(
+            *(
+                group(kind, (900, 300 + 80 * row))
+                for row, kind in enumerate(("lurker", "reaver", "carrier", "zergling"))
+            ),
+            *(group(kind, (1000, 300 + 80 * row), energy=150) for row, kind in enumerate(("high-templar", "queen"))),
+            upgrades=["psionic-storm", "spawn-broodlings"],
+        ),
+        map=_OPEN,
+        fog=True,
+        max_frames=600,
     ),
 }
 CASES = [(fight, player) for fight in FIGHTS for player in CONTROLLER_NAMES]
