@@ -33,7 +33,7 @@ def _mixed(times):
     ]
 
 
-_OPEN, _WALLED = {"size": [1280, 1024], "border": 32}, {"size": [1280, 1024], "walls": WALLS}
+_OPEN, _WALLED = {"size": [1280, 1024]}, {"size": [1280, 1024], "walls": WALLS}
 FIGHTS = {
     "small": duel(*_mixed(1), map=_OPEN, rotation=20, swap_ends=True, max_frames=700),
     "small, walls": duel(*_mixed(1), map=_WALLED, latency=0, max_frames=700),

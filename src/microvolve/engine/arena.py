@@ -134,11 +134,9 @@ def _fill_recruits(model: Model, scenario: Scenario, table: TypeTable) -> None:
 
 
 def _fill_types(model: Model, table: TypeTable) -> None:
-    (model.types, model.abilities), field = table.fill(), model.terrain.field
+    model.types, model.abilities = table.fill()
     for kind in model.types:
-        whole_map = 0, 0, model.width - 1, model.height - 1  # flyers may cross the border
-        left, top, right, bottom = whole_map if kind.flyer else (field.left, field.top, field.right, field.bottom)
-        fill_rectangle(kind.area, left + kind.left, top + kind.up, right - kind.right, bottom - kind.down)
+        fill_rectangle(kind.area, kind.left, kind.up, model.width - 1 - kind.right, model.height - 1 - kind.down)
 
 
 def _move_recruits_apart(model: Model, scenario: Scenario) -> None:

@@ -15,10 +15,8 @@ from microvolve.scenario.ground.schema import CELL_PX
 
 
 def fill_terrain(terrain: Terrain, ground: Ground) -> None:
-    border = ground.table.border
-    fill_rectangle(terrain.field, border, border, ground.width - border - 1, ground.height - border - 1)
     fill_rectangle(terrain.bounds, 0, 0, ground.width - 1, ground.height - 1)
-    drawn = np.array([*(each.box for each in ground.obstacles), *ground.table.walls], int).reshape(-1, 4)
+    drawn = np.array([*(each.box for each in ground.obstacles), *ground.table.walls, *ground.rim], int).reshape(-1, 4)
     walls = np.concatenate([drawn, cliff_faces(ground.cliffs[: ground.height // CELL_PX, : ground.width // CELL_PX])])
     _list_walls(terrain, walls - np.array([0, 0, 1, 1]), ground)
     terrain.cliffs, terrain.sealed = linkable(ground.cliffs), linkable(count_by_tile(ground.walkable) == 0)

@@ -22,7 +22,7 @@ def _on_ring(ring: int, place: int) -> tuple[int, int]:
 @compiled
 def _is_unsealed(terrain: Terrain, kind: UnitType, x: int, y: int) -> bool:
     box = box_at(kind, x, y)
-    if not encloses(as_box(terrain.field), box):
+    if not encloses(as_box(terrain.bounds), box):
         return False
     for row in range(box.top // TILE_PX, box.bottom // TILE_PX + 1):
         for column in range(box.left // TILE_PX, box.right // TILE_PX + 1):

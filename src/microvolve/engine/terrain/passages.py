@@ -39,14 +39,7 @@ def _room(ground: Ground, breadth: int) -> NDArray[np.bool_]:
     blocked = np.pad(ground.cliffs, (before, after), constant_values=True)
     blocked = np.logical_or.reduce([blocked[shift : shift + rows] for shift in range(breadth)])
     blocked = np.logical_or.reduce([blocked[:, shift : shift + columns] for shift in range(breadth)])
-    border, width, height = ground.table.border, ground.width, ground.height
-    rim = (
-        [0, 0, border, height],
-        [0, 0, width, border],
-        [width - border, 0, width, height],
-        [0, height - border, width, height],
-    )
-    for left, top, right, bottom in (*ground.table.walls, *rim):
+    for left, top, right, bottom in (*ground.table.walls, *ground.rim):
         first_row, first_column = (max(-(-edge // CELL_PX) - after, 0) for edge in (top, left))
         blocked[first_row : bottom // CELL_PX + before, first_column : right // CELL_PX + before] = True
     return np.asarray(~blocked)

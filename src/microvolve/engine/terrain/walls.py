@@ -29,7 +29,6 @@ class Listing(Record):
 class Terrain(Handle):
     """Its grids go by [row, column]."""
 
-    field: Rectangle  # the ground inside the border
     bounds: Rectangle  # the whole map
     listings: Link[Array[Listing]]  # bucket by bucket, in reading order
     first_listings: Link[Grid[Int32]]  # by bucket, with a column more for where each row's end
@@ -111,7 +110,7 @@ def touches_cliff(terrain: Terrain, box: Box) -> bool:
 
 @inlined
 def fits(terrain: Terrain, box: Box) -> bool:
-    return encloses(as_box(terrain.field), box) and not touches_wall(terrain, box)
+    return encloses(as_box(terrain.bounds), box) and not touches_wall(terrain, box)
 
 
 @inlined

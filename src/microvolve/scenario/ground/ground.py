@@ -31,6 +31,13 @@ class Ground:
         self._check_walls()
         self.obstacles = self._place_obstacles()
 
+    @property
+    def rim(self) -> list[list[int]]:
+        """The border as four walls, or none."""
+        border, width, height = self.table.border, self.width, self.height
+        sides = [[0, 0, border, height], [width - border, 0, width, height]]
+        return [*sides, [0, 0, width, border], [0, height - border, width, height]] if border else []
+
     @cached_property
     def cliffs(self) -> NDArray[np.bool_]:
         """By cell: where the terrain has `#`."""
