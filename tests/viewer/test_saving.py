@@ -29,8 +29,9 @@ def pictures_of(content):
 
 
 def shows(picture, colour):
+    """A body, and not just the few pixels of a last shot or of the mark of a death."""
     under_the_banner = picture[len(picture) // 8 :]
-    return (under_the_banner == ImageColor.getrgb(colour)).all(axis=2).any()
+    return (under_the_banner == ImageColor.getrgb(colour)).all(axis=2).sum() > 8
 
 
 def test_a_gif_shows_the_game_from_start_to_end(replay):
