@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 from pathlib import Path
+from types import ModuleType
 
 import pytest
 
@@ -73,6 +74,7 @@ def test_a_damaged_cache_is_compiled_again_and_mended(tmp_path, monkeypatch, end
 
     monkeypatch.setenv("MICROVOLVE_CACHE", str(tmp_path))
     monkeypatch.setattr(double, "__module__", "microvolve.probe")  # only the package's own functions are cached
+    monkeypatch.setitem(sys.modules, "microvolve.probe", ModuleType("microvolve.probe"))  # which loading imports
     assert [call(), call()] == [(42, False), (42, True)]
     (file,) = tmp_path.rglob(f"*.{ending}")
     file.write_bytes(DAMAGE[damage](file.read_bytes()))
