@@ -41,9 +41,9 @@ def show(name: str | os.PathLike[str]) -> dict[str, Any]:
     if Path(text).suffix.lower() == ".toml":
         return _scenario_facts(_playable(load_scenario(text)))
     is_a_file = looks_like_a_file(text)  # a run's folder may be called "tanks"
-    if stock_name(text) or (vocabulary().unit(text) and not is_a_file):
+    if stock_name(text) or (vocabulary().unit(text) and not (is_a_file or match(text, catalogue().abilities))):
         return {"kind": "unit", **_unit_facts(find_unit(text))}
-    if match(text, catalogue().upgrades) or (vocabulary().upgrade(text) and not is_a_file):
+    if match(text, [*catalogue().upgrades, *catalogue().abilities]) or (vocabulary().upgrade(text) and not is_a_file):
         upgrade, _ = find_upgrade(text)
         if upgrade in catalogue().abilities:
             return {"kind": "ability", **catalogue().abilities[upgrade].model_dump(exclude_defaults=True)}

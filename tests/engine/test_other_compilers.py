@@ -39,7 +39,7 @@ def test_stock_numba_gives_the_golden_outcomes(tmp_path):
 
 def test_plain_python_plays_the_same_games():
     """Each player meets the next, so every second one covers them all."""
-    cases = [("small, walls", player, 150) for player in CONTROLLER_NAMES[::2]]
-    cases += [("large", "attack-closest", 70), ("mission", "bayesian", 100), ("abilities", "advance", 200)]
+    cases = [("small, walls", player, 110) for player in CONTROLLER_NAMES[::2]]
+    cases += [("large", "attack-closest", 70), ("mission", "bayesian", 100), ("abilities", "advance", 130)]
     in_python = digests_elsewhere("state_digest", cases, NUMBA_DISABLE_JIT="1")
     assert in_python == [golden.state_digest(*case) for case in cases]

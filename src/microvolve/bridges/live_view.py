@@ -10,7 +10,7 @@ from microvolve.engine.geometry import FULL_TURN, RIGHT, put
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.view.sets import classify, size_world
 from microvolve.engine.view.spatial_index import rebuild_index
-from microvolve.engine.view.world import LONG_AGO, MAX_UNITS, NOBODY, Unit, World
+from microvolve.engine.view.world import LONG_AGO, MAX_UNITS, NOBODY, STOP, Unit, World
 
 MAX_COOLDOWN = 255  # the game keeps it in a byte
 
@@ -94,13 +94,17 @@ def see(live: LiveView, values: Grid[float], sightings: Array[Sighting], frame: 
 
 @compiled
 def decide(live: LiveView, values: Grid[float], commands: Grid[int]) -> int:
-    """Consult the controller. Write a row of unit, order, target, x and y for each command, and count them."""
+    """Consult the controller. Write a row of unit, order, target, x and y for each command, and count them.
+
+    Orders to follow, and those for abilities and transports, are left out.
+    """
     squad, count = live.bot.squad, 0
     squad.commanded_count = 0
     consult(live.bot, live.world, values)
     for slot in squad.commanded[: squad.commanded_count]:
         command = squad.members[slot].command
-        if live.world.units[slot].alive and (command.target == NOBODY or live.world.units[command.target].alive):
+        able = live.world.units[slot].alive and command.order <= STOP
+        if able and (command.target == NOBODY or live.world.units[command.target].alive):
             for column, value in enumerate((slot, command.order, command.target, command.x, command.y)):
                 commands[count, column] = value
             count += 1

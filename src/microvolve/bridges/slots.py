@@ -42,7 +42,7 @@ class Kinds:
 
     def _meet(self, side: int, name: str) -> int | None:
         if (side, name) not in self._numbers:
-            if not _is_plain(name) or sum(owner == side for owner, _ in self._numbers) == MAX_SIDE_TYPES:
+            if not plain_kind(name) or sum(owner == side for owner, _ in self._numbers) == MAX_SIDE_TYPES:
                 self.left_alone.add(name)
                 return None
             self._numbers[side, name] = len(self.specs)
@@ -70,12 +70,12 @@ def _names_by_id() -> dict[int, str]:
     return {unit.bwapi_id: name for name, unit in catalogue().units.items()}
 
 
-def _is_plain(name: str) -> bool:
-    """Whether a Pilot, which gives no order for an ability, can play with and against this type."""
+def plain_kind(name: str) -> UnitSpec | None:
+    """The type, if a Pilot can play with and against it, though it gives no order for an ability."""
     kind = catalogue().units.get(name)
     if kind is None or kind.fights_burrowed or kind.launches or "launched" in kind.traits:
-        return False
-    return bool(kind.weapons) or name == "overlord"
+        return None
+    return kind if kind.weapons or name == "overlord" else None
 
 
 class Slots:

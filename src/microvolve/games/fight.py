@@ -1,7 +1,6 @@
 """Playing many games between two players."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
@@ -51,12 +50,10 @@ def fight_all(
     runner: Runner, pairings: Sequence[Pairing], games: int, seed: int, progress: Progress | None = None
 ) -> list[FightResult]:
     played = runner.play([pairing.batch(seed, np.arange(games)) for pairing in pairings], progress)
-    return [
-        replace(result_of(pairing, seed, outcomes), types=tuple(pairing.arena.players_types))
-        for pairing, outcomes in zip(pairings, played, strict=True)
-    ]
+    return [result_of(pairing, seed, outcomes) for pairing, outcomes in zip(pairings, played, strict=True)]
 
 
 def result_of(pairing: Pairing, seed: int, outcomes: Outcomes) -> FightResult:
     scenario, players = pairing.arena.scenario, (pairing.ours.name, pairing.theirs.name)
-    return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes)
+    types = tuple(pairing.arena.players_types)
+    return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes, types)

@@ -196,7 +196,7 @@ def tournament(
     with open_runner(threads, cluster) as runner:
         played = runner.play(batches, progress)
     matches = [
-        replace(result_of(pairing, own, outcomes), players=pair)
+        replace(result_of(pairing, own, outcomes), players=pair, types=({}, {}))  # each has played both armies
         for pair, pairing, own, outcomes in zip(pairs, pairings, seeds, played, strict=True)
     ]
     return Tournament(scenario.name, tuple(policies), len(numbers), int(seed), matches)

@@ -9,7 +9,7 @@ import numpy as np
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import Connection, ServerError
 from microvolve.bridges.pilot import Order, Pilot, UnitState
-from microvolve.bridges.slots import name_of
+from microvolve.bridges.slots import name_of, plain_kind
 from microvolve.controllers.policy import Policy
 from microvolve.engine.frame import DRAWN
 from microvolve.engine.view.map_view import WALK_CELL_PX
@@ -87,7 +87,7 @@ class LiveMatch:
         for side, totals in enumerate((outcome.ours, outcome.theirs)):
             totals.shots, totals.damage_taken = self.pilot.tally(side)
             for unit, last in self._last[side].items():
-                if kind := catalogue().units.get(name_of(last.type)):
+                if kind := plain_kind(name_of(last.type)):
                     first, alive, health = self._first[side][unit], unit in self._living[side], last.hp + last.shields
                     totals.units += 1
                     totals.survivors += alive
