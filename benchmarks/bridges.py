@@ -54,7 +54,7 @@ def environment_frames_a_second(scenario, games, seconds=1.0):
             spent += time.process_time() - started
             ended = step.terminated | step.truncated
             frames, finished = frames + env.outcomes["frames"][ended].sum(), finished + ended.sum()
-        return (frames + env.matches["game"]["world"]["frame"].sum()) / spent
+        return (frames + sum(match.game.world.frame for match in env.matches)) / spent
 
 
 def best_environment_frames_a_second(scenario, seconds=1.0):
