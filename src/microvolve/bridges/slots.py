@@ -42,11 +42,12 @@ class Kinds:
 
     def _meet(self, side: int, name: str) -> int | None:
         if (side, name) not in self._numbers:
-            if not plain_kind(name) or sum(owner == side for owner, _ in self._numbers) == MAX_SIDE_TYPES:
+            kind = plain_kind(name)
+            if kind is None or sum(owner == side for owner, _ in self._numbers) == MAX_SIDE_TYPES:
                 self.left_alone.add(name)
                 return None
             self._numbers[side, name] = len(self.specs)
-            self.specs.append(catalogue().units[name])
+            self.specs.append(kind)
             self._fill(side, name, len(self.specs) - 1)
         return self._numbers[side, name]
 

@@ -50,6 +50,11 @@ class Arena:
         return [ours | theirs, theirs | ours] if self.scenario.file.swap_ends else [ours, theirs]
 
     @cached_property
+    def counted_types(self) -> int:
+        """For how many types outcomes give each player's losses: none, if each player has only one."""
+        return self.starting_kinds if any(len(set(types.values())) > 1 for types in self.players_types) else 0
+
+    @cached_property
     def needs_common_rules(self) -> bool:
         """Whether it has abilities, fog, or unarmed units that should keep up with armed ones."""
         escorted = any(

@@ -16,7 +16,7 @@ from microvolve.games.notebook import html_table
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Progress, check_threads, open_runner
 from microvolve.limits import MAX_GAMES, MAX_SEED
-from microvolve.scenario.loading import Scenario, ScenarioLike, load_scenario
+from microvolve.scenario.loading import Scenario, ScenarioLike
 
 EVEN = 0.5
 GROWTH = 1.5  # from one army to the next, until one is too strong or too weak
@@ -107,7 +107,7 @@ def balance(
     check_whole_number("games", games, 1, MAX_GAMES)
     check_whole_number("seed", seed, 0, MAX_SEED)
     check_threads(threads)
-    written = pair(load_scenario(scenario), ours, theirs)
+    written = pair(scenario, ours, theirs)
     with open_runner(threads, cluster) as runner:
         ladder = _Ladder(written, lambda pairing: fight_all(runner, [pairing], games, int(seed), progress)[0])
         beaten, unbeaten = ladder.narrow(*ladder.bracket())

@@ -86,7 +86,7 @@ class Batch:
     @property
     def dtype(self) -> np.dtype[Any]:
         """Of its outcomes."""
-        return _outcome_dtype(counted_types(self.pairing.arena))
+        return _outcome_dtype(self.pairing.arena.counted_types)
 
     def part(self, first: int, end: int) -> "Batch":
         return replace(self, schedule=self.schedule[first:end])
@@ -100,7 +100,7 @@ class Batch:
         return self._run(match, self.schedule[:0], 1, frames)
 
     def _run(self, match: Match, schedule: Any, count: int, frames: int) -> Outcomes:
-        types = counted_types(self.pairing.arena)
+        types = self.pairing.arena.counted_types
         outcomes: Any = np.zeros(count, Outcome.dtype)
         losses: Any = np.zeros((count, 2 * types), np.int64)
         with blame_own_code(self.pairing.ours.controller, self.pairing.theirs.controller):
@@ -111,11 +111,6 @@ class Batch:
         whole[list(outcomes.dtype.names)] = outcomes
         whole["losses"] = losses.astype(np.int16).view(self.dtype["losses"])[:, 0]
         return whole
-
-
-def counted_types(arena: Arena) -> int:
-    """For how many types outcomes give each player's losses: none, if each player has only one."""
-    return arena.starting_kinds if any(len(set(types.values())) > 1 for types in arena.players_types) else 0
 
 
 @cache
