@@ -51,6 +51,7 @@ class Bot(Handle):
 
     address: int  # of the controller
     rules_address: int  # of `run_common_rules`, or 0 if they play no part
+    own_rules_address: int  # of the controller's `rules`, or 0
     switches: bool  # whether some unit's parameters depend on the type that it is fighting
     first_row: int  # of the values, at which its parameter sets begin
     changes: int  # the world's count when it last looked for new units
@@ -62,15 +63,24 @@ class Bot(Handle):
     squad: Squad
 
 
-def equip(bot: Bot, controller: Controller, slots: int, assumptions: Assumptions = (), rules: bool = False) -> None:
+def equip(
+    bot: Bot,
+    controller: Controller,
+    slots: int,
+    assumptions: Assumptions = (),
+    rules: bool = False,
+    own_rules: bool = False,
+) -> None:
     """Compile the controller if need be, and give the bot memory for this many units.
 
-    `rules` says that the fight has a use for the common rules.
+    `rules` says that the fight has a use for the common rules, and so for the controller's own.
+    `own_rules` says that it has a use for the controller's own in any case.
     """
     squad = bot.squad
     parameters, notes, plan = controller.record_types
     bot.address, squad.variant = controller.decide.assuming(*assumptions).address, controller.variant
     bot.rules_address = run_common_rules.address if rules and controller.shares_rules else 0
+    bot.own_rules_address = controller.rules.address if controller.rules and (rules or own_rules) else 0
     squad.searches, squad.first_common_reason = controller.searches, len(controller.reasons)
     bot.parameters, bot.notes, bot.plan = records(parameters, slots), records(notes, slots), records(plan, 1)[0]
     bot.known, squad.members = records(Acquaintance, slots), records(Member, slots)
@@ -167,6 +177,8 @@ def consult(bot: Bot, world: World, values: Grid[float]) -> None:
                 _use_set(bot, unit, values, number)
     if bot.rules_address:
         call_routine(bot.rules_address, (world, squad))
+    if bot.own_rules_address:
+        call_routine(bot.own_rules_address, (world, squad, bot.parameters, bot.notes, bot.plan))
     if world.frame >= squad.rest_until:
         call_routine(bot.address, (world, squad, bot.parameters, bot.notes, bot.plan))
         squad.fresh = False

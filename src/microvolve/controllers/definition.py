@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import get_args, get_origin, get_type_hints
 
-from microvolve.compiler import Record, Routine
+from microvolve.compiler import WORD_BYTES, Record, Routine
 from microvolve.controllers.common_rules.reasons import COMMON_REASONS
 from microvolve.errors import InputError, MicrovolveError
 
@@ -19,6 +19,7 @@ class Parameter:
 
     Optimisers keep to multiples of `step` above `low`. If `step` is whole, so must every value be.
     A `shared` parameter has one value for the whole squad, whatever its units' types.
+    `needs` names what a fight must have for it to matter, as in "casters fog|walls": see `needs.py`.
     """
 
     low: float
@@ -28,6 +29,7 @@ class Parameter:
     meaning: str
     step: float = 1
     shared: bool = False
+    needs: str = ""
 
     @property
     def levels(self) -> int:
@@ -92,6 +94,9 @@ class Controller:
     each game zeroed. `plan` is one record for the squad, which `decide` clears when `squad.fresh` is set.
     `reasons` describe its rules, by the number that it gives with each command; `{subject}` and `{gap}`
     stand for the other unit's type and distance.
+
+    `rules` is a second program with the same arguments, which is compiled only for a fight that has a use for the
+    common rules, or that meets `rules_needs`. It is called on every frame, after the common rules and before `decide`.
     """
 
     name: str
@@ -102,6 +107,8 @@ class Controller:
     source: OwnSource | None = None  # None for a built-in
     shares_rules: bool = False  # `common_rules` use its units' abilities for it,
     searches: bool = True  # and look beyond the enemy's start under fog
+    rules: Routine[..., None] | None = None
+    rules_needs: str = ""
 
     @property
     def all_reasons(self) -> tuple[str, ...]:
@@ -112,6 +119,11 @@ class Controller:
         """Those of its parameters, its notes and its plan."""
         hints = list(get_type_hints(self.decide.python).values())[2:5]
         return [get_args(hint)[0] if get_origin(hint) else hint for hint in hints]
+
+    @property
+    def width(self) -> int:
+        """How many numbers a set of its parameters takes."""
+        return self.record_types[0].dtype.itemsize // WORD_BYTES
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:

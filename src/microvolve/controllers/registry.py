@@ -37,4 +37,6 @@ def built_in_controller(name: str) -> Controller:
 def _built_in(name: str) -> Controller:
     module, attribute = _HOMES[name].split(":")
     controller: Controller = getattr(importlib.import_module(f"microvolve.controllers.built_in.{module}"), attribute)
-    return controller if name in _PASSIVE else replace(controller, shares_rules=True, searches=name not in _SCRIPTS)
+    if name in _PASSIVE or controller.rules:  # one with rules of its own says itself whether it shares the others
+        return controller
+    return replace(controller, shares_rules=True, searches=name not in _SCRIPTS)

@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 from microvolve.compiler import linkable
 from microvolve.controllers.bot import equip, instruct
 from microvolve.controllers.definition import Controller, blame_own_code
+from microvolve.controllers.needs import is_met_for_either_side
 from microvolve.controllers.players import values_of
 from microvolve.controllers.policy import Policy
 from microvolve.engine.arena import Arena
 from microvolve.engine.state.game import link_game
 from microvolve.games.loop import Outcome, ScheduledGame, play_games
 from microvolve.games.match import Match
-from microvolve.limits import MAX_FRAMES, MAX_PARAMETERS
+from microvolve.limits import MAX_FRAMES
 from microvolve.scenario.loading import SIDE_LABELS
 
 Outcomes: TypeAlias = NDArray[Any]  # of `loop.Outcome`
@@ -61,7 +62,8 @@ class Pairing:
         ours = values_of(self.ours)[None] if ours is None else ours
         theirs = values_of(self.theirs)[None] if theirs is None else theirs
         our_rows = ours.shape[0] * ours.shape[1]
-        values = np.zeros((our_rows + theirs.shape[0] * theirs.shape[1], MAX_PARAMETERS))
+        width = max(self.ours.controller.width, self.theirs.controller.width)
+        values = np.zeros((our_rows + theirs.shape[0] * theirs.shape[1], width))
         values[:our_rows, : ours.shape[2]] = ours.reshape(our_rows, ours.shape[2])
         values[our_rows:, : theirs.shape[2]] = theirs.reshape(len(values) - our_rows, theirs.shape[2])
         schedule = np.zeros(len(numbers), ScheduledGame.dtype)
@@ -127,7 +129,8 @@ def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match |
     match = match or Match()
     link_game(match.game, arena.playable)
     for bot, controller in zip(match.bots, (ours, theirs), strict=True):
-        equip(bot, controller, arena.slots, arena.assumptions, arena.needs_common_rules)
+        own_rules = bool(controller.rules_needs) and is_met_for_either_side(controller.rules_needs, arena.scenario)
+        equip(bot, controller, arena.slots, arena.assumptions, arena.needs_common_rules, own_rules)
     return match
 
 

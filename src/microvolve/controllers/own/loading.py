@@ -20,6 +20,7 @@ import numba
 from microvolve import toolkit
 from microvolve.compiler import WORD_BYTES, Record
 from microvolve.controllers.definition import Controller, Nothing, OwnSource, Parameter
+from microvolve.controllers.needs import NEEDS
 from microvolve.controllers.own.checks import compiled_checks, nested, plain_checks
 from microvolve.controllers.own.compiling import (
     FEWEST_ARGUMENTS,
@@ -34,8 +35,7 @@ from microvolve.controllers.own.digest import digest_of
 from microvolve.controllers.own.rewriting import with_checks
 from microvolve.errors import InputError
 from microvolve.files import blame
-from microvolve.limits import MAX_PARAMETERS
-from microvolve.names import choose
+from microvolve.names import choose, unknown
 
 DEBUG_VARIABLE = "MICROVOLVE_DEBUG"
 REMEMBERED_CONTROLLERS = 32
@@ -175,8 +175,6 @@ def _record_types(arguments: list[Any], refusal: Callable[[str], InputError]) ->
 def _check_parameters(record: type[Record]) -> None:
     hints = get_type_hints(record, include_extras=True)
     fields = {name: get_args(hints[name]) for name in record.dtype.names or () if name in hints}
-    if len(fields) > MAX_PARAMETERS:
-        raise InputError(f"{record.__name__}: has {len(fields)} parameters; the limit is {MAX_PARAMETERS}")
     for name, parts in fields.items():
         with blame(f"{record.__name__}.{name}"):
             if len(parts) != 2 or parts[0] is not float or not isinstance(parts[1], Parameter):
@@ -190,6 +188,10 @@ def _check_parameters(record: type[Record]) -> None:
             for label, value in (("low", low), ("default", parameter.default)):
                 with blame(f"{label}, with a step of {step:g}"):
                     parameter.check(value)
+            with blame("needs"):
+                for need in str(parameter.needs).replace("|", " ").split():
+                    if need not in NEEDS:
+                        raise InputError(unknown("need", need, NEEDS))
 
 
 def _checked_reasons(reasons: Any) -> tuple[str, ...]:
