@@ -20,7 +20,6 @@ MAX_HITS = 16
 MAX_ABILITIES = 8  # of one type
 MAX_PASSENGERS = 16
 MAX_FOG_SIGHT_PX = 960
-MAX_PARAMETERS = 48
 MAX_GAMES = 2_000_000  # in one fight, which keeps every outcome
 MIN_BUDGET = 100
 MAX_BUDGET = 1_000_000_000

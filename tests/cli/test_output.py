@@ -203,6 +203,13 @@ def test_compiling_is_announced_once(capsys):
     assert capsys.readouterr().err == output.COMPILING + "\n"
 
 
+def test_compiling_shows_its_progress(capsys, monkeypatch):
+    monkeypatch.setattr(output, "LOG_SECONDS", 0)
+    with output.progress_bar("playing"), on_compile.get()() as show:
+        show(1, 4)
+    assert capsys.readouterr().err.endswith("compiling, 25% done\n")
+
+
 @pytest.mark.parametrize("action", [["show"], ["fight", "--games", 1, "--ours", "hold"]])
 def test_hostile_names_stay_text_in_a_terminal(command, terminal, tmp_path, action):
     (tmp_path / "odd.toml").write_text('name = "[red]x[/blue] :smile:"\ndescription = "\\u001b[2J\\u0007"\n' + SHORT)

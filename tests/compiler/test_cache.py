@@ -90,7 +90,7 @@ def test_a_full_disk_only_costs_time(package):
         return play(package, preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (size, size)))
 
     assert with_room_for(4096) == "9 compiled\n"  # the index fits, and the code does not
-    (index,) = [file for file in (package.parent / "cache").rglob("*") if file.is_file()]
+    (index,) = (package.parent / "cache").rglob("*.nbi")
     index.write_bytes(b"")
     assert with_room_for(0) == "9 compiled\n"
     assert [play(package), play(package)] == ["9 compiled\n", "9 loaded\n"]
@@ -116,3 +116,38 @@ def test_every_form_of_import_is_followed(tmp_path, monkeypatch, statement):
         monkeypatch.setattr(cache, "_PACKAGE", root)
         prints.append(cache.fingerprint(root / "user.py"))
     assert prints[0] != prints[1]
+
+
+def test_a_fragment_serves_other_programs_and_is_mended_if_damaged(package):
+    def fragment():
+        (file,) = (package.parent / "cache").rglob("armour.*.fragment")
+        return file
+
+    play(package)
+    whole, written = fragment().read_bytes(), fragment().stat().st_mtime_ns
+    (package / "games" / "probe.py").write_text(GAME.replace("blow - armour()", "blow - 2 * armour()"))
+    assert (play(package), fragment().stat().st_mtime_ns) == ("8 compiled\n", written)
+    fragment().write_bytes(DAMAGE["zeroed within"](whole))
+    (package / "games" / "probe.py").write_text(GAME.replace("blow - armour()", "blow - 3 * armour()"))
+    assert (play(package), len(fragment().read_bytes())) == ("7 compiled\n", len(whole))
+
+
+def test_an_assistant_compiles_what_another_process_then_loads(package):
+    assist = [sys.executable, "-B", "-c", "from microvolve.compiler.together import assist; assist()"]
+    environment = os.environ | {"MICROVOLVE_CACHE": str(package.parent / "cache")}
+    subprocess.run([*assist, "microvolve.games.probe.damage"], cwd=package.parent, env=environment, check=True)
+    assert play(package) == "9 loaded\n"
+
+
+def test_pruning_removes_only_the_caches_own_old_files(tmp_path, monkeypatch):
+    monkeypatch.setenv("MICROVOLVE_CACHE", str(tmp_path))
+    old = {"a" * 20 + "/step.nbc", "b" * 20 + "/step.fragment", "b" * 20 + "/notes.txt", "theirs/step.nbc"}
+    for name in (*old, "c" * 20 + "/step.nbc"):
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).touch()
+    for name in old:
+        os.utime((tmp_path / name).parent, (0, 0))
+    cache.prune()
+    left = {path.relative_to(tmp_path).as_posix() for path in tmp_path.glob("*/*")}
+    assert left == {"b" * 20 + "/notes.txt", "theirs/step.nbc", "c" * 20 + "/step.nbc"}
+    assert not (tmp_path / ("a" * 20)).exists()

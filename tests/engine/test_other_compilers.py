@@ -14,9 +14,11 @@ from numba.core import compiler
 from microvolve.compiler import Routine
 from microvolve.compiler import intrinsics
 from microvolve.compiler import lowering
+from microvolve.compiler import together
 
 lowering.Compiler.define_pipelines = compiler.Compiler.define_pipelines
 intrinsics.name_access = lambda *arguments: None
+together.MOST_ASSISTANTS = 0  # they would not be stock
 Routine.assuming = lambda routine, *conditions: routine
 """
 

@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
 
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 UNWRAPPED_COLUMNS = 200
 LOG_SECONDS = 5.0  # between lines of progress, where there is no terminal to draw a bar on
-COMPILING = "Compiling what this needs for the first time. That takes under a minute."
+COMPILING = "Compiling what this needs for the first time. Later runs will start at once."
 
 
 def _console() -> Console:
@@ -60,7 +60,7 @@ class Bar:
     def __init__(self, progress: Progress, label: str, total: int | None) -> None:
         self._progress, self._label = progress, label
         self._task = progress.add_task(label, total=total, detail="")
-        self._announced = False
+        self._announced, self._compiling = False, ""
         self._logged = time.monotonic()
 
     def advance(self, games: int) -> None:
@@ -74,20 +74,28 @@ class Bar:
         self._log(is_new)
 
     @contextmanager
-    def compiling(self) -> Iterator[None]:
+    def compiling(self) -> Iterator[Callable[[int, int], None]]:
+        outer = self._compiling
         with ending_with(self._progress.stop, at_once=True):
             if not self._announced:
-                self._announced = True
+                self._announced, self._logged = True, time.monotonic()
                 self._progress.console.print(COMPILING, markup=False, highlight=False)
-            self._progress.update(self._task, description="compiling")
-            yield
-        self._progress.update(self._task, description=self._label)
+            self._describe(outer or "compiling")
+            yield lambda done, parts: self._describe(f"compiling, {done / parts:.0%} done")
+        self._describe(outer)
+
+    def _describe(self, compiling: str) -> None:
+        self._compiling = compiling
+        self._progress.update(self._task, description=compiling or self._label)
+        if compiling:
+            self._log(False)
 
     def _log(self, at_once: bool) -> None:
         if self._progress.disable and (at_once or time.monotonic() - self._logged >= LOG_SECONDS):
             self._logged, task = time.monotonic(), self._progress.tasks[0]
             count = f"{task.completed:,.0f}/{task.total:,.0f}" if task.total else ""
-            print("  ".join(filter(None, [self._label, count, task.fields["detail"]])), file=sys.stderr, flush=True)
+            line = self._compiling or "  ".join(filter(None, [self._label, count, task.fields["detail"]]))
+            print(line, file=sys.stderr, flush=True)
 
 
 @contextmanager

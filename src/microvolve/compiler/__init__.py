@@ -31,6 +31,7 @@ from microvolve.compiler.records import (
     zeroed,
 )
 from microvolve.compiler.routines import Assumptions, Condition, Routine, compiled, inlined, not_inlined, on_compile
+from microvolve.compiler.together import compile_together, usable_cores
 from microvolve.compiler.walks import walk
 
 __all__ = [
@@ -54,6 +55,7 @@ __all__ = [
     "assign_run",
     "bits_of",
     "call_routine",
+    "compile_together",
     "compiled",
     "copy_public",
     "fill_item",
@@ -66,6 +68,7 @@ __all__ = [
     "plain",
     "private_part",
     "records",
+    "usable_cores",
     "walk",
     "wipe",
     "wipe_item",

@@ -5,22 +5,33 @@ after a function in another file changes. Here the folder's name is a hash of ev
 that the function's module imports, however indirectly.
 
 The cache only ever saves time: what is damaged is compiled again, and what cannot be written is not kept.
+A folder that has not been used for a month, such as that of an older version, is removed.
 """
 
 import hashlib
 import os
 import pickle
 import re
-from collections.abc import Callable
-from contextlib import suppress
+import sys
+import time
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
-from numba.core import caching, serialize
+from filelock import FileLock, Timeout
+from numba.core import caching, registry, serialize
 
+FRAGMENT, PROGRAM = "fragment", "program"
+KEPT_SECONDS = 30 * 24 * 3600
+PATIENCE_SECONDS = 120  # for another process that is compiling the same thing
+
+_FOLDER_NAME = re.compile("[0-9a-f]{20}")
+_ENDINGS = (".nbi", ".nbc", f".{FRAGMENT}", ".lock")
+_DIGEST_BYTES = hashlib.sha256().digest_size
 _PACKAGE = Path(__file__).parent.parent
 _OWN_IMPORT = re.compile(rb"^(?:from|import) microvolve\b([\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)
 
@@ -62,6 +73,72 @@ def open_cache(function: Callable[..., Any]) -> Any:
     return _Cache(function)
 
 
+def is_stored(function: Callable[..., Any], kind: str) -> bool:
+    if kind == PROGRAM:
+        return any(_folder_of(function).glob(f"*.{function.__qualname__}-*.nbc"))
+    return _file_for(function, kind).exists()
+
+
+def load_fragment(function: Callable[..., Any]) -> Any:
+    """What `save_fragment` was given, or None."""
+    with suppress(OSError):
+        stored = _file_for(function, FRAGMENT).read_bytes()
+        os.utime(_folder_of(function))
+        if hashlib.sha256(stored[_DIGEST_BYTES:]).digest() == stored[:_DIGEST_BYTES]:
+            return pickle.loads(stored[_DIGEST_BYTES:])
+    return None
+
+
+def save_fragment(function: Callable[..., Any], fragment: Any) -> None:
+    content = pickle.dumps(fragment)
+    with suppress(OSError):
+        _file_for(function, FRAGMENT).write_bytes(hashlib.sha256(content).digest() + content)
+
+
+@contextmanager
+def claim(function: Callable[..., Any], kind: str, patience: float = PATIENCE_SECONDS) -> Iterator[bool]:
+    """Keep other processes from compiling the same thing meanwhile. Yield False if one holds the claim too long."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(_file_for(function, f"{kind}.lock")).acquire(patience, 0.005))
+            ours = True
+        except OSError as error:
+            ours = not isinstance(error, Timeout)
+        yield ours
+
+
+def prune() -> None:
+    """Only the cache's own files are removed, whatever else is kept in its folder."""
+    with suppress(OSError):
+        for folder in cache_folder().iterdir():
+            with suppress(OSError):
+                if _FOLDER_NAME.fullmatch(folder.name) and time.time() - folder.stat().st_mtime > KEPT_SECONDS:
+                    for file in folder.iterdir():
+                        if file.suffix in _ENDINGS:
+                            file.unlink()
+                    folder.rmdir()
+
+
+def _folder_of(function: Callable[..., Any]) -> Path:
+    return cache_folder() / _fingerprint_of(function.__code__.co_filename)
+
+
+def _file_for(function: Callable[..., Any], ending: str) -> Path:
+    """Machines of several kinds may share a home folder."""
+    return _folder_of(function) / f"{function.__qualname__}.{_platform()}.{ending}"
+
+
+@cache
+def _platform() -> str:
+    processor = registry.cpu_target.target_context.codegen().magic_tuple()
+    return hashlib.sha256(f"{processor} {sys.version_info[:2]}".encode()).hexdigest()[:8]
+
+
+@cache
+def _fingerprint_of(file: str) -> str:
+    return fingerprint(Path(file))
+
+
 @cache
 def _source(file: Path) -> bytes:
     return file.read_bytes()
@@ -84,17 +161,17 @@ def _file_of(path: Path) -> Path:
 
 class _Locator(caching._CacheLocator):  # type: ignore[misc]
     def __init__(self, function: Callable[..., Any]) -> None:
-        self._fingerprint = fingerprint(Path(function.__code__.co_filename))
+        self._folder = _folder_of(function)
 
     @classmethod
     def from_function(cls, function: Callable[..., Any], file: str) -> "_Locator":
         return cls(function)
 
     def get_cache_path(self) -> str:
-        return str(cache_folder() / self._fingerprint)
+        return str(self._folder)
 
     def get_source_stamp(self) -> str:
-        return self._fingerprint
+        return self._folder.name
 
     def get_disambiguator(self) -> str:
         return "0"

@@ -154,6 +154,10 @@ class HandleType(types.Record):  # type: ignore[misc]
     def dtype(self) -> np.dtype[Any]:
         return self._dtype
 
+    def __repr__(self) -> str:
+        """Numba asks for this at every turn, and a record's own would spell out every field."""
+        return str(self.name)
+
 
 register_model(HandleType)(models.RecordModel)
 

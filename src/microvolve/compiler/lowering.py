@@ -4,7 +4,7 @@ import operator
 from typing import Any
 
 from numba import types
-from numba.core import compiler, compiler_machinery, typed_passes
+from numba.core import compiler, compiler_machinery, typed_passes, untyped_passes
 
 from microvolve.compiler.aliasing import NamingLower
 
@@ -51,12 +51,32 @@ class _Lowering(typed_passes.NativeLowering):  # type: ignore[misc]
     lowering_class = _Lower
 
 
+# These serve what our routines do without: inner functions, `with`, array expressions, literal unrolling and reports.
+_NEEDLESS_PASSES = (
+    untyped_passes.WithLifting,
+    untyped_passes.InlineClosureLikes,
+    untyped_passes.MakeFunctionToJitFunction,
+    untyped_passes.InlineInlinables,
+    untyped_passes.RewriteSemanticConstants,
+    untyped_passes.DeadBranchPrune,
+    untyped_passes.FindLiterallyCalls,
+    untyped_passes.LiteralUnroll,
+    untyped_passes.LiteralPropagationSubPipelinePass,
+    typed_passes.NopythonRewrites,
+    typed_passes.NoPythonSupportedFeatureValidation,
+    typed_passes.AnnotateTypes,
+    typed_passes.DumpParforDiagnostics,
+)
+
+
 class Compiler(compiler.Compiler):  # type: ignore[misc]
     def define_pipelines(self) -> list[Any]:
         (pipeline,) = super().define_pipelines()
         if self.state.func_id.func.__module__.startswith("microvolve."):
             pipeline.passes = [
-                (_Lowering if step is typed_passes.NativeLowering else step, label) for step, label in pipeline.passes
+                (_Lowering if step is typed_passes.NativeLowering else step, label)
+                for step, label in pipeline.passes
+                if step not in _NEEDLESS_PASSES
             ]
             pipeline.finalize()
         return [pipeline]

@@ -5,8 +5,10 @@ and assemble each function again at every level of the call tree; here a routine
 stays a fragment of LLVM code, and only the program that Python calls is optimised, as a whole.
 """
 
-from collections.abc import Callable
-from contextlib import AbstractContextManager, nullcontext
+import gc
+import itertools
+from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from contextvars import ContextVar
 from functools import cached_property, partial, update_wrapper
 from types import FunctionType
@@ -14,11 +16,20 @@ from typing import Any, ClassVar, Generic, ParamSpec, TypeVar, get_type_hints
 from weakref import WeakValueDictionary
 
 import numba
-from llvmlite.binding import Linkage, parse_assembly
-from numba.core import codegen, compiler, compiler_lock, registry
-from numba.core.typing.templates import make_concrete_template
+from numba.core import compiler, compiler_lock, funcdesc, registry
+from numba.core.typing.templates import make_concrete_template, signature
 
-from microvolve.compiler.cache import is_own, open_cache, remember_source
+from microvolve.compiler.cache import (
+    FRAGMENT,
+    PROGRAM,
+    claim,
+    is_own,
+    load_fragment,
+    open_cache,
+    remember_source,
+    save_fragment,
+)
+from microvolve.compiler.fragments import Callee, Fragment, FragmentLibrary, ProgramLibrary
 from microvolve.compiler.lowering import Compiler
 from microvolve.compiler.records import numba_type
 
@@ -28,10 +39,12 @@ Result = TypeVar("Result")
 # No allocator (so no reference counts), no checks for division by zero, and never fast-math.
 _OPTIONS = {"nopython": True, "_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 
-_RETURNING_TRUE = 'define i32 @"{}"(ptr %result, ptr %error) {{ store i8 1, ptr %result  ret i32 0 }}'
+Announcer = Callable[[], AbstractContextManager[Callable[[int, int], None] | None]]
+on_compile: ContextVar[Announcer] = ContextVar("on_compile", default=nullcontext)
+"""Entered around every compilation that the disk cache cannot spare, so that a front end can say so.
 
-on_compile: ContextVar[Callable[[], AbstractContextManager[object]]] = ContextVar("on_compile", default=nullcontext)
-"""Entered around every compilation that the disk cache cannot spare, so that a front end can say so."""
+It may yield a function, to be told how many of how many parts are done.
+"""
 
 
 class Routine(Generic[Arguments, Result]):
@@ -42,6 +55,8 @@ class Routine(Generic[Arguments, Result]):
 
     _returns: Any = None  # Numba works it out
     _by_address: ClassVar[WeakValueDictionary[int, Any]] = WeakValueDictionary()
+    _by_symbol: ClassVar[WeakValueDictionary[str, Any]] = WeakValueDictionary()
+    _numbers: ClassVar[Iterator[int]] = itertools.count()
 
     def __init__(
         self,
@@ -51,9 +66,14 @@ class Routine(Generic[Arguments, Result]):
         inline: bool | None = None,
         assumed: "Assumptions" = (),
     ) -> None:
-        self.python, self.symbol = function, ""
+        self.python, symbol = function, _stable_symbol(function)
+        self.stable = symbol is not None and self._by_symbol.setdefault(symbol, self).python is function
+        self.symbol = symbol if symbol and self.stable else f"{function.__qualname__}.{next(self._numbers)}"
+        self.is_cached = self.stable and is_own(function)
         self._options = {**_OPTIONS, "boundscheck": checked}
-        self._inline, self._assumed = inline, assumed
+        self._inline, self.assumed = inline, assumed
+        self.original = self  # of which it is an edition
+        self._fragment: Fragment | None = None
         self._editions: dict[Assumptions, Routine[Arguments, Result]] = {}
         update_wrapper(self, function)
         remember_source(function)
@@ -63,13 +83,13 @@ class Routine(Generic[Arguments, Result]):
 
     def assuming(self, *conditions: "Condition") -> "Routine[Arguments, Result]":
         """An edition of the routine in which these conditions are True. A user's own routine has only one."""
-        if numba.config.DISABLE_JIT or not (conditions and is_own(self.python)):
+        if numba.config.DISABLE_JIT or not (conditions and self.is_cached):
             return self
         if conditions not in self._editions:
             twin: Any = update_wrapper(FunctionType(self.python.__code__, self.python.__globals__), self.python)
             # The name keeps its machine code and its cache files apart from the other editions'.
             twin.__qualname__ += "".join(f"_{each.python.__name__}" for each in conditions)
-            self._editions.setdefault(conditions, Routine(twin, assumed=conditions))
+            self._editions.setdefault(conditions, Routine(twin, assumed=conditions)).original = self
         return self._editions[conditions]
 
     @cached_property
@@ -82,11 +102,12 @@ class Routine(Generic[Arguments, Result]):
         """The Numba dispatcher through which Python calls the routine, with the GIL released."""
         if numba.config.DISABLE_JIT:
             return self.python
-        pipeline = partial(_ProgramCompiler, assumed=self._assumed)
+        pipeline = partial(_ProgramCompiler, assumed=self.assumed)
         program = numba.jit(nogil=True, pipeline_class=pipeline, **self._options)(self.python)
-        if is_own(self.python):
+        if self.is_cached:
             program._cache = open_cache(self.python)
-        program.compile(self.argument_types)
+        with compiler_lock.global_compiler_lock, claim(self.python, PROGRAM) if self.is_cached else nullcontext():
+            program.compile(self.argument_types)
         program.disable_compile()
         return program
 
@@ -105,24 +126,52 @@ class Routine(Generic[Arguments, Result]):
     def at(cls, address: int) -> "Routine[..., Any]":
         return cls._by_address[address]  # type: ignore[no-any-return]
 
+    @classmethod
+    def named(cls, symbol: str) -> "Routine[..., Any]":
+        """The routine with a stable symbol, whose module has been imported."""
+        return cls._by_symbol[symbol]  # type: ignore[no-any-return]
+
     @cached_property
     def _numba_type_(self) -> Any:
         """Numba asks for this on meeting the routine's name in code that it is compiling."""
-        target, name = registry.cpu_target, self.python.__name__
-        flags = compiler.Flags()
+        returns = self.fragment.returns
+        description = funcdesc.ExternalFunctionDescriptor(self.symbol, returns, self.argument_types)
+        registry.cpu_target.target_context.insert_user_function(self, description, [Callee(self)])
+        template = make_concrete_template(self.python.__name__, self, [signature(returns, *self.argument_types)])
+        return numba.types.Function(template)
+
+    @property
+    def fragment(self) -> Fragment:
+        with compiler_lock.global_compiler_lock:
+            if self._fragment is None and self.is_cached:
+                with claim(self.python, FRAGMENT):
+                    self._fragment = self._stored_fragment() or self._compile_fragment()
+            self._fragment = self._fragment or self._compile_fragment()
+            return self._fragment
+
+    def _stored_fragment(self) -> Fragment | None:
+        stored = load_fragment(self.python)
+        if stored is None:
+            return None
+        bitcode, returns, callees = stored
+        return Fragment(bitcode, returns, tuple(map(self.named, callees)))
+
+    def _compile_fragment(self) -> Fragment:
+        target, flags = registry.cpu_target, compiler.Flags()
         target.options.parse_as_flags(flags, {**self._options, "no_cpython_wrapper": True})
         flags.no_compile, flags.forceinline = True, self._inline is True
-        with compiler_lock.global_compiler_lock:
-            fragment = _Fragment(target.target_context.codegen(), name)
-            contexts = target.typing_context, target.target_context
+        library = FragmentLibrary(target.target_context.codegen(), self.python.__name__)
+        contexts = target.typing_context, target.target_context
+        with _compiling():
             result = compiler.compile_extra(
-                *contexts, self.python, self.argument_types, self._returns, flags, {}, fragment, Compiler
+                *contexts, self.python, self.argument_types, self._returns, flags, {}, library, Compiler
             )
-        self.symbol = result.fndesc.llvm_func_name
-        if self._inline is False:
-            fragment.get_function(self.symbol).add_function_attribute("noinline")
-        target.target_context.insert_user_function(self, result.fndesc, [fragment])
-        return numba.types.Function(make_concrete_template(name, self, [result.signature]))
+        fragment = library.fragment(result, self.symbol, self._inline is not False)
+        # The type of a walk refers to routines, and a dynamic global to this process's memory.
+        portable = not (isinstance(fragment.returns, numba.types.SimpleIterableType) or library.has_dynamic_globals)
+        if self.is_cached and portable and all(callee.stable for callee in fragment.callees):
+            save_fragment(self.python, (fragment.bitcode, fragment.returns, list(library.callees)))
+        return fragment
 
 
 class Condition(Routine[[], bool]):
@@ -152,32 +201,24 @@ def not_inlined(function: Callable[Arguments, Result]) -> Routine[Arguments, Res
     return Routine(function, inline=False)
 
 
-class _Fragment(codegen.JITCodeLibrary):  # type: ignore[misc]
-    """LLVM code that is only ever linked into a program."""
-
-    def _optimize_final_module(self) -> None:
-        pass
-
-    def _finalize_final_module(self) -> None:
-        self._finalized = True
+def _stable_symbol(function: Callable[..., Any]) -> str | None:
+    """A name that means the same code in every process, if there is one."""
+    cells = [cell.cell_contents for cell in function.__closure__ or ()]
+    if not (function.__module__.startswith("microvolve.") and all(getattr(cell, "stable", False) for cell in cells)):
+        return None
+    return f"{function.__module__}.{function.__qualname__}" + "".join(f"[{cell.symbol}]" for cell in cells)
 
 
-class _Program(codegen.JITCodeLibrary):  # type: ignore[misc]
-    assumed: Assumptions
-
-    def _optimize_final_module(self) -> None:
-        module = self._final_module
-        for condition in self.assumed:
-            if any(function.name == condition.symbol for function in module.functions):
-                module.link_in(parse_assembly(_RETURNING_TRUE.format(condition.symbol)))
-                module.get_function(condition.symbol).linkage = Linkage.internal
-        # Private fragments may be inlined, specialised and relieved of their error checks.
-        for function in module.functions:
-            if function.linkage == Linkage.linkonce_odr:
-                function.linkage = Linkage.internal
-        # Numba leaves out the pass that vectorises short loops, which LLVM has unrolled by then.
-        passes, builder = self._codegen._module_pass_manager(slp_vectorize=True)
-        passes.run(module, builder)
+@contextmanager
+def _compiling() -> Iterator[None]:
+    """Numba makes millions of objects and drops few, so collecting garbage meanwhile only takes time."""
+    collects = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if collects:
+            gc.enable()
 
 
 class _ProgramCompiler(Compiler):
@@ -186,8 +227,8 @@ class _ProgramCompiler(Compiler):
         self._assumed = assumed
 
     def compile_extra(self, function: Callable[..., Any]) -> Any:
-        self.state.library = _Program(self.state.targetctx.codegen(), function.__name__)
+        self.state.library = ProgramLibrary(self.state.targetctx.codegen(), function.__name__)
         self.state.library.assumed = self._assumed
         self.state.library.enable_object_caching()
-        with on_compile.get()():
+        with on_compile.get()(), _compiling():
             return super().compile_extra(function)
