@@ -12,9 +12,10 @@ from microvolve.engine.frame import step
 from microvolve.engine.geometry import quadrant
 from microvolve.engine.model.abilities import BURROWED, CARRIED, CLOAKED
 from microvolve.engine.model.capacities import bullet_capacity, slots_for_births, spell_capacity
-from microvolve.engine.model.figures import copy_fields
+from microvolve.engine.model.figures import copy_fields, fill_objective
 from microvolve.engine.model.model import Group, Model, Recruit
 from microvolve.engine.model.type_table import TypeTable
+from microvolve.engine.objectives import run_objectives
 from microvolve.engine.state.game import new_game
 from microvolve.engine.state.start import find_room
 from microvolve.engine.terrain.building import fill_rectangle, fill_terrain
@@ -81,6 +82,7 @@ class Arena:
         self.model.step_address = step.assuming(*self.assumptions, *ground).address
         self.model.abilities_address = run_abilities.address if self.model.has_abilities else 0
         self.model.fog_address = run_fog.address if self.model.foggy else 0
+        self.model.objectives_address = run_objectives.address if any(self.scenario.objectives) else 0
         return self.model
 
 
@@ -93,7 +95,8 @@ def build_arena(scenario: Scenario, reserved_slots: int = 0, conceals: bool = Fa
         file.jitter,
         file.rotation,
     )
-    table = TypeTable(scenario)
+    starting = ((side, soldier.kind.name) for side, army in enumerate(scenario.armies) for soldier in army)
+    table = TypeTable(scenario.arsenals, starting, file.counts)
     model.has_abilities, model.foggy, model.conceals = (
         table.has_abilities,
         file.fog,
@@ -106,6 +109,7 @@ def build_arena(scenario: Scenario, reserved_slots: int = 0, conceals: bool = Fa
     _fill_groups(model, scenario)
     _fill_recruits(model, scenario, table)
     _fill_types(model, table)
+    _fill_objectives(model, scenario, table)
     model.reserved_slots = min(reserved_slots + slots_for_births(scenario), MAX_UNITS - len(model.recruits))
     model.bullet_capacity, model.spell_capacity = bullet_capacity(model), spell_capacity(model)
     _move_recruits_apart(model, scenario)
@@ -142,6 +146,13 @@ def _fill_types(model: Model, table: TypeTable) -> None:
     model.types, model.abilities = table.fill()
     for kind in model.types:
         fill_rectangle(kind.area, kind.left, kind.up, model.width - 1 - kind.right, model.height - 1 - kind.down)
+
+
+def _fill_objectives(model: Model, scenario: Scenario, table: TypeTable) -> None:
+    table.mark(model.types, scenario.objectives)
+    for objective, spec in zip(model.objectives, scenario.objectives, strict=True):
+        if spec:
+            fill_objective(objective, spec)
 
 
 def _move_recruits_apart(model: Model, scenario: Scenario) -> None:

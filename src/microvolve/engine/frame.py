@@ -6,18 +6,20 @@ from microvolve.engine.combat.bullets import move_bullets
 from microvolve.engine.combat.regeneration import regenerate_all
 from microvolve.engine.combat.turrets import run_turret, swivel
 from microvolve.engine.model.abilities import CHANGING_FORM
+from microvolve.engine.model.objective import FAILED, MET
 from microvolve.engine.movement.ground import move_units
 from microvolve.engine.movement.steering import note_standing
 from microvolve.engine.orders.agenda import book, call_actors, summon, think_sooner_if_eager
 from microvolve.engine.orders.arrival import note_arrival
 from microvolve.engine.orders.behaviours import think
 from microvolve.engine.orders.commands import advance_commands, deliver_commands
-from microvolve.engine.stages import IN_EACH_FRAME, run_stages
+from microvolve.engine.stages import IN_EACH_FRAME, keep_score, run_stages
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import finish_dying, hide_dying_target, recall_dying_target
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.state.views import publish_views
 from microvolve.engine.view.nearby import units_in
+from microvolve.engine.view.objectives import has_tasks
 from microvolve.engine.view.sets import include_only_if
 from microvolve.engine.view.traits import is_ability_order
 
@@ -90,18 +92,36 @@ def step(game: Game) -> None:
     for side in range(2):
         if game.state.totals[side].travellers:
             note_arrival(game, side)
+    keep_score(game, IN_EACH_FRAME)
     if game.model.conceals:
         publish_views(game, False)
 
 
+@inlined
+def _has_won(game: Game, side: int) -> bool:
+    """An enemy that meets its objective with its last unit has not been outlived."""
+    state = game.state
+    own, enemy = state.sides[side].objective.standing, state.sides[1 - side].objective.standing
+    outlived = state.totals[1 - side].counted == 0 and enemy != MET
+    return outlived or state.totals[side].arrival_frame > 0 or own == MET or enemy == FAILED
+
+
+@compiled
+def _status_when_time_is_up(game: Game) -> int:
+    """A side whose objective is not met loses, unless the other has also left something undone."""
+    for side in range(2):
+        enemy_is_late = has_tasks(game.state.sides[1 - side].objective) or game.state.totals[1 - side].travellers > 0
+        if has_tasks(game.state.sides[side].objective) and not enemy_is_late:
+            return 1 - side
+    return TIMED_OUT
+
+
 @compiled
 def status_of(game: Game) -> int:
-    """A side wins by outliving the other, or by bringing all of its living travellers to their goals."""
-    totals = game.state.totals
-    first_won = totals[1].counted == 0 or totals[0].arrival_frame > 0
-    second_won = totals[0].counted == 0 or totals[1].arrival_frame > 0
+    """A side wins by outliving the other, by bringing its travellers to their goals, or by the sides' objectives."""
+    first_won, second_won = _has_won(game, 0), _has_won(game, 1)
     if first_won and second_won:
         return DRAWN
     if first_won or second_won:
         return FIRST_SIDE_WON if first_won else SECOND_SIDE_WON
-    return TIMED_OUT if game.world.frame >= game.model.max_frames else RUNNING
+    return _status_when_time_is_up(game) if game.world.frame >= game.model.max_frames else RUNNING

@@ -14,3 +14,10 @@ def run_stages(game: Game, moment: int) -> None:
         call_routine(game.model.abilities_address, (game, moment))
     if game.model.fog_address and moment != AFTER_A_SHOT:
         call_routine(game.model.fog_address, (game, moment))
+
+
+@inlined
+def keep_score(game: Game, moment: int) -> None:
+    """Of the sides' objectives, once all else has happened."""
+    if game.model.objectives_address:
+        call_routine(game.model.objectives_address, (game, moment))

@@ -34,7 +34,7 @@ class Balance:
     scenario: str
     players: tuple[str, str]
     seed: int
-    enemies: int  # in the scenario as written
+    enemies: int  # in the scenario as written, apart from any that stay as they are for an objective
     results: dict[int, FightResult] = field(repr=False)  # by the number of enemies, rising
 
     @property
@@ -122,7 +122,7 @@ class _Ladder:
 
     def __init__(self, written: Pairing, play: Callable[[Pairing], FightResult]) -> None:
         self._written, self._play = written, play
-        self.enemies = sum(group.count[1] for group in written.arena.scenario.file.theirs.units)
+        self.enemies = sum(_growing_groups(written.arena.scenario).values())
         self.results: dict[int, FightResult] = {}
 
     def _result(self, size: int) -> FightResult | None:
@@ -164,16 +164,46 @@ class _Ladder:
             size, step = size + direction * step, 2 * step
 
 
+def _growing_groups(scenario: Scenario) -> dict[int, int]:
+    """The counts of the enemy's groups that grow and shrink, by their numbers.
+
+    More workers would make a raid on them no harder. So the groups that an objective names stay, if there are others.
+    """
+    ours, theirs = scenario.objectives
+    named = {*(ours.kill if ours else ()), *(theirs.protect if theirs else ())}
+    staying = {soldier.group for soldier in scenario.armies[1] if soldier.kind.name in named}
+    counts = {number: group.count[1] for number, group in enumerate(scenario.file.theirs.units)}
+    return {number: count for number, count in counts.items() if number not in staying} or counts
+
+
 def resized(scenario: Scenario, size: int) -> Scenario:
     """With this many enemies, shared among their groups in proportion. Each larger army contains every smaller one."""
-    groups = scenario.file.theirs.units
-    most = np.array([group.count[1] for group in groups])
+    growing, table = _growing_groups(scenario), scenario.to_dict()
+    most = np.array(list(growing.values()))
     due = (np.arange(size) + 0.5) / most[:, None]  # Webster's method: the factor at which each group gains each unit
-    counts = np.bincount(np.argsort(due, axis=None, kind="stable")[:size] // size, minlength=len(groups))
-    theirs = scenario.to_dict()["theirs"]
-    units = [
-        table | {"count": [max(round(count * group.count[0] / group.count[1]), 1), count]}
-        for table, group, count in zip(theirs["units"], groups, counts.tolist(), strict=True)
-        if count
-    ]
-    return scenario.but(theirs=theirs | {"units": units}, swap_ends=False)
+    shares = np.bincount(np.argsort(due, axis=None, kind="stable")[:size] // size, minlength=len(most))
+    counts = [list(group.count) for group in scenario.file.theirs.units]
+    for number, count in zip(growing, shares.tolist(), strict=True):
+        counts[number] = [min(max(round(count * counts[number][0] / counts[number][1]), 1), count), count]
+    groups = zip(table["theirs"]["units"], counts, strict=True)
+    table["theirs"]["units"] = [group | {"count": count} for group, count in groups if count[1]]
+    ours, theirs = scenario.objectives
+    if ours and ours.kill:
+        types, share, fewest = _named_units(scenario, ours.kill, counts)
+        kills = ours.kills and min(max(round(ours.kills * share), 1), fewest)
+        table["ours"]["objective"] |= {"kill": types, "kills": kills if types else None}
+    if theirs and theirs.protect:
+        types, share, _ = _named_units(scenario, theirs.protect, counts)
+        table["theirs"]["objective"] |= {"protect": types, "losses": int(theirs.losses * share)}
+    return scenario.but(ours=table["ours"], theirs=table["theirs"], swap_ends=False)
+
+
+def _named_units(scenario: Scenario, names: tuple[str, ...], counts: list[list[int]]) -> tuple[list[str], float, int]:
+    """Of the enemies of these types, once their groups have these counts: the types that are left, their number as a
+    multiple of what it was, and the fewest that a game has.
+    """
+    groups = scenario.file.theirs.units
+    named = [soldier for soldier in scenario.armies[1] if soldier.kind.name in names]
+    fewest, most = np.sum([np.divide(counts[each.group], groups[each.group].count[1]) for each in named], axis=0)
+    types = dict.fromkeys(each.kind.name for each in named if counts[each.group][1])
+    return list(types), round(most) / len(named), round(fewest)

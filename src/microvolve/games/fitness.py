@@ -7,19 +7,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.engine.frame import TIMED_OUT
+from microvolve.engine.model.objective import FAILED
 from microvolve.games.batch import Outcomes
 from microvolve.games.loop import LOST, WON
 
-UNIT_POINTS = TIME_POINTS = WIN_POINTS = HEALTH_POINTS = 100
+UNIT_POINTS = TIME_POINTS = WIN_POINTS = HEALTH_POINTS = PROGRESS_POINTS = 100
+SIDE_POINTS = 20  # for each of the things that an objective does not ask for: harm to the enemy, and speed
 
 
 def fitness(name: str, outcomes: Outcomes, max_frames: int) -> NDArray[np.float64]:
-    return np.asarray(_FORMULAS[name](_as_eliminations(outcomes), 1 - outcomes["frames"] / max_frames), np.float64)
+    games = outcomes if name == "objective" else _as_eliminations(outcomes)
+    return np.asarray(_FORMULAS[name](games, 1 - outcomes["frames"] / max_frames), np.float64)
 
 
 def _as_eliminations(outcomes: Outcomes) -> Outcomes:
-    """A side that was beaten to a goal is scored as if it had been wiped out."""
-    if not (outcomes["ours"]["arrival_frame"].any() or outcomes["theirs"]["arrival_frame"].any()):
+    """A side that was beaten to a goal, or by an objective, is scored as if it had been wiped out."""
+    if not any(outcomes[side][field].any() for side in ("ours", "theirs") for field in ("arrival_frame", "objective")):
         return outcomes
     games = outcomes.copy()
     for label, result in (("theirs", WON), ("ours", LOST)):
@@ -62,10 +65,23 @@ def _mission(games: Outcomes, time_left: Any) -> Any:
     return np.where(games["result"] == WON, WIN_POINTS + TIME_POINTS * time_left / 2, 0) - HEALTH_POINTS * harm
 
 
+def _objective(games: Outcomes, time_left: Any) -> Any:
+    """Our strength only multiplies progress, so an army that is kept at home earns nothing.
+
+    An army that has lost its protected units has none, so nothing is gained by ending a game that way.
+    """
+    ours, won = games["ours"], games["result"] == WON
+    strength = np.where(ours["objective"] == FAILED, 0, _strength(ours))
+    achieved = PROGRESS_POINTS * np.where(won, 1, ours["progress"]) * (1 + strength) / 2
+    harm = SIDE_POINTS * (1 - _strength(games["theirs"]))
+    return achieved + harm + np.where(won, WIN_POINTS + SIDE_POINTS * time_left, 0)
+
+
 _FORMULAS: dict[str, Callable[[Outcomes, Any], Any]] = {
     "survival": _survival,
     "survival-paper": _survival_paper,
     "destruction": _destruction,
     "health": _health,
     "mission": _mission,
+    "objective": _objective,
 }

@@ -7,7 +7,7 @@ from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.orders.commands import post_commands
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import mission_of
-from microvolve.engine.state.start import is_mustered, start
+from microvolve.engine.state.start import first_side_of, is_kept, is_mustered, start
 from microvolve.engine.state.views import view_of
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.world import NOBODY
@@ -33,6 +33,11 @@ class SideOutcome(Record):
     shots: int
     damage_taken: float
     arrival_frame: int  # 0 if it had no goal to reach, or did not reach it
+    objective: int  # how it stood at the end; see `engine/model/objective.py`
+    progress: float  # towards it, from 0 to 1
+    targets_killed: int
+    protected_lost: int
+    frames_held: int
 
 
 class Outcome(Record):
@@ -44,14 +49,17 @@ class Outcome(Record):
 
 @compiled
 def _report(game: Game, side: int, outcome: SideOutcome) -> None:
-    """Of the units that the side began with. One that the enemy has taken over is lost."""
-    totals = game.state.totals[side]
+    """Of the units that the side began with."""
+    totals, objective = game.state.totals[side], game.state.sides[side].objective
+    outcome.objective, outcome.progress = objective.standing, objective.progress
+    outcome.targets_killed, outcome.protected_lost = objective.kills, objective.losses
+    outcome.frames_held = objective.frames_held
     outcome.full_health, outcome.shots, outcome.arrival_frame = totals.full_health, totals.shots, totals.arrival_frame
     outcome.damage_taken = totals.fine_damage_taken / FINE
     outcome.units = outcome.survivors = outcome.health = outcome.worth = outcome.worth_lost = 0
     for unit in game.world.units[game.state.sides[side].first : game.state.sides[side].end]:
         if unit.side != NOBODY and is_mustered(game, unit):
-            kind, kept = game.world.types[unit.type], unit.alive and unit.side == side
+            kind, kept = game.world.types[unit.type], is_kept(game, unit)
             outcome.units += 1
             outcome.survivors += kept
             outcome.health += (unit.hp + unit.shields) * kept
@@ -74,9 +82,9 @@ def _count_losses(match: Match, losses: Grid[int], row: int, types: int) -> None
     """By player, and then by the type that each unit began as."""
     game = match.game
     for unit in game.world.units[: game.state.sides[1].end]:
-        side = int(unit.id >= game.state.sides[0].end)
-        if is_mustered(game, unit) and not (unit.alive and unit.side == side):
-            losses[row, (side ^ match.swapped) * types + game.world.types[unit.type].usual] += 1
+        if is_mustered(game, unit) and not is_kept(game, unit):
+            player = first_side_of(game, unit) ^ match.swapped
+            losses[row, player * types + game.world.types[unit.type].usual] += 1
 
 
 @compiled

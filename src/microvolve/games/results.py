@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from microvolve.engine import RULES_VERSION
 from microvolve.engine.frame import DRAWN, TIMED_OUT
+from microvolve.engine.model.objective import FAILED, MET, NO_OBJECTIVE
 from microvolve.games.batch import Outcomes
 from microvolve.games.bounded_means import bounded_mean_interval
 from microvolve.games.fitness import fitness
@@ -18,6 +19,11 @@ from microvolve.games.statistics import WinRate
 from microvolve.scenario.loading import SIDE_LABELS
 
 RESULT_NAMES = ("win", "loss", "draw", "timeout")
+_OBJECTIVE_WORDS = {
+    "targets_killed": "{:.2f} targets killed",
+    "protected_lost": "{:.2f} protected units lost",
+    "frames_held": "{:,.0f} frames held",
+}
 
 
 @dataclass(frozen=True)
@@ -63,9 +69,20 @@ class SideResult:
         frames = self.per_game["arrival_frame"]
         return float(frames[frames > 0].mean()) if frames.any() else None
 
+    @property
+    def objective(self) -> dict[str, float] | None:
+        """Over the games in which the player had one: the shares `met` and `failed`, and the means of its score."""
+        games = self.per_game[self.per_game["objective"] != NO_OBJECTIVE]
+        if not len(games):
+            return None
+        figures = {"met": games["objective"] == MET, "failed": games["objective"] == FAILED}
+        figures |= {name: games[name] for name in ("progress", *_OBJECTIVE_WORDS)}
+        return {name: float(values.mean()) for name, values in figures.items()}
+
     def to_dict(self) -> dict[str, Any]:
         names = ("player", "survivors", "lost", "lost_by_type", "health", "damage_taken", "shots", "arrival_frame")
-        return {name: getattr(self, name) for name in names} | {"lost_interval": list(self.lost_interval)}
+        figures = {name: getattr(self, name) for name in names}
+        return figures | {"lost_interval": list(self.lost_interval), "objective": self.objective}
 
 
 @dataclass(frozen=True)
@@ -79,6 +96,7 @@ class FightResult(WinRate):
     max_frames: int
     per_game: Outcomes = field(repr=False)
     types: tuple[dict[int, str], ...] = field(default=({}, {}), repr=False)  # each player's, by number
+    objectives: tuple[str | None, ...] = field(default=(None, None), repr=False)  # each side's, in words
 
     @property
     def games(self) -> int:
@@ -94,7 +112,7 @@ class FightResult(WinRate):
 
     @property
     def draws(self) -> int:
-        """Games in which both sides were wiped out."""
+        """Games that both sides won or lost on the same frame."""
         return self._count(DRAWN)
 
     @property
@@ -139,6 +157,7 @@ class FightResult(WinRate):
         return {name: getattr(self, name) for name in counts} | {
             "win_rate_interval": list(self.win_rate_interval),
             "frames": self.frames,
+            "objectives": dict(zip(SIDE_LABELS, self.objectives, strict=True)),
             "ours": self.ours.to_dict(),
             "theirs": self.theirs.to_dict(),
             "fitness_name": self.fitness_name,
@@ -155,6 +174,7 @@ class FightResult(WinRate):
         lines = [
             ("Win rate", f"{self.win_rate:.1%}  (95%: {low:.1%} to {high:.1%})"),
             ("Games", f"{self.games:,}: {endings}"),
+            *self._objective_lines(),
         ]
         for label, side in (("Enemies killed", self.theirs), ("Own units lost", self.ours)):
             (low, high), units = side.lost_interval, side.per_game["units"].mean()
@@ -172,6 +192,17 @@ class FightResult(WinRate):
 
     def _repr_html_(self) -> str:
         return html_table(self.title, [("Measure", "Result"), *self.summary()])
+
+    def _objective_lines(self) -> list[tuple[str, str]]:
+        """Objectives belong to the sides, and scores to the players, who may have swapped ends."""
+        named = zip(("Our objective", "Their objective"), self.objectives, strict=True)
+        lines = [(label, words) for label, words in named if words]
+        for label, side in (("Our progress", self.ours), ("Their progress", self.theirs)):
+            if score := side.objective:
+                figures = [f"{score['progress']:.0%} done"] if score["progress"] else []
+                figures += [words.format(score[name]) for name, words in _OBJECTIVE_WORDS.items() if score[name]]
+                lines.append((label, ", ".join(figures) or "none"))
+        return lines
 
     def _lost_by_type(self, player: int) -> dict[str, float]:
         label, types = SIDE_LABELS[player], self.types[player]
@@ -194,5 +225,6 @@ def _routs(games: Outcomes) -> Outcomes:
         won, lost, rout["result"] = rout[winner], rout[loser], result
         won["survivors"], won["health"] = won["units"], won["full_health"]
         won["worth_lost"] = won["damage_taken"] = lost["survivors"] = lost["health"] = 0
+        lost["progress"] = won["objective"] = 0
         lost["worth_lost"], lost["damage_taken"] = lost["worth"], lost["full_health"]
     return routs

@@ -76,7 +76,8 @@ def _soldiers(
             raise InputError(f"{field}: {value} is more than the {most} that a {kind.name} has")
     _check_state(group.state, kind)
     goal = group.goal or side.goal
-    task = group.task or side.task or ("move" if goal else "fight")
+    travels = goal and not (side.objective and side.objective.has_tasks)
+    task = group.task or side.task or ("move" if travels else "fight")
     if not goal and (task != "fight" or group.formation or side.formation):
         raise InputError(f"goal: is required for {'a formation' if task == 'fight' else f'the task {task!r}'}")
     if group.formation and not group.goal:

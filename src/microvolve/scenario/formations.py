@@ -7,12 +7,12 @@ from itertools import count, islice
 import numpy as np
 
 from microvolve.errors import InputError
+from microvolve.scenario.ground.schema import TILE_PX
 
 Point = tuple[float, float]
 
 PITCH_MARGIN_PX = 24
 LINE_MARGIN_PX = 16
-CELL_PX = 32
 SPARE_SLOTS = 8  # times the number of units: how many slots are tried in place of unwalkable ones
 
 
@@ -31,7 +31,7 @@ def slots(
     elif formation == "line":
         origin = np.mean(starts, axis=0)
         angle = math.atan2(goal[1] - origin[1], goal[0] - origin[0])
-        pattern = _line(goal, angle, math.ceil(breadth / CELL_PX) * CELL_PX + LINE_MARGIN_PX)
+        pattern = _line(goal, angle, math.ceil(breadth / TILE_PX) * TILE_PX + LINE_MARGIN_PX)
     else:
         pattern = _arc(goal, focus, pitch)
     tried = ((round(x), round(y)) for x, y in islice(pattern, SPARE_SLOTS * len(starts)))

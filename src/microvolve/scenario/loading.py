@@ -11,6 +11,7 @@ from microvolve.names import MAX_NAME_LENGTH, match, one_line, unknown
 from microvolve.scenario.armies import raise_army
 from microvolve.scenario.arsenal import Arsenal
 from microvolve.scenario.ground.ground import Ground
+from microvolve.scenario.objectives import Objective, read_objective
 from microvolve.scenario.own_abilities import define_abilities
 from microvolve.scenario.own_types import define_types
 from microvolve.scenario.schema import ScenarioFile
@@ -39,8 +40,13 @@ class Scenario:
                 raise_army("theirs", *sides[::-1], self.ground, self.arsenals[1]),
             )
             self._check_sides()
+            self.objectives = self._objective(0), self._objective(1)
         travels = any(soldier.task != "fight" for soldier in self.armies[0])
-        self.fitness = file.fitness or ("mission" if travels else "survival")
+        self.fitness = file.fitness or ("objective" if any(self.objectives) else "mission" if travels else "survival")
+
+    def _objective(self, side: int) -> Objective | None:
+        with blame(f"{SIDE_LABELS[side]}.objective"):
+            return read_objective(self.file, side, self.armies, self.arsenals)
 
     def _check_sides(self) -> None:
         for label, army in zip(SIDE_LABELS, self.armies, strict=True):

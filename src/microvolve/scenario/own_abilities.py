@@ -7,9 +7,8 @@ from microvolve.names import match, unknown
 from microvolve.scenario.ability_specs import AbilitySpec
 from microvolve.scenario.catalogue import catalogue, vocabulary
 from microvolve.scenario.schema import OwnAbility
+from microvolve.scenario.specs import TICK_FRAMES
 from microvolve.scenario.traits import read_condition
-
-TICK_FRAMES = 8
 
 _IMPACT = {"side", "affects", "damage", "damage_type", "effect", "duration", "strength", "spawns", "count"}
 _KEYS_BY_ACTION = {

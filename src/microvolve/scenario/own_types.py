@@ -8,10 +8,9 @@ from microvolve.scenario.catalogue import find_unit
 from microvolve.scenario.own_abilities import find_ability
 from microvolve.scenario.own_weapons import changed_weapon
 from microvolve.scenario.schema import OwnType, WeaponChanges
-from microvolve.scenario.specs import UnitSpec
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES, UnitSpec
 from microvolve.scenario.traits import OWN_TRAITS
 
-ORDER_CYCLE_FRAMES = 9  # a unit that reloads sooner than this must think on every frame to keep up
 USUAL_ENERGY, USUAL_AMMO, USUAL_TURN_RATE = 200, 3, 40
 FRAMES_TO_TOP_SPEED = 8  # for a walker that is made to fly
 
@@ -69,6 +68,7 @@ def _rearmed(unit: UnitSpec, definition: OwnType) -> UnitSpec:
     for field, own in (("ground_weapon", definition.ground_weapon), ("air_weapon", definition.air_weapon)):
         changes = shared | (own.model_dump(exclude_none=True) if own else {})
         if field in unit.weapons:
+            # A unit that reloads within one cycle must think on every frame to keep up.
             hurried = changes.get("cooldown", ORDER_CYCLE_FRAMES + 1) <= ORDER_CYCLE_FRAMES
             weapon = changed_weapon(unit.weapons[field], changes, unit.name)
             unit = unit.but(eager=unit.eager or hurried, **{field: weapon})

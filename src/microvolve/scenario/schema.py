@@ -14,11 +14,12 @@ from microvolve.scenario.ground.schema import Map, Pixels, Point
 from microvolve.scenario.traits import EFFECTS, OWN_TRAITS
 
 SCENARIO_FORMAT = 1
-FITNESS_NAMES = ("survival", "survival-paper", "destruction", "health", "mission")
+FITNESS_NAMES = ("survival", "survival-paper", "destruction", "health", "mission", "objective")
 TASKS = ("fight", "move", "scout")
 COUNTS = ("all", "armed")
 STATES = ("burrowed", "cloaked")
 FORMATIONS = ("square", "line", "arc")
+MIN_AREA_PX = 16  # the radius of an objective's area
 
 
 def _as_range(count: object) -> object:
@@ -51,6 +52,10 @@ def _as_radii(splash: object) -> object:
     return splash
 
 
+def _as_list(names: object) -> object:
+    return [names] if isinstance(names, str) else names
+
+
 def _one_line(text: str) -> str:
     if not text.isprintable():
         raise ValueError(f"must be one line with no control characters, not {brief(text)}")
@@ -61,6 +66,7 @@ Name = Annotated[str, Field(min_length=1, max_length=MAX_NAME_LENGTH), AfterVali
 Radius = Annotated[int, Field(ge=1, le=512)]
 Frames = Annotated[int, Field(ge=0, le=limits.MAX_FRAMES)]
 Energy = Annotated[int, Field(ge=0, le=10_000)]
+TypeNames = Annotated[list[Name], BeforeValidator(_as_list), Field(max_length=limits.MAX_SIDE_TYPES)]
 
 
 class WeaponChanges(Document):
@@ -153,10 +159,35 @@ class Group(Mission):
     cargo: Annotated[list[Name], Field(max_length=limits.MAX_PASSENGERS)] = Field(default=[])
 
 
+class Area(Document):
+    at: Point
+    radius: Annotated[Pixels, Field(ge=MIN_AREA_PX)]
+
+
+class HeldArea(Area):
+    frames: Annotated[Frames, Field(ge=1)]
+
+
+class ObjectiveTable(Document):
+    kill: TypeNames = Field(default=[])
+    kills: Annotated[int, Field(ge=1, le=limits.MAX_SIDE_UNITS)] | None = None
+    protect: TypeNames = Field(default=[])
+    losses: Annotated[int, Field(ge=0, le=limits.MAX_SIDE_UNITS)] = 0
+    hold: HeldArea | None = None
+    survive: Annotated[Frames, Field(ge=1)] | None = None
+    leave: Area | None = None
+
+    @property
+    def has_tasks(self) -> bool:
+        """Whether it gives its side something to do. Protecting units is only a way to lose."""
+        return bool(self.kill or self.hold or self.survive)
+
+
 class Side(Mission):
     player: Annotated[str, Field(min_length=1, max_length=1000)] | None = None
     upgrades: Annotated[list[Name], Field(max_length=100)] = Field(default=[])
     units: Annotated[list[Group], Field(min_length=1, max_length=limits.MAX_SIDE_UNITS)]
+    objective: ObjectiveTable | None = None
 
 
 class ScenarioFile(Versioned):

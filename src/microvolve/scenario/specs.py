@@ -10,6 +10,8 @@ from microvolve.scenario.ability_specs import AbilitySpec
 from microvolve.scenario.traits import Trait, bits_for
 
 RANGED_PX = 96
+ORDER_CYCLE_FRAMES = 9  # between two runs of a unit's order
+TICK_FRAMES = 8  # between two steps of a timed effect
 SIZES = ("small", "medium", "large")
 DAMAGE_TYPES = ("normal", "explosive", "concussive", "piercing")  # the last skips armour
 DELIVERIES = (

@@ -74,7 +74,8 @@ class Evaluator:
         if not loaded:
             raise InputError("scenarios: give at least one")
         own_fitness = {scenario.fitness for scenario in loaded}
-        fallback = own_fitness.pop() if len(own_fitness) == 1 else COMMON_FITNESS
+        common = "objective" if "objective" in own_fitness else COMMON_FITNESS
+        fallback = own_fitness.pop() if len(own_fitness) == 1 else common
         self.fitness = choose("fitness", fallback if fitness is None else fitness, FITNESS_NAMES)
         self.scenarios = [each if each.fitness == self.fitness else each.but(fitness=self.fitness) for each in loaded]
         self.by_type = choose("by_type", by_type, BY_TYPE_CHOICES)

@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from microvolve.scenario.ground.grids import HEIGHTS, enlarged
+from microvolve.scenario.ground.grids import enlarged
 from microvolve.scenario.ground.ground import Ground
-from microvolve.scenario.ground.schema import CELL_PX, TILE_PX
+from microvolve.scenario.ground.schema import CELL_PX, HEIGHTS, TILE_PX
 from microvolve.viewer.palette import TERRAIN
 
 Mask = NDArray[np.bool_]

@@ -7,7 +7,7 @@ from microvolve.engine.model.abilities import HALLUCINATION, Ability, Action
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.state.game import Game
 from microvolve.engine.view.nearby import near
-from microvolve.engine.view.traits import can_afford
+from microvolve.engine.view.traits import abilities_of, can_afford
 from microvolve.engine.view.world import Unit
 
 FADING_FRAMES = 36
@@ -29,7 +29,7 @@ def run_energy(game: Game, unit: Unit) -> None:
     world, powers, change = game.world, game.powers[unit.id], FINE_ENERGY_REGAINED
     if powers.draining:
         kind = world.types[unit.type]
-        for ability in world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]:
+        for ability in abilities_of(world, kind):
             change = -ability.fine_drain if ability.action == Action.CLOAK else change
         powers.cloak_on &= powers.fine_energy + change >= 0
         if powers.cloak_on:

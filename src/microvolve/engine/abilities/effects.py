@@ -1,7 +1,7 @@
 """Timed effects. Each unit has a tick every 8 frames, on its own phase, when its timers run and harm is done."""
 
 from microvolve.compiler import compiled, lowest_bit
-from microvolve.engine.abilities.status import TICK_FRAMES, set_status
+from microvolve.engine.abilities.status import set_status
 from microvolve.engine.combat.damage import harm, wound
 from microvolve.engine.combat.regeneration import regenerate
 from microvolve.engine.geometry import box_of, gap, widened
@@ -27,6 +27,7 @@ from microvolve.engine.state.private import mind_of
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.traits import traits_of
 from microvolve.engine.view.world import ALL_UNITS, Unit
+from microvolve.scenario.specs import TICK_FRAMES
 
 IRRADIATION_PX = 32
 BURNING_PERCENT = 34

@@ -7,7 +7,6 @@ from microvolve.engine.geometry import Box, along, contains, gap, squared_distan
 from microvolve.engine.model.abilities import BURROWED, CARRIED, HOVERING, STASIS, UNDER_WEB
 from microvolve.engine.movement.obstacles import has_room
 from microvolve.engine.movement.steering import at_goal, note_standing, set_goal, stop
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES
 from microvolve.engine.orders.pursuit import intercept, meeting_point
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import move_to_free_spot, remove
@@ -16,6 +15,7 @@ from microvolve.engine.state.private import body_of, mind_of
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.traits import traits_of
 from microvolve.engine.view.world import NOBODY, Unit
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES
 
 ARMING_FRAMES = 76
 REARMING_FRAMES = 2 * ORDER_CYCLE_FRAMES

@@ -6,14 +6,14 @@ from microvolve.engine.combat.weapons import is_armed
 from microvolve.engine.geometry import HALF_TURN, angle_between
 from microvolve.engine.model.abilities import BURROWED, CHANGING_FORM, IRRADIATE, Ability, Action
 from microvolve.engine.movement.steering import stop
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES
 from microvolve.engine.orders.commands import begin_order, end_order, give_order
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import change_type
 from microvolve.engine.state.powers import Phase
 from microvolve.engine.state.private import body_of, facing_of, mind_of
-from microvolve.engine.view.traits import takes_commands
+from microvolve.engine.view.traits import abilities_of, takes_commands
 from microvolve.engine.view.world import GUARD, NOBODY, REVERT, Unit
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES
 
 
 @compiled
@@ -95,7 +95,7 @@ def come_up_if_struck(game: Game, unit: Unit) -> None:
     """For a burrowed unit. One that fights from there stays down, and so does one that would spread irradiation."""
     kind = game.world.types[unit.type]
     if mind_of(unit).struck_frame == game.world.frame - 1 and not is_armed(kind) and not unit.status & IRRADIATE:
-        for ability in game.world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]:
+        for ability in abilities_of(game.world, kind):
             if ability.action == Action.BURROW and takes_commands(game.world, unit):
                 give_order(game, unit, REVERT, NOBODY, 0, 0)
                 unit.ability = ability.tech

@@ -12,13 +12,13 @@ from microvolve.engine.geometry import angle_between, direction, gap, length
 from microvolve.engine.model.abilities import CARRIED, DISABLED
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.steering import face, roaming_area, set_goal
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import carry_to, move_to_free_spot, remove
 from microvolve.engine.state.powers import Phase
 from microvolve.engine.state.private import body_of, mind_of
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.world import ATTACK, GUARD, LAUNCHED_UNITS, MOVE, NOBODY, PASSENGERS, STOP, Unit
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES
 
 LEASH_PX = 64  # beyond the carrier's range
 LEAVING_FRAMES = 15

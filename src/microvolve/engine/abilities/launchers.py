@@ -9,12 +9,12 @@ from microvolve.engine.combat.weapons import weapon_against
 from microvolve.engine.geometry import angle_between, bearing
 from microvolve.engine.model.abilities import HALLUCINATION, LAUNCHED
 from microvolve.engine.movement.steering import face, note_standing, set_goal, stop
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES
 from microvolve.engine.orders.commands import end_order, note_responsiveness
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.private import body_of, mind_of
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.world import ATTACK, GUARD, HOLD, LAUNCHED_UNITS, NOBODY, PASSENGERS, Unit
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES
 
 
 @compiled

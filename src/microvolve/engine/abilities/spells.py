@@ -2,7 +2,7 @@
 
 from microvolve.compiler import compiled, not_inlined
 from microvolve.engine.abilities.effects import CURABLE, afflict, end_effects
-from microvolve.engine.abilities.status import TICK_FRAMES, bring_forth, set_energy
+from microvolve.engine.abilities.status import bring_forth, set_energy
 from microvolve.engine.combat.damage import alert, harm, wound
 from microvolve.engine.combat.regeneration import regenerate
 from microvolve.engine.geometry import DOWN, Box, gap_to_point, length
@@ -38,6 +38,7 @@ from microvolve.engine.view.nearby import members, near, units_in
 from microvolve.engine.view.sets import empty, include, owned_by
 from microvolve.engine.view.traits import qualifies
 from microvolve.engine.view.world import ALL_UNITS, HOLD, NOBODY, Unit
+from microvolve.scenario.specs import TICK_FRAMES
 
 FINE_MISSILE_SPEED = 8533
 ENDS_A_HALLUCINATION = ANY_EFFECT & ~(STIM | MATRIX | ACID_SPORES)

@@ -12,7 +12,6 @@ from microvolve.engine.abilities.mending import mend_unbidden, run_mend
 from microvolve.engine.abilities.passengers import UNLOAD_ONE_FRAMES, board, ride, run_boarding, run_unloading, unload
 from microvolve.engine.abilities.spells import advance_spells
 from microvolve.engine.abilities.status import (
-    TICK_FRAMES,
     check_presence,
     empower,
     set_status,
@@ -33,7 +32,6 @@ from microvolve.engine.model.abilities import (
 )
 from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.movement.steering import note_standing
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES
 from microvolve.engine.orders.commands import end_order, unlock
 from microvolve.engine.stages import AT_THE_START, IN_EACH_FRAME
 from microvolve.engine.state.game import Game
@@ -41,7 +39,7 @@ from microvolve.engine.state.life_cycle import remove
 from microvolve.engine.state.powers import Phase
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.view.nearby import members
-from microvolve.engine.view.traits import ability_number, can_afford, is_ability_order
+from microvolve.engine.view.traits import abilities_of, ability_number, can_afford, is_ability_order
 from microvolve.engine.view.world import (
     ALL_UNITS,
     GUARD,
@@ -53,6 +51,7 @@ from microvolve.engine.view.world import (
     USE,
     Unit,
 )
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES, TICK_FRAMES
 
 PASSING_STATUS = CLOAKED | UNDER_SWARM | UNDER_WEB  # those that hold only while something keeps them up
 # As in the recordings, whose units were made together, 100 frames before frame 0.
@@ -187,7 +186,7 @@ def _run_own_abilities(game: Game, unit: Unit, kind: UnitType) -> None:
     """What a unit that is able to act does without being told."""
     if kind.cloaking_radius:
         cloak_allies(game, unit)
-    for ability in game.world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]:
+    for ability in abilities_of(game.world, kind):
         if ability.automatic_within:
             mend_unbidden(game, unit, ability)
 

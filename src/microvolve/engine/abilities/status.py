@@ -33,8 +33,8 @@ from microvolve.engine.state.private import mind_of, turret_of
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.traits import is_ability_order, is_detector, traits_of
 from microvolve.engine.view.world import ALL_UNITS, GUARD, LONG_AGO, NOBODY, Unit
+from microvolve.scenario.specs import TICK_FRAMES
 
-TICK_FRAMES = 8
 DETECTION_FRAMES = 31
 DETECTION_SQUARE_PX = 352
 BUILDING_DETECTION_PX = 224

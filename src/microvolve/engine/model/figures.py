@@ -1,4 +1,4 @@
-"""Translating the checked figures of units and abilities into the engine's records."""
+"""Translating the checked figures of units, abilities and objectives into the engine's records."""
 
 from itertools import cycle, islice
 from typing import Any
@@ -16,6 +16,7 @@ from microvolve.engine.model.abilities import (
     Whose,
     Zone,
 )
+from microvolve.engine.model.objective import EVERY_TARGET, OPEN, Objective
 from microvolve.engine.model.unit_types import (
     FINE,
     FIXED,
@@ -28,6 +29,7 @@ from microvolve.engine.model.unit_types import (
     Weapon,
 )
 from microvolve.engine.view.world import NOBODY
+from microvolve.scenario import objectives
 from microvolve.scenario.ability_specs import ACTIONS, CHOICES, OUTCOMES, SIDES, TARGETS, ZONES, AbilitySpec, UseSpec
 from microvolve.scenario.specs import DAMAGE_TYPES, DELIVERIES, SIZES, AnimationSpec, UnitSpec, WeaponSpec
 from microvolve.scenario.traits import bits_for, read_condition
@@ -128,3 +130,13 @@ def _fill_usage(usage: Usage, spec: UseSpec, valid_targets: list[str]) -> None:
     copy_fields(spec, usage, "within beyond until least_health least_shields least_wounds least_energy most_energy")
     usage.choice, usage.once, usage.spares_friends = Choice(CHOICES.index(spec.choice)), spec.once, spec.spares_friends
     _fill_filter(usage.among, spec.side, list(dict.fromkeys([*spec.among, *valid_targets])))
+
+
+def fill_objective(objective: Objective, spec: objectives.Objective) -> None:
+    objective.standing, objective.survive_until = OPEN, spec.survive or 0
+    objective.kills_needed = (spec.kills or EVERY_TARGET) if spec.kill else 0
+    objective.protects, objective.losses_allowed = bool(spec.protect), spec.losses
+    objective.frames_needed = spec.hold.frames if spec.hold else 0
+    for circle, area in ((objective.hold, spec.hold), (objective.exit, spec.leave)):
+        if area:
+            (circle.x, circle.y), circle.radius = area.at, area.radius

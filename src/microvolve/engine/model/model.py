@@ -1,7 +1,10 @@
 """A scenario in the engine's terms."""
 
+from typing import Annotated
+
 from microvolve.compiler import Array, Grid, Handle, Link, Record
 from microvolve.engine.model.abilities import Ability
+from microvolve.engine.model.objective import Objective
 from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.terrain.walls import Terrain
 
@@ -38,6 +41,7 @@ class Model(Handle):
     step_address: int  # of the edition of `frame.step` that suits it
     abilities_address: int  # of `run_abilities`, or 0 if the fight has none
     fog_address: int  # of `run_fog`, or 0
+    objectives_address: int  # of `run_objectives`, or 0
     width: int
     height: int
     max_frames: int
@@ -51,6 +55,7 @@ class Model(Handle):
     foggy: bool
     sight_tiles: int  # the widest radius that a unit lights
     conceals: bool  # a side may not know of every unit, and so needs a view of its own
+    objectives: Annotated[Array[Objective], 2]  # by side, as a game begins
     terrain: Terrain
     types: Link[Array[UnitType]]
     abilities: Link[Array[Ability]]

@@ -4,6 +4,7 @@ A unit's present figures are always those of its type. So one that is hastened, 
 from a shelter has a type for that form, whose `usual` is the type that players would call it by.
 """
 
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 from microvolve.compiler import records
@@ -13,9 +14,9 @@ from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.view.world import NOBODY
 from microvolve.limits import MAX_SPEED_PX
 from microvolve.scenario.ability_specs import AbilitySpec
-from microvolve.scenario.arsenal import longest_step
+from microvolve.scenario.arsenal import Arsenal, longest_step
 from microvolve.scenario.catalogue import catalogue
-from microvolve.scenario.loading import Scenario
+from microvolve.scenario.objectives import Objective
 from microvolve.scenario.specs import UnitSpec
 
 _HASTE_OF_EFFECT = {"stim": 1, "ensnare": -1}
@@ -35,10 +36,10 @@ class _Key(NamedTuple):
 class TypeTable:
     """The types that the armies start with come first, by side and then in the scenario's order."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
-        starting = (_Key(side, soldier.kind.name) for side, army in enumerate(scenario.armies) for soldier in army)
-        self._numbers = {key: number for number, key in enumerate(dict.fromkeys(starting))}
+    def __init__(self, arsenals: Sequence[Arsenal], starting: Iterable[tuple[int, str]], counts: str) -> None:
+        """`starting` gives the side and the type of each unit, and `counts` is the scenario's."""
+        self._arsenals, self._counts = arsenals, counts
+        self._numbers = {key: number for number, key in enumerate(dict.fromkeys(_Key(*pair) for pair in starting))}
         self.starting_count = len(self._numbers)
         self._hastes, self._shelter_range, self._converts = {0}, 0, False
         self.kinds: list[UnitSpec] = []
@@ -75,7 +76,7 @@ class TypeTable:
         for key, kind, spec, links in zip(self._numbers, types, self.kinds, self._links, strict=True):
             usual = self._usual(key)
             fill_type(kind, spec)
-            kind.traits, kind.counted = usual.trait_bits, usual.counts(self._scenario.file.counts)
+            kind.traits, kind.counted = usual.trait_bits, usual.counts(self._counts)
             kind.is_changed = key.form == "burrowed" or bool(spec.ability("transform") and not spec.top_speed)
             for link in _LINKS:
                 kind[link] = links[link]
@@ -91,9 +92,15 @@ class TypeTable:
             fill_ability(record, ability, self._number_of(side, ability.spawns))
         return types, table
 
+    def mark(self, types: Any, objectives: Sequence[Objective | None]) -> None:
+        """Say which of these records' types the sides' objectives name. One that has been taken over is never named."""
+        for key, kind in zip(self._numbers, types, strict=False):
+            own, enemy = (None, None) if key.captured else (objectives[key.side], objectives[1 - key.side])
+            kind.wanted, kind.protected = bool(enemy and key.name in enemy.kill), bool(own and key.name in own.protect)
+
     def _usual(self, key: _Key) -> UnitSpec:
         """One that would be hastened past the limit of speed is as fast as ever."""
-        own, other = self._scenario.arsenals[key.side], self._scenario.arsenals[1 - key.side]
+        own, other = self._arsenals[key.side], self._arsenals[1 - key.side]
         kind = own.captured(key.name, key.haste, other) if key.captured else own.kind(key.name, key.haste)
         return kind if longest_step(kind) <= MAX_SPEED_PX else own.kind(key.name)
 
@@ -136,7 +143,7 @@ class TypeTable:
         return links | {str(haste): self._add(key._replace(haste=haste)) for haste in sorted(self._hastes)}
 
     def _number_of(self, side: int, name: str | None) -> int:
-        return NOBODY if name is None else self._add(_Key(side, self._scenario.arsenals[side].kind(name).name))
+        return NOBODY if name is None else self._add(_Key(side, self._arsenals[side].kind(name).name))
 
     def _add(self, key: _Key) -> int:
         return self._numbers.setdefault(key, len(self._numbers))

@@ -103,6 +103,8 @@ class UnitType(Record, size=TYPE_BYTES):
     cost: int  # minerals + gas + 50 * supply
     traits: int  # see `abilities.py`
     counted: bool  # it keeps its side in the fight
+    wanted: bool  # the enemy's objective is to kill it
+    protected: bool  # its side's objective is to keep it alive
     footprint_width: int  # for being seen through fog
     footprint_height: int
     energy: int  # the most that it holds

@@ -13,7 +13,6 @@ from microvolve.engine.view.nearby import Cursor, first_word, next_member
 from microvolve.engine.view.sets import exclude, include, word_count
 from microvolve.engine.view.world import NOBODY, WORD_BITS, Unit, UnitSet
 
-ORDER_CYCLE_FRAMES = 9
 SCAN_FRAMES = 15  # between looks for an enemy, at the least
 
 

@@ -9,7 +9,7 @@ from microvolve.engine.geometry import HALF_TURN, angle_between, bearing, gap
 from microvolve.engine.model.abilities import CLOAKED, DISCREET
 from microvolve.engine.model.unit_types import FIXED, MELEE, SUICIDE
 from microvolve.engine.movement.steering import at_goal, face, point_ahead_of, set_goal, stop
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, think_sooner_if_eager
+from microvolve.engine.orders.agenda import SCAN_FRAMES, think_sooner_if_eager
 from microvolve.engine.orders.commands import begin_order, end_order, note_responsiveness, set_target
 from microvolve.engine.orders.pursuit import chase, intercept, keep_chasing
 from microvolve.engine.state.game import Game
@@ -17,6 +17,7 @@ from microvolve.engine.state.private import body_of, mind_of, turret_of
 from microvolve.engine.view.squad import write_command
 from microvolve.engine.view.traits import traits_of
 from microvolve.engine.view.world import ATTACK, ATTACK_MOVE, FOLLOW, GUARD, HOLD, MOVE, NOBODY, PATROL, Unit
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES
 
 UNSEEN_CHASE_PX = 448
 FOLLOWING_GAP_PX = 96

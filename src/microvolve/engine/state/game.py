@@ -14,11 +14,12 @@ from microvolve.engine.model.abilities import Spell
 from microvolve.engine.model.model import Model
 from microvolve.engine.state.powers import Powers
 from microvolve.engine.terrain.walls import Terrain
-from microvolve.engine.view.light import HEIGHTS, light_shape
+from microvolve.engine.view.light import light_shape
 from microvolve.engine.view.spatial_index import link_index
 from microvolve.engine.view.squad import Command
 from microvolve.engine.view.world import Side, Unit, UnitSet, World
 from microvolve.limits import MAX_LATENCY
+from microvolve.scenario.ground.schema import HEIGHTS
 
 AGENDA_FRAMES = 16
 MAX_NODES = 1024

@@ -11,7 +11,7 @@ from microvolve.engine.geometry import FULL_TURN, put
 from microvolve.engine.model.abilities import BURROWED, CARRIED, CHANGING_FORM, HALLUCINATION, LAUNCHED, YIELDING
 from microvolve.engine.model.unit_types import FINE, UnitType
 from microvolve.engine.movement.steering import aim_at, note_standing, shift, stop
-from microvolve.engine.orders.agenda import ORDER_CYCLE_FRAMES, SCAN_FRAMES, summon, think_sooner_if_eager
+from microvolve.engine.orders.agenda import SCAN_FRAMES, summon, think_sooner_if_eager
 from microvolve.engine.orders.commands import give_order, note_responsiveness, set_target
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.placing import GAME_SEARCH_RINGS, free_spot, spot_for
@@ -21,6 +21,7 @@ from microvolve.engine.view.sets import classify, exclude, include_only_if
 from microvolve.engine.view.spatial_index import enter_in_index
 from microvolve.engine.view.squad import FIGHT, write_command
 from microvolve.engine.view.world import GUARD, LIVING_UNITS, LONG_AGO, NOBODY, Unit
+from microvolve.scenario.specs import ORDER_CYCLE_FRAMES
 
 FIRST_TURRET_SCAN_FRAME = 12  # as in the recordings, whose units stood for 64 frames before frame 0
 

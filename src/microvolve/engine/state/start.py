@@ -5,10 +5,11 @@ from microvolve.engine.chance import draw, seed_stream
 from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, map_box, nearest_in, put
 from microvolve.engine.model.abilities import BURROWED, CARRIED, CLOAKED, HALLUCINATION, LAUNCHED
 from microvolve.engine.model.model import Model
+from microvolve.engine.model.objective import Circle
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.movement.steering import roaming_area, set_in_motion
 from microvolve.engine.orders.commands import give_order
-from microvolve.engine.stages import AT_THE_START, run_stages
+from microvolve.engine.stages import AT_THE_START, keep_score, run_stages
 from microvolve.engine.state.cloning import clear_scratch
 from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import bring_to_life, prepare
@@ -84,11 +85,22 @@ def _rotated(model: Model, x: int, y: int, angle: int) -> tuple[int, int]:
 
 
 @compiled
+def _turn_area(game: Game, area: Circle, angle: int) -> None:
+    if area.radius:
+        x, y = _rotated(game.model, area.x, area.y, angle)
+        area.x, area.y = nearest_in(map_box(game.world), x, y)
+
+
+@compiled
 def _muster(game: Game, vary: bool) -> int:
     """Prepare the recruits that take part, each at the place where it would like to stand. Return how many they are."""
     model, state, count = game.model, game.state, 0
     _clear_state(game, 0)
     angle = draw(state.chance, -model.rotation, model.rotation) if vary else 0
+    for side in range(2):
+        state.sides[side].objective = model.objectives[side]
+        _turn_area(game, state.sides[side].objective.hold, angle)
+        _turn_area(game, state.sides[side].objective.exit, angle)
     for group in model.groups:
         scatter = group.scatter if vary else 0
         dx, dy = draw(state.chance, -scatter, scatter), draw(state.chance, -scatter, scatter)
@@ -144,6 +156,18 @@ def is_mustered(game: Game, unit: Unit) -> bool:
 
 
 @compiled
+def first_side_of(game: Game, unit: Unit) -> int:
+    """The side that a mustered unit began on."""
+    return int(unit.id >= game.state.sides[0].end)
+
+
+@compiled
+def is_kept(game: Game, unit: Unit) -> bool:
+    """Whether it is mustered, alive and still its side's. One that the enemy has taken over is lost."""
+    return unit.alive and unit.side == first_side_of(game, unit) and is_mustered(game, unit)
+
+
+@compiled
 def _take_stock(game: Game) -> None:
     """Note how each side begins, now that all of its units are placed."""
     rebuild_index(game.world)
@@ -155,6 +179,7 @@ def _take_stock(game: Game) -> None:
         for unit in members(game.world, owned_by(number)):
             game.state.totals[number].full_health += (unit.hp + unit.shields) * is_mustered(game, unit)
         side.start_x, side.start_y = total_x // max(side.living, 1), total_y // max(side.living, 1)
+    keep_score(game, AT_THE_START)
     open_views(game)
 
 
@@ -184,11 +209,13 @@ def start_from(game: Game, view: World, seed: int, game_number: int) -> None:
 
     The View must number types as the game's model does, have no more slots, and not be one of this game's own.
     A unit that finds no room is left out. So are timed effects, spells and scarabs, and interceptors are docked.
+    Objectives go on from the score that the View shows.
     """
     reseed(game, seed, game_number)
     _clear_state(game, view.frame)
     for number in range(2):
         game.state.sides[number].first, game.state.sides[number].end = view.sides[number].first, view.sides[number].end
+        game.state.sides[number].objective = view.sides[number].objective
     _open_slots(game, 0, view.unit_count)
     _shuffle(game, view.unit_count)
     for shown in members(view, LIVING_UNITS):

@@ -6,7 +6,6 @@ from microvolve.limits import MAX_FOG_SIGHT_PX
 from microvolve.scenario.ground.schema import TILE_PX
 
 MIDDLE = MAX_FOG_SIGHT_PX // TILE_PX + 1  # the margin, which is also the greatest radius, in tiles
-HEIGHTS = 3
 
 
 @compiled

@@ -1,8 +1,9 @@
 """What a controller knows of the map. It is the same for both sides, and never changes in a game."""
 
 from microvolve.compiler import Array, Grid, Handle, Int8, Link, Record
+from microvolve.scenario.ground.schema import CELL_PX
 
-WALK_CELL_PX = 8
+WALK_CELL_PX = CELL_PX
 FREE, BUILDING, UNWALKABLE = range(3)
 
 

@@ -1,6 +1,6 @@
 """Questions about a unit's status, traits and abilities. Public: controllers ask them too."""
 
-from microvolve.compiler import compiled, inlined
+from microvolve.compiler import Array, compiled, inlined
 from microvolve.engine.model.abilities import (
     BLIND,
     BURROWED,
@@ -17,7 +17,7 @@ from microvolve.engine.model.abilities import (
     Filter,
     Whose,
 )
-from microvolve.engine.model.unit_types import FIXED
+from microvolve.engine.model.unit_types import FIXED, UnitType
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.world import NOBODY, PASSENGERS, USE, Unit, World
 
@@ -45,6 +45,11 @@ def is_ability_order(order: int) -> bool:
 def qualifies(world: World, side: int, unit: Unit, wanted: Filter) -> bool:
     """Whether the unit passes a filter that this side applies."""
     return wanted.side != (Whose.ENEMY if unit.side == side else Whose.OWN) and has_traits(world, unit, wanted)
+
+
+@inlined
+def abilities_of(world: World, kind: UnitType) -> Array[Ability]:
+    return world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]
 
 
 @compiled

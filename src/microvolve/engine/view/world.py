@@ -7,16 +7,18 @@ from typing import Annotated
 
 from microvolve.compiler import Array, Grid, Handle, Int8, Link, Record
 from microvolve.engine.model.abilities import Ability, Spell
+from microvolve.engine.model.objective import Objective
 from microvolve.engine.model.unit_types import UnitType
 from microvolve.engine.view.map_view import MapView
 from microvolve.limits import MAX_MAP_PX, MAX_SIDE_UNITS
+from microvolve.scenario.ground.schema import TILE_PX
 
 MAX_UNITS = 2 * MAX_SIDE_UNITS
 UNIT_BYTES = 1216  # with room for the engine's own state; an odd number of cache lines
 NOBODY = -1
 LONG_AGO = -1_000_000
 
-CELL_PX = 32
+CELL_PX = TILE_PX  # controllers see the ground in cells of a whole tile
 MAX_CELLS = MAX_MAP_PX // CELL_PX
 FAR_FROM_WALLS = 127
 
@@ -83,6 +85,7 @@ class Side(Record):
     living: int
     start_x: int  # the centre of its starting positions
     start_y: int
+    objective: Objective
 
 
 class UnitSet(Record):

@@ -7,11 +7,11 @@ from microvolve.engine.state.game import Game
 from microvolve.engine.state.life_cycle import set_seen
 from microvolve.engine.state.private import mind_of
 from microvolve.engine.terrain.heights import height_at
-from microvolve.engine.view.light import HEIGHTS, MIDDLE, is_tile_lit, lit_words
+from microvolve.engine.view.light import MIDDLE, is_tile_lit, lit_words
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.world import ALL_UNITS, MAX_CELLS, NOBODY, WORD_BITS, Unit, World
 from microvolve.engine.vision.discs import cast_light, radius_of
-from microvolve.scenario.ground.schema import TILE_PX
+from microvolve.scenario.ground.schema import HEIGHTS, TILE_PX
 
 DARKENING_FRAMES = 100
 DARKENING_PHASE = 35  # as in the recordings

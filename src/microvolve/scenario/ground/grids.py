@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.scenario.ground.reading import CLIFF, HIGH, MIDDLE
-from microvolve.scenario.ground.schema import CELLS_PER_TILE
+from microvolve.scenario.ground.schema import CELLS_PER_TILE, HEIGHTS
 
-HEIGHTS = 3
 CELLS_THAT_RAISE_A_TILE = 12
 _FAR = 1 << 20
 

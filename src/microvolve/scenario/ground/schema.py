@@ -11,6 +11,7 @@ from microvolve.names import MAX_NAME_LENGTH
 
 CELL_PX, TILE_PX = 8, 32
 CELLS_PER_TILE = TILE_PX // CELL_PX
+HEIGHTS = 3  # low, middle and high ground
 
 
 def _as_lines(rows: object) -> object:

@@ -6,6 +6,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from microvolve.engine.model.objective import FAILED, MET
 from microvolve.engine.view.world import HOLD, NOBODY, USE
 from microvolve.games.batch import Pairing
 from microvolve.scenario.loading import SIDE_LABELS
@@ -43,6 +44,10 @@ class Scene:
         for label in SIDE_LABELS:
             if outcome[label]["arrival_frame"]:
                 causes.append(f"{label} reached their goal")
+            if outcome[label]["objective"] == MET:
+                causes.append(f"{label} met their objective")
+            if outcome[label]["objective"] == FAILED:
+                causes.append(f"{label} lost what they had to protect")
             if not outcome[label]["survivors"]:
                 causes.append(f"the last of {label} fell")
         return f"{' and '.join(causes) or 'the limit came'} on frame {outcome['frames']}".capitalize()

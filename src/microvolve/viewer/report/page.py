@@ -29,6 +29,8 @@ FITNESS_MEANINGS = {
     "destruction": "It is the game's score for the enemies killed, less that for the units lost, plus a win's bonus.",
     "health": "It weighs the units and health that each side has left, with a bonus for a quick win.",
     "mission": "It gives 100 to 150 for a win, by its speed, and takes up to 100 for damage taken.",
+    "objective": "It gives 150 to 240 for a win, by the strength that is left and its speed. Any other end gets up to "
+    "100 for progress towards the objective, and up to 20 for harm to the enemy.",
 }
 
 
