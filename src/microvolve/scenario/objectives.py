@@ -6,6 +6,7 @@ from microvolve.errors import InputError
 from microvolve.files import blame
 from microvolve.scenario.armies import Soldier
 from microvolve.scenario.arsenal import Arsenal
+from microvolve.scenario.catalogue import catalogue
 from microvolve.scenario.schema import Area, HeldArea, ObjectiveTable, ScenarioFile
 from microvolve.scenario.specs import UnitSpec
 
@@ -110,5 +111,6 @@ def _types_named(field: str, names: list[str], army: list[Soldier], arsenal: Ars
 
 def _forms_of(kind: UnitSpec) -> list[str]:
     """A stock tank answers to its name in either mode."""
-    others = [ability.becomes for ability in kind.abilities if ability.becomes and kind.name == kind.stock_name]
+    stock = catalogue().units[kind.name].abilities if kind.name == kind.stock_name else []
+    others = [ability.becomes for ability in stock if ability.becomes]
     return [kind.name, *others]
