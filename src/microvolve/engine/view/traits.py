@@ -1,6 +1,8 @@
 """Questions about a unit's status, traits and abilities. Public: controllers ask them too."""
 
-from microvolve.compiler import Array, compiled, inlined
+from collections.abc import Iterable
+
+from microvolve.compiler import compiled, inlined, walk
 from microvolve.engine.model.abilities import (
     BLIND,
     BURROWED,
@@ -48,8 +50,19 @@ def qualifies(world: World, side: int, unit: Unit, wanted: Filter) -> bool:
 
 
 @inlined
-def abilities_of(world: World, kind: UnitType) -> Array[Ability]:
-    return world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]
+def _next_ability(world: World, kind: UnitType, number: int) -> tuple[int, int]:
+    return (number if number < kind.first_ability + kind.ability_count else NOBODY), number + 1
+
+
+@inlined
+def _ability(world: World, number: int) -> Ability:
+    return world.abilities[number]
+
+
+@inlined
+def abilities_of(world: World, kind: UnitType) -> Iterable[Ability]:
+    """For a `for` loop over a type's abilities."""
+    return walk(_next_ability, _ability, world, kind, kind.first_ability)
 
 
 @compiled
