@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.compiler import Assumptions, linkable, plain, records
+from microvolve.compiler import Assumptions, Routine, linkable, plain, records
 from microvolve.engine.abilities.stage import run_abilities
 from microvolve.engine.frame import step
 from microvolve.engine.geometry import quadrant
@@ -75,14 +75,24 @@ class Arena:
         """What the code that plays its games may take for granted."""
         return (small_fight,) if self.slots <= WORD_BITS else ()
 
+    @property
+    def programs(self) -> dict[str, Routine[..., Any]]:
+        """The parts of the engine that its games need, the largest first, by the Model's field for each address."""
+        ground = () if len(self.model.terrain.listings) else (no_walls,)
+        programs: dict[str, Routine[..., Any]] = {"step_address": step.assuming(*self.assumptions, *ground)}
+        if self.model.has_abilities:
+            programs["abilities_address"] = run_abilities
+        if self.model.foggy:
+            programs["fog_address"] = run_fog
+        if any(self.scenario.objectives):
+            programs["objectives_address"] = run_objectives
+        return programs
+
     @cached_property
     def playable(self) -> Model:
         """The model, with the engine compiled for it."""
-        ground = () if len(self.model.terrain.listings) else (no_walls,)
-        self.model.step_address = step.assuming(*self.assumptions, *ground).address
-        self.model.abilities_address = run_abilities.address if self.model.has_abilities else 0
-        self.model.fog_address = run_fog.address if self.model.foggy else 0
-        self.model.objectives_address = run_objectives.address if any(self.scenario.objectives) else 0
+        for field, program in self.programs.items():
+            setattr(self.model, field, program.address)
         return self.model
 
 
