@@ -7,8 +7,11 @@ because a parameter that is wrongly left out of a search does more harm than one
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
+from microvolve.scenario.ability_specs import AbilitySpec
 from microvolve.scenario.loading import Scenario
-from microvolve.scenario.specs import UnitSpec
+from microvolve.scenario.specs import UnitSpec, WeaponSpec
+
+MELEE_PX = 32  # a weapon of no longer range is one for close combat
 
 
 @dataclass(frozen=True)
@@ -55,7 +58,46 @@ def _any_hides(kinds: list[UnitSpec]) -> bool:
 
 
 def _has_objective(fight: Fight) -> bool:
-    return any(soldier.task != "fight" for army in fight.scenario.armies for soldier in army)
+    travels = any(soldier.task != "fight" for army in fight.scenario.armies for soldier in army)
+    return travels or any(fight.scenario.objectives)
+
+
+def _is_spell(ability: AbilitySpec) -> bool:
+    """As `shared.casting.is_spell` has it."""
+    aimed = ability.action == "cast" and ability.target != "self"
+    return aimed and not (ability.uses_ammo or ability.energy_gain or ability.zone == "detect")
+
+
+def _has(kinds: list[UnitSpec], test: Callable[[AbilitySpec], object]) -> bool:
+    return any(test(ability) for kind in kinds for ability in kind.abilities)
+
+
+def _fires(kinds: list[UnitSpec], test: Callable[[WeaponSpec], object]) -> bool:
+    return any(test(weapon) for kind in kinds for weapon in kind.weapons.values())
+
+
+def _splashes(kind: UnitSpec) -> bool:
+    return bool(_fires([kind], lambda weapon: weapon.splash) or kind.launches or kind.ability("transform"))
+
+
+def _any_mines(kinds: list[UnitSpec]) -> bool:
+    return any(kind.trigger_range for kind in kinds) or _has(kinds, lambda ability: ability.uses_ammo)
+
+
+def _is_transport(kind: UnitSpec) -> bool:
+    return bool(kind.room and kind.top_speed)
+
+
+def _unit(lack: str, test: Callable[[UnitSpec], object]) -> Need:
+    return Need(f"The unit {lack}.", lambda fight: bool(test(fight.unit)))
+
+
+def _ability(lack: str, test: Callable[[AbilitySpec], object]) -> Need:
+    return _unit(lack, lambda kind: _has([kind], test))
+
+
+def _enemy(lack: str, test: Callable[[list[UnitSpec]], object]) -> Need:
+    return Need(f"No enemy {lack}.", lambda fight: bool(test(fight.enemies)))
 
 
 NEEDS = {
@@ -78,6 +120,53 @@ NEEDS = {
     ),
     "fog": Need("The fight has no fog.", lambda fight: fight.scenario.file.fog),
     "objective": Need("The fight has no objective but to destroy the enemy.", _has_objective),
+    "shelters": Need("The army has no shelter.", lambda fight: any(kind.shelter_range for kind in fight.friends)),
+    "batteries": Need(
+        "Nothing recharges the unit's shields.",
+        lambda fight: fight.unit.shields > 0 and _has(fight.friends, lambda ability: ability.patient_comes),
+    ),
+    "rides": Need(
+        "The unit has no transport to board.",
+        lambda fight: fight.unit.space > 0 and any(map(_is_transport, fight.friends)),
+    ),
+    # The unit's own nature.
+    "armed": _unit("has no weapon", lambda kind: kind.weapons),
+    "unarmed": _unit("is armed", lambda kind: not kind.weapons),
+    "melee": _unit("has no melee weapon", lambda kind: _fires([kind], lambda weapon: weapon.range <= MELEE_PX)),
+    "ranged": _unit("has no ranged weapon", lambda kind: _fires([kind], lambda weapon: weapon.range > MELEE_PX)),
+    "splash": _unit("does no splash damage", _splashes),
+    "launches": _unit("needs no ammunition", lambda kind: kind.launches),
+    "detects": _unit("is no detector", lambda kind: "detector" in kind.traits),
+    "deploys": _unit(
+        "does not siege or fight burrowed", lambda kind: kind.ability("transform") or kind.fights_burrowed
+    ),
+    "hides": _unit("does not burrow to hide", lambda kind: kind.ability("burrow") and not kind.fights_burrowed),
+    "spells": _ability("has no spell", _is_spell),
+    "stims": _ability("has no stimulant", lambda ability: ability.action == "cast" and ability.target == "self"),
+    "cloak": _ability("cannot cloak", lambda ability: ability.action == "cloak"),
+    "mines": _ability("lays no mines", lambda ability: ability.uses_ammo),
+    "heals": _ability("does not heal", lambda ability: ability.automatic_within),
+    "repairs": _ability(
+        "does not repair",
+        lambda ability: ability.action == "mend" and not (ability.automatic_within or ability.patient_comes),
+    ),
+    # What it faces.
+    "enemy-healers": _enemy("heals or repairs", lambda kinds: _any_can(kinds, "mend")),
+    "enemy-detectors": _enemy("is a detector", lambda kinds: any("detector" in kind.traits for kind in kinds)),
+    "enemy-mines": _enemy("has mines", _any_mines),
+    "enemy-bombs": _enemy("has mines or scarabs", lambda kinds: _any_mines(kinds) or any(k.launches for k in kinds)),
+    "enemy-lines": _enemy("fires along a line", lambda kinds: _fires(kinds, lambda weapon: weapon.delivery == "line")),
+    "enemy-blind-spots": _enemy(
+        "has a minimum range",
+        lambda kinds: _any_can(kinds, "transform") or _fires(kinds, lambda weapon: weapon.min_range),
+    ),
+    "harmful-areas": Need(
+        "No spell leaves a harmful area.",
+        lambda fight: _has(
+            fight.friends + fight.enemies,
+            lambda ability: ability.zone in ("pulse", "disarm") or ability.effect == "irradiate",
+        ),
+    ),
 }
 
 

@@ -119,7 +119,7 @@ def _consider(world: World, squad: Squad, unit: Unit, ability: Ability) -> bool:
 
 
 @compiled
-def _seek_recharge(world: World, squad: Squad, unit: Unit) -> bool:
+def seek_recharge(world: World, squad: Squad, unit: Unit) -> bool:
     chosen, tech, least = NOBODY, NOBODY, FAR
     for mender in members(world, squad.side):
         kind = kind_of(world, mender)
@@ -140,4 +140,4 @@ def use_abilities(world: World, squad: Squad, unit: Unit) -> bool:
     for ability in world.abilities[kind.first_ability : kind.first_ability + kind.ability_count]:
         if not unit.status & HALLUCINATION and _consider(world, squad, unit, ability):
             return True
-    return unit.shields * LOW_SHIELDS < kind.shields and kind.movement != FIXED and _seek_recharge(world, squad, unit)
+    return unit.shields * LOW_SHIELDS < kind.shields and kind.movement != FIXED and seek_recharge(world, squad, unit)

@@ -21,7 +21,7 @@ FOLLOWING_PX = 64
 
 
 @compiled
-def _is_occupied(world: World, squad: Squad, unit: Unit) -> bool:
+def is_occupied(world: World, squad: Squad, unit: Unit) -> bool:
     """With an order that another would spoil. A mender that found its patient by itself may be called away."""
     if not takes_commands(world, unit):
         squad.members[unit.id].command.target = NOBODY
@@ -85,7 +85,7 @@ def _sees_prey(world: World, squad: Squad, unit: Unit) -> bool:
 @compiled
 def _take_charge(world: World, squad: Squad, unit: Unit, centre_x: int, centre_y: int) -> bool:
     kind = kind_of(world, unit)
-    if _is_occupied(world, squad, unit) or (world.frame % RULE_FRAMES == 0 and use_abilities(world, squad, unit)):
+    if is_occupied(world, squad, unit) or (world.frame % RULE_FRAMES == 0 and use_abilities(world, squad, unit)):
         return True
     if kind.movement == FIXED or squad.members[unit.id].task != FIGHT:
         return False
