@@ -106,7 +106,7 @@ def _scenario_facts(scenario: Scenario) -> dict[str, Any]:
 
 
 def _player_facts(text: str) -> dict[str, Any]:
-    from microvolve.controllers.genome import to_hex
+    from microvolve.controllers.genome import genes_of, to_hex
     from microvolve.controllers.players import load_player
     from microvolve.controllers.registry import CONTROLLER_NAMES
 
@@ -118,7 +118,13 @@ def _player_facts(text: str) -> dict[str, Any]:
     table = policy.controller.parameters
     facts = {"kind": "player", "name": policy.name, "summary": policy.controller.summary, **policy.to_dict()}
     if policy.controller.name == "ecsl":
-        facts["genome"] = to_hex(policy.sets[0], list(table.values()))
-    return facts | {
-        "table": [{"name": key, "value": value, **asdict(table[key])} for key, value in policy.parameters.items()]
-    }
+        genes = genes_of(policy.controller)
+        facts["genome"] = to_hex([policy.parameters[key] for key in genes], list(genes.values()))
+    facts["table"] = [{"name": key, "value": value, **asdict(table[key])} for key, value in policy.parameters.items()]
+    if arrays := policy.controller.arrays:
+        facts["arrays"] = [
+            {"name": key, "shape": list(policy.arrays[key].shape)}
+            | {field: getattr(array, field) for field in ("low", "high", "step", "meaning")}
+            for key, array in arrays.items()
+        ]
+    return facts

@@ -235,7 +235,7 @@ def test_a_compile_error_is_short_and_names_its_line(tmp_path, body, cause):
         ("Parameter(0, 99, 0,", "Parameter(0, 99, 100,", "Parameters.case: default"),
         ("Parameter(0, 99, 0,", "Parameter(5, 5, 5,", "low must be below high"),
         ("case: Annotated[float,", "case: Annotated[int,", "must be Annotated"),
-        ("    case:", '    p: Annotated[float, kit.Parameter(0, 1, 0, "", "", needs="wall")]\n    case:', "'walls'"),
+        ("    case:", '    p: Annotated[float, Parameter(0, 1, 0, "", "", needs="wall")]\n    case:', "'walls'"),
         ("(2, 3)", "(20, 30)", "the limit for the notes"),
         ("Grid[int]", "Grid[bool]", "array of bool"),
         ("class Plan(Record)", "class Plan", "annotated with its Record class"),

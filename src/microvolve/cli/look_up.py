@@ -35,6 +35,7 @@ def show(
         output.print_json(facts)
         return
     table, drawing = facts.pop("table", None), facts.pop("drawing", [])
+    arrays = facts.pop("arrays", [])
     if table is not None:
         del facts["parameters"]
     title = f"{facts.pop('name')} ({facts.pop('kind')})"
@@ -52,6 +53,12 @@ def show(
             for row in table
         ]
         output.print_table("Parameters", rows, ("name", "value", "range", "meaning"))
+    if arrays:
+        rows = [
+            (row["name"], " by ".join(map(str, row["shape"])), f"{row['low']:g} to {row['high']:g}", row["meaning"])
+            for row in arrays
+        ]
+        output.print_table("Arrays (--json gives their numbers)", rows, ("name", "shape", "range", "meaning"))
 
 
 def _flattened(value: Any, path: str) -> Iterator[tuple[str, str]]:

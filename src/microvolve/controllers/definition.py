@@ -2,15 +2,25 @@
 
 import math
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import get_args, get_origin, get_type_hints
+from numbers import Real
+from typing import TYPE_CHECKING, Any, get_args, get_origin, get_type_hints
 
-from microvolve.compiler import WORD_BYTES, Record, Routine
+import numpy as np
+from numpy.typing import NDArray
+
+from microvolve.compiler import WORD_BYTES, Handle, Record, Routine
 from microvolve.controllers.common_rules.reasons import COMMON_REASONS
-from microvolve.errors import InputError, MicrovolveError
+from microvolve.errors import InputError, MicrovolveError, brief
+
+if TYPE_CHECKING:
+    from microvolve.controllers.bot import Equipment
+    from microvolve.controllers.learned.agent import Agent
+
+MAX_ARRAY_NUMBERS = 50_000  # in all of a controller's arrays
 
 
 @dataclass(frozen=True)
@@ -54,9 +64,66 @@ class Parameter:
         return self.tidy(value)
 
 
-def parameter_table(record: type[Record]) -> dict[str, Parameter]:
+@dataclass(frozen=True, eq=False)
+class ArrayParameter:
+    """Annotates an `Array` or `Grid` of parameters: `weights: Annotated[Array[float], 500, ArrayParameter(...)]`.
+
+    `default` is one number for them all, or an array of the field's shape. The whole squad shares the array.
+    """
+
+    low: float
+    high: float
+    default: Any
+    meaning: str
+    step: float = 0.001
+
+    @property
+    def each(self) -> Parameter:
+        """The range and grid of each of its numbers."""
+        return Parameter(self.low, self.high, self.low, "", self.meaning, self.step, shared=True)
+
+    def check(self, values: object, shape: tuple[int, ...]) -> NDArray[np.float64]:
+        """Return a read-only copy. One number stands for an array that is full of it."""
+        numbers = values if isinstance(values, np.ndarray) else np.array(values, object)
+        if numbers.shape not in ((), shape):
+            raise InputError(f"must be an array of {_in_words(shape)} numbers, not of {_in_words(numbers.shape)}")
+        each, checked = self.each, np.empty(shape)
+        if numbers.dtype.kind not in "fiu" or not ((self.low <= numbers) & (numbers <= self.high)).all():
+            for index, value in np.ndenumerate(numbers.astype(object)):
+                if isinstance(value, bool) or not isinstance(value, Real) or not self.low <= value <= self.high:
+                    place = f"the number at {list(index)} " if index else ""
+                    raise InputError(f"{place}must be a number from {self.low:g} to {self.high:g}, not {brief(value)}")
+        checked[...] = numbers
+        if float(self.step).is_integer() and (checked % 1).any():
+            each.check(float(checked[checked % 1 != 0][0]))
+        checked.flags.writeable = False
+        return checked
+
+    def __repr__(self) -> str:
+        """In full, because a user's controller is known by it. NumPy would leave out the middle of a large array."""
+        return f"ArrayParameter{(self.low, self.high, np.asarray(self.default).tolist(), self.meaning, self.step)}"
+
+
+def _in_words(shape: tuple[int, ...]) -> str:
+    return " by ".join(f"{length:,}" for length in shape)
+
+
+def declarations(record: type[Record]) -> dict[str, Any]:
+    """What each field of a parameter record is annotated with, after its type and shape."""
     hints = get_type_hints(record, include_extras=True)
-    return {name: get_args(hints[name])[1] for name in record.dtype.names or () if name in hints}
+    return {name: get_args(hints[name])[-1] for name in record.dtype.names or () if name in hints}
+
+
+def parameter_table(record: type[Record]) -> dict[str, Parameter]:
+    return {name: each for name, each in declarations(record).items() if isinstance(each, Parameter)}
+
+
+class Acquaintance(Record):
+    """What a bot last knew of the unit in a slot."""
+
+    serial: int
+    type: int
+    parameter_set: int
 
 
 class Nothing(Record):
@@ -97,6 +164,9 @@ class Controller:
 
     `rules` is a second program with the same arguments, which is compiled only for a fight that has a use for the
     common rules, or that meets `rules_needs`. It is called on every frame, after the common rules and before `decide`.
+
+    Arrays of parameters are too large to copy for each unit. So if there are any, `parameters` is by set instead,
+    and `decide` takes a sixth argument, an `Array[Acquaintance]` by unit id, which says the set that each unit uses.
     """
 
     name: str
@@ -109,6 +179,8 @@ class Controller:
     searches: bool = True  # and look beyond the enemy's start under fog
     rules: Routine[..., None] | None = None
     rules_needs: str = ""
+    make_plan: "Callable[[Equipment], Handle] | None" = None  # for a plan that is a handle, with memory of its own
+    agent: "Agent | None" = None  # the Python function that chooses its units' actions, between frames
 
     @property
     def all_reasons(self) -> tuple[str, ...]:
@@ -127,7 +199,22 @@ class Controller:
 
     @cached_property
     def parameters(self) -> dict[str, Parameter]:
+        """The single ones."""
         return parameter_table(self.record_types[0])
+
+    @cached_property
+    def arrays(self) -> dict[str, ArrayParameter]:
+        declared = declarations(self.record_types[0])
+        return {name: each for name, each in declared.items() if isinstance(each, ArrayParameter)}
+
+    @cached_property
+    def columns(self) -> dict[str, int]:
+        """Where each parameter or array begins in a set of values."""
+        fields = self.record_types[0].dtype.fields or {}
+        return {name: field[1] // WORD_BYTES for name, field in fields.items()}
+
+    def shape_of(self, array: str) -> tuple[int, ...]:
+        return self.record_types[0].dtype[array].shape
 
 
 @contextmanager

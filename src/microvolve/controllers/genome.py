@@ -5,7 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.controllers.definition import Parameter
+from microvolve.controllers.definition import Controller, Parameter
+
+
+def genes_of(controller: Controller) -> dict[str, Parameter]:
+    """The parameters that a genome spells. Those with `needs` are later additions to the paper's."""
+    return {name: parameter for name, parameter in controller.parameters.items() if not parameter.needs}
 
 
 def bit_widths(table: Sequence[Parameter]) -> list[int]:

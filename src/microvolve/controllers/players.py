@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.controllers.definition import Controller
-from microvolve.controllers.genome import from_hex
+from microvolve.controllers.genome import from_hex, genes_of
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
 from microvolve.errors import InputError
@@ -56,7 +56,13 @@ def player_for(scenario: Scenario, side: int, player: Player | None) -> Policy:
 
 
 def values_of(policy: Policy) -> NDArray[np.float64]:
-    return np.array(policy.sets, np.float64)
+    """By [set, column], laid out as the controller's record of parameters is."""
+    controller = policy.controller
+    values = np.zeros((1 + len(policy.by_type), controller.width))
+    values[:, [controller.columns[key] for key in policy.parameters]] = policy.sets
+    for key, array in policy.arrays.items():
+        values[:, controller.columns[key] :][:, : array.size] = array.ravel()
+    return values
 
 
 def _built_in(text: str) -> Policy | None:
@@ -76,6 +82,6 @@ def _from_file(text: str, folder: Path) -> Policy:
 def _from_genome(digits: str) -> Policy:
     if not re.fullmatch(f"[0-9a-fA-F]{{{GENOME_DIGITS}}}", digits):
         raise InputError(f"ecsl:{digits}: a genome is {GENOME_DIGITS} hexadecimal digits, as in ecsl:1439ead9444adf8")
-    table = built_in_controller("ecsl").parameters
+    table = genes_of(built_in_controller("ecsl"))
     values = from_hex(digits, list(table.values()))
     return Policy("ecsl", dict(zip(table, values, strict=True)), name=f"ecsl:{digits.lower()}")

@@ -130,7 +130,7 @@ def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match |
     link_game(match.game, arena.playable)
     for bot, controller in zip(match.bots, (ours, theirs), strict=True):
         own_rules = bool(controller.rules_needs) and is_met_for_either_side(controller.rules_needs, arena.scenario)
-        equip(bot, controller, arena.slots, arena.assumptions, arena.needs_common_rules, own_rules)
+        equip(bot, controller, arena.slots, arena.assumptions, arena.needs_common_rules, own_rules, arena.playable)
     return match
 
 

@@ -29,7 +29,7 @@ class SavedMatch:
 
     swapped: bool
     state: NDArray[np.uint8]
-    memories: list[dict[str, Any]]
+    memories: list[list[Any]]
 
     @classmethod
     def of(cls, match: Match) -> "SavedMatch":

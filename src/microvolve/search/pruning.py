@@ -28,6 +28,7 @@ SIZES = (1, 1.5, 2.5)  # the subsets to check, as multiples of the number of cha
 SIZING_PRICE = 0.3  # of the price, for each change in a subset
 TRIMMING_EVIDENCE = 2  # the standard errors by which a change must fall short of its price to be trimmed
 FEWEST_GAMES = 32  # of a comparison
+NUMBERS_AT_ONCE = 4_000_000  # in the points of the games that are played together, which large arrays make long
 
 Changes = NDArray[np.intp]  # places in a point
 
@@ -40,8 +41,12 @@ class Pruner:
         self._next_game = 0
 
     def prune(self, budget: int) -> Floats:
-        """Return the candidate with its needless changes undone. At least one change stays, if it had any."""
+        """Return the candidate with its needless changes undone. At least one change stays, if it had any.
+
+        Its arrays are kept as they are, because their numbers work only together.
+        """
         changes = self._evaluator.space.changes_in(self._candidate)
+        changes = changes[changes < self._evaluator.space.singles]
         if len(changes) > 1:
             ranked, earning, price = self._rank(changes, int(budget * SCREENING_SHARE))
             size = self._choose_size(ranked, earning, price, int(budget * SIZING_SHARE))
@@ -57,9 +62,8 @@ class Pruner:
         odds, rounds = np.full(len(changes), FIRST_ODDS), []
         for _ in range(ROUNDS):
             kept = random.random((games, len(changes))) < odds
-            points = np.array([self._with(changes[each]) for each in kept])
-            scores = self._evaluator.single_scores(points, self._seed, self._next_game, self._progress)
-            self._next_game += games
+            parts = np.array_split(kept, -(-games * len(self._candidate) // NUMBERS_AT_ONCE))
+            scores = np.concatenate([self._play_once([changes[each] for each in part]) for part in parts])
             rounds.append((kept - kept.mean(axis=0), scores - scores.mean()))
             worth, errors = _regress(rounds, 2 * len(self._evaluator.pairings))
             price = float(min(PRICE * worth[worth > EVIDENCE * errors].sum(), HIGHEST_PRICE * scores.std()))
@@ -94,6 +98,12 @@ class Pruner:
                     break
         return changes
 
+    def _play_once(self, subsets: list[Changes]) -> Floats:
+        """Each subset's score in one new game of its own."""
+        points, first = np.array([self._with(each) for each in subsets]), self._next_game
+        self._next_game += len(points)
+        return self._evaluator.single_scores(points, self._seed, first, self._progress)
+
     def _play(self, subsets: list[Changes], games: int) -> Floats:
         """By [subset, game], on the same new games: at least so many, and as many in each pairing."""
         pairings = len(self._evaluator.pairings)
@@ -103,7 +113,8 @@ class Pruner:
         return self._evaluator.scores(points, self._seed, first, games, self._progress)
 
     def _with(self, changes: Changes) -> Floats:
-        point = self._evaluator.space.start.copy()
+        space = self._evaluator.space
+        point = np.concatenate([space.start[: space.singles], self._candidate[space.singles :]])
         point[changes] = self._candidate[changes]
         return point
 

@@ -17,7 +17,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from microvolve.compiler import Array, Record, Routine, on_compile, wipe
-from microvolve.controllers.definition import OwnSource
+from microvolve.controllers.definition import Acquaintance, OwnSource
 from microvolve.controllers.own.checks import GAME_RECORDS
 from microvolve.controllers.shared.senses import friends
 from microvolve.engine.view.squad import Squad
@@ -44,8 +44,16 @@ def compiled_routine(steer: Any, arguments: int, records: list[type[Record]], so
         for unit in friends(world, squad):
             steer(*(world, squad, unit, parameters[unit.id], notes[unit.id], plan)[:arguments])
 
+    def decide_by_set(
+        world: World, squad: Squad, parameters: Any, notes: Any, plan: Any, known: Array[Acquaintance]
+    ) -> None:
+        if squad.fresh:
+            wipe(plan)
+        for unit in friends(world, squad):
+            steer(*(world, squad, unit, parameters[known[unit.id].parameter_set], notes[unit.id], plan)[:arguments])
+
     try:
-        return _routine(decide, records)
+        return _routine(decide_by_set if _has_arrays(records[0]) else decide, records)
     except Exception as error:
         raise InputError(source.fault(*_explained(error, source, records))) from error
 
@@ -60,18 +68,21 @@ def refuse_comprehensions(function: ast.FunctionDef, source: OwnSource) -> None:
 def plain_routine(steer: Callable[..., Any], arguments: int, records: list[type[Record]]) -> Routine[..., None]:
     """The same loop in Python, which a compiled game calls back on every frame."""
 
-    def steer_squad(world: World, squad: Squad, parameters: Any, notes: Any, plan: Any) -> None:
+    def steer_squad(world: World, squad: Squad, parameters: Any, notes: Any, plan: Any, known: Any = None) -> None:
         if squad.fresh:
             wipe(plan)
         with _ONE_AT_A_TIME:
             for unit in callable_from_python(friends)(world, squad):
-                steer(*(world, squad, unit, parameters[unit.id], notes[unit.id], plan)[:arguments])
+                own = parameters[unit.id if known is None else known[unit.id].parameter_set]
+                steer(*(world, squad, unit, own, notes[unit.id], plan)[:arguments])
 
     def called_back(world_address: int, squad_address: int, *addresses: int) -> None:
         world, squad = World.at(world_address), Squad.at(squad_address)
-        counts = len(world.units), len(world.units), 1
+        slots = len(world.units)
+        known = _records_at(addresses[3], (Acquaintance, slots)) if addresses[3:] else None
+        counts = slots if known is None else 1 + int(known["parameter_set"].max()), slots, 1
         parameters, notes, plans = map(_records_at, addresses, zip(records, counts, strict=True))
-        steer_squad(world, squad, parameters, notes, plans[0])
+        steer_squad(world, squad, parameters, notes, plans[0], known)
 
     if numba.config.DISABLE_JIT:
         return _routine(steer_squad, records)
@@ -80,8 +91,14 @@ def plain_routine(steer: Callable[..., Any], arguments: int, records: list[type[
     def decide(world: World, squad: Squad, parameters: Any, notes: Any, plan: Any) -> None:
         _call_python(callback, (world, squad, parameters[0], notes[0], plan))
 
-    decide.__dict__["callback"] = called_back  # keeps it alive
-    return _routine(decide, records)
+    def decide_by_set(
+        world: World, squad: Squad, parameters: Any, notes: Any, plan: Any, known: Array[Acquaintance]
+    ) -> None:
+        _call_python(callback, (world, squad, parameters[0], notes[0], plan, known[0]))
+
+    chosen: Callable[..., None] = decide_by_set if _has_arrays(records[0]) else decide
+    chosen.__dict__["callback"] = called_back  # keeps it alive
+    return _routine(chosen, records)
 
 
 def callable_from_python(value: Any) -> Any:
@@ -123,6 +140,10 @@ def _listing(routine: Routine[..., Any]) -> Callable[..., Any]:
         return [world.units[number] for number in ids[: collector(ids, world, *numbers)]]
 
     return listed
+
+
+def _has_arrays(parameters: type[Record]) -> bool:
+    return any(parameters.dtype[name].shape for name in parameters.dtype.names or ())
 
 
 def _routine(decide: Callable[..., None], records: list[type[Record]]) -> Routine[..., None]:

@@ -19,7 +19,7 @@ import numba
 
 from microvolve import toolkit
 from microvolve.compiler import WORD_BYTES, Record
-from microvolve.controllers.definition import Controller, Nothing, OwnSource, Parameter
+from microvolve.controllers.definition import MAX_ARRAY_NUMBERS, ArrayParameter, Controller, Nothing, OwnSource, Parameter
 from microvolve.controllers.needs import NEEDS
 from microvolve.controllers.own.checks import compiled_checks, nested, plain_checks
 from microvolve.controllers.own.compiling import (
@@ -175,23 +175,50 @@ def _record_types(arguments: list[Any], refusal: Callable[[str], InputError]) ->
 def _check_parameters(record: type[Record]) -> None:
     hints = get_type_hints(record, include_extras=True)
     fields = {name: get_args(hints[name]) for name in record.dtype.names or () if name in hints}
+    numbers = sum(math.prod(shape) for name in fields if (shape := record.dtype[name].shape))
+    if numbers > MAX_ARRAY_NUMBERS:
+        raise InputError(f"{record.__name__}: its arrays hold {numbers:,} numbers; the limit is {MAX_ARRAY_NUMBERS:,}")
     for name, parts in fields.items():
         with blame(f"{record.__name__}.{name}"):
-            if len(parts) != 2 or parts[0] is not float or not isinstance(parts[1], Parameter):
-                raise InputError("must be Annotated[float, Parameter(low, high, default, unit, meaning)]")
-            parameter = parts[1]
-            numbers = low, high, step = parameter.low, parameter.high, parameter.step
-            if not all(isinstance(each, int | float) and math.isfinite(each) for each in numbers):
-                raise InputError("low, high and step must be numbers")
-            if not 0 < step <= high - low:
-                raise InputError(f"low must be below high by at least the step, which is {step:g} and must exceed 0")
-            for label, value in (("low", low), ("default", parameter.default)):
-                with blame(f"{label}, with a step of {step:g}"):
-                    parameter.check(value)
-            with blame("needs"):
-                for need in str(parameter.needs).replace("|", " ").split():
-                    if need not in NEEDS:
-                        raise InputError(unknown("need", need, NEEDS))
+            if record.dtype[name].shape or any(isinstance(part, ArrayParameter) for part in parts):
+                _check_array(parts, record.dtype[name].shape)
+            else:
+                _check_single(parts)
+
+
+def _check_single(parts: tuple[Any, ...]) -> None:
+    """`parts` are those of its annotation."""
+    if len(parts) != 2 or parts[0] is not float or not isinstance(parts[1], Parameter):
+        raise InputError("must be Annotated[float, Parameter(low, high, default, unit, meaning)]")
+    parameter = parts[1]
+    _check_range(parameter)
+    with blame(f"default, with a step of {parameter.step:g}"):
+        parameter.check(parameter.default)
+    for need in str(parameter.needs).replace("|", " ").split():
+        if need not in NEEDS:
+            raise InputError(f"needs: {unknown('need', need, NEEDS)}")
+
+
+def _check_array(parts: tuple[Any, ...], shape: tuple[int, ...]) -> None:
+    is_declared = len(parts) == 3 and isinstance(parts[2], ArrayParameter) and get_args(parts[0]) == (float,)
+    if not is_declared or 0 in shape or len(shape) != getattr(parts[0], "dimensions", None):
+        raise InputError(
+            "must be Annotated[Array[float], length, ArrayParameter(low, high, default, meaning)], "
+            "or the same with Grid[float] and (rows, columns)"
+        )
+    _check_range(parts[2].each)
+    with blame("default"):
+        parts[2].check(parts[2].default, shape)
+
+
+def _check_range(parameter: Parameter) -> None:
+    numbers = low, high, step = parameter.low, parameter.high, parameter.step
+    if not all(isinstance(each, int | float) and math.isfinite(each) for each in numbers):
+        raise InputError("low, high and step must be numbers")
+    if not 0 < step <= high - low:
+        raise InputError(f"low must be below high by at least the step, which is {step:g} and must exceed 0")
+    with blame(f"low, with a step of {step:g}"):
+        parameter.check(low)
 
 
 def _checked_reasons(reasons: Any) -> tuple[str, ...]:

@@ -93,7 +93,7 @@ def plan_probes(champion: Policy, tested: PooledResult, names: Sequence[str], bu
     by_name = {}
     for name in names:
         values = sorted({table[name].at(share) for share in np.linspace(0, 1, levels)})
-        own = own_values[:, list(table).index(name)]
+        own = own_values[:, champion.controller.columns[name]]
         if probes := [Probe(name, value, slight, span) for value in values if (own != value).any()]:
             by_name[name] = probes
     return Probes(by_name, slight, max(budget, GAMES_A_PROBE * sum(map(len, by_name.values()))))
@@ -136,12 +136,12 @@ def gravity(probe: Probe) -> tuple[int, float]:
 def _replayer(runner: Runner, pairings: Sequence[Pairing], tested: PooledResult, progress: Progress | None) -> Replayer:
     """The games are taken in a shuffled order, so that any first few are a fair sample of the pairings."""
     champion = pairings[0].ours
-    columns, order = list(champion.parameters), np.random.default_rng(tested.results[0].seed).permutation(tested.games)
+    columns, order = champion.controller.columns, np.random.default_rng(tested.results[0].seed).permutation(tested.games)
 
     def replay(probes: Sequence[Probe], first: int, end: int) -> tuple[Floats, Floats]:
         values = np.repeat(values_of(champion)[None], len(probes), axis=0)
         for row, probe in zip(values, probes, strict=True):
-            row[:, columns.index(probe.name)] = probe.value
+            row[:, columns[probe.name]] = probe.value
         numbers, turns = np.divmod(order[first:end], len(pairings))
         playing = np.unique(turns).tolist()
         batches = [

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from microvolve.controllers.definition import Parameter
 from microvolve.search.assessment import wording
-from microvolve.search.assessment.changes import Change
+from microvolve.search.assessment.changes import Change, typical
 from microvolve.search.assessment.comparison import Comparison
 from microvolve.search.assessment.verdict import Verdict
 from microvolve.search.space import Floats, Space
@@ -32,7 +32,8 @@ def comparison_table(subject: str, fights: Sequence[tuple[str, Comparison]], ver
 
 def change_tables(changes: Sequence[Change], numbers: int) -> list[Table]:
     games = changes[0].worth.games if changes else 0
-    title = f"{len(changes)} of {numbers} numbers changed, each weighed by undoing it in {games:,} games"
+    changed = sum(change.count for change in changes)
+    title = f"{changed:,} of {numbers:,} numbers changed, each weighed by undoing it in {games:,} games"
     rows = [
         (
             change.name,
@@ -51,8 +52,12 @@ def change_tables(changes: Sequence[Change], numbers: int) -> list[Table]:
 
 def value_table(space: Space, point: Floats) -> Table:
     """Every number that can act, for a champion that was not pruned."""
-    numbers = zip(space.names, space.to_vectors(point), space.parameters, space.can_act, strict=True)
+    values = space.to_vectors(point)
+    numbers = zip(space.names, values[: space.singles], space.parameters, space.can_act, strict=False)
     rows = [(name, f"{value:g} {each.unit}".strip(), each.meaning) for name, value, each, acts in numbers if acts]
+    for name, places in space.arrays.items():
+        size = f"{len(values[places]):,} numbers, root mean square {typical(values[places]):g}"
+        rows.append((name, size, space.parameters[places.start].meaning))
     return Table("The champion's numbers that can act in this fight", (), rows)
 
 

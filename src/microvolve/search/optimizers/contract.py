@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from microvolve.search.space import Floats
 
-OPTIMIZER_NAMES = ("forest", "cma", "chc")
+OPTIMIZER_NAMES = ("forest", "cma", "chc", "es")
 
 
 def best_first(fitness: Floats) -> NDArray[np.intp]:

@@ -5,6 +5,8 @@ So each point needs few games, and the search can afford to look widely. It ends
 """
 
 import math
+import random as global_random
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -28,6 +30,16 @@ RIM = 0.25  # draws reach this far past each bound: a bound often turns a rule o
 LUCK_ERRORS = 2  # the standard errors by which a generation may miss its forecast through luck alone
 
 ROUNDS, ROUND_SURVIVORS, FEWEST_CONTENDERS = 3, 0.6, 4
+
+
+@cache
+def _forest_class() -> Any:
+    """Importing scikit-learn imports rich, which draws from Python's global generator. That is undone here."""
+    state = global_random.getstate()
+    from sklearn.ensemble import ExtraTreesRegressor
+
+    global_random.setstate(state)
+    return ExtraTreesRegressor
 
 
 class Forest(Optimizer):
@@ -114,9 +126,7 @@ class Forest(Optimizer):
         return float(surprise - np.clip(surprise, -luck, luck))
 
     def _fit(self) -> None:
-        from sklearn.ensemble import ExtraTreesRegressor
-
-        forest = ExtraTreesRegressor(
+        forest = _forest_class()(
             TREES,
             min_samples_leaf=LEAF_POINTS,
             max_features=min(math.ceil(len(self._start) / 2), MOST_SPLITS_TRIED),

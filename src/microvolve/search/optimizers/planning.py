@@ -2,20 +2,29 @@
 
 import math
 
+from microvolve.controllers.definition import Controller
 from microvolve.limits import MIN_BUDGET
 from microvolve.search.optimizers.chc import CHC, PAPER_BUDGET
 from microvolve.search.optimizers.cma import CMA
 from microvolve.search.optimizers.contract import Optimizer
+from microvolve.search.optimizers.es import ES
 from microvolve.search.optimizers.forest import Forest
 from microvolve.search.space import Floats, Space
 
-DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": PAPER_BUDGET}  # by optimiser
+DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": PAPER_BUDGET, "es": 40_000}  # by optimiser
 BUDGET_GROWTH = 1.1
+
+
+def default_optimizer(controller: Controller | None) -> str:
+    """The one that suits a controller, or the default controller."""
+    return "es" if controller and controller.arrays else "forest"
 
 
 def make_optimizer(name: str, space: Space, start: Floats, seed: int, budget: int, pairings: int) -> Optimizer:
     if name == "chc":
         return CHC(space.parameters, seed, budget)
+    if name == "es":
+        return ES(start, space.step / (space.high - space.low), seed, budget, pairings)
     return (CMA if name == "cma" else Forest)(start, seed, budget, pairings)
 
 
