@@ -2,7 +2,7 @@
 
 from microvolve.compiler import Array, Grid, Record, compiled
 from microvolve.controllers.common_rules.abilities import use_abilities
-from microvolve.controllers.definition import Nothing, Parameter
+from microvolve.controllers.definition import ArrayParameter, Nothing, Parameter
 from microvolve.controllers.shared import wayfinding
 from microvolve.controllers.shared.ability_commands import (
     can_use,
@@ -160,6 +160,7 @@ __all__ = [
     "UNLOAD_ALL",
     "USE",
     "Array",
+    "ArrayParameter",
     "Grid",
     "Member",
     "Nothing",

@@ -55,7 +55,7 @@ def test_numpy_values_are_numbers_too():
     [
         ([], "must be a table"),
         ({"controller": "ecsl"}, "version: is required"),
-        (stored(version=2, brain=1), "version: this file has format 2, and needs a newer microvolve"),
+        (stored(version=3, brain=1), "version: this file has format 3, and needs a newer microvolve"),
         (stored(controller="escl"), "controller: unknown controller 'escl'; did you mean 'ecsl'?"),
         (stored(controller="bot.py:BOT"), "controller: 'bot.py:BOT' is Python code"),
         (stored(controller="BOT.PY:BOT"), "controller: 'BOT.PY:BOT' is Python code"),
@@ -68,7 +68,8 @@ def test_numpy_values_are_numbers_too():
         (stored(parameters={"pause": 10**400}), "parameters.pause: must be a number"),
         (stored(controller="hold", parameters={"k": 1}), "parameters: hold has none"),
         (stored(origin={"score": float("nan")}), "origin: "),
-        (stored(by_type=[{"parameters": {}}]), "by_type[0]: needs an `own` or `against`"),
+        (stored(by_type=[{"parameters": {}}]), "by_type[0]: needs an `own`, `against` or `ground`"),
+        (stored(by_type=[{"ground": "chokes", "parameters": {}}]), "by_type[0].ground: unknown ground 'chokes'; did"),
         (stored(by_type=[{"own": "marien", "parameters": {}}]), "by_type[0]: unknown unit 'marien'; did you mean"),
         (stored(by_type=[{"own": "scv", "parameters": {"pause": 16}}]), "by_type[0]: parameters.pause: must be"),
         (

@@ -4,6 +4,7 @@ import pytest
 from microvolve.controllers.definition import Parameter
 from microvolve.search.optimizers.chc import CHC, roulette_weights
 from microvolve.search.optimizers.cma import CMA
+from microvolve.search.optimizers.es import ES
 from microvolve.search.optimizers.forest import Forest
 from microvolve.search.racing import Race
 
@@ -22,6 +23,10 @@ def forest(dimensions, seed):
     return Forest(np.full(dimensions, 0.9), seed, 1500)
 
 
+def es(dimensions, seed):
+    return ES(np.full(dimensions, 0.5), np.full(dimensions, 0.001), seed, 1500)
+
+
 def closeness(points):
     return -np.abs(points - 0.25).mean(axis=1)
 
@@ -34,7 +39,7 @@ def course(optimizer, fitness, generations):
     return np.concatenate(asked)
 
 
-@pytest.mark.parametrize("make", [chc, cma, forest])
+@pytest.mark.parametrize("make", [chc, cma, forest, es])
 class TestContract:
     @pytest.mark.parametrize("dimensions", [1, 6, 150])
     def test_points_and_finalists_lie_in_the_unit_cube(self, make, dimensions):

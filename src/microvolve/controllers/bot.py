@@ -14,6 +14,7 @@ from microvolve.compiler import (
     Handle,
     Link,
     Opaque,
+    Routine,
     call_routine,
     compiled,
     fill_item,
@@ -70,6 +71,18 @@ class Bot(Handle):
     squad: Squad
 
 
+def programs_of(
+    controller: Controller, assumptions: Assumptions = (), rules: bool = False, own_rules: bool = False
+) -> dict[str, Routine[..., None]]:
+    """What a bot calls, by its field for each address. The arguments are those of `equip`."""
+    programs = {"address": controller.decide.assuming(*assumptions)}
+    if controller.rules and (rules or own_rules):
+        programs["own_rules_address"] = controller.rules
+    if controller.shares_rules and rules:
+        programs["rules_address"] = run_common_rules
+    return programs
+
+
 def equip(
     bot: Bot,
     controller: Controller,
@@ -85,13 +98,12 @@ def equip(
     `own_rules` says that it has a use for the controller's own in any case.
     `model` must be ready to play. Only a controller that simulates needs one.
     """
-    if controller.agent:
-        raise InputError(f"{controller.name}: is a Python function of observations, which only the simulator can call")
     squad = bot.squad
     parameters, notes, plan = controller.record_types
-    bot.address, squad.variant = controller.decide.assuming(*assumptions).address, controller.variant
-    bot.rules_address = run_common_rules.address if rules and controller.shares_rules else 0
-    bot.own_rules_address = controller.rules.address if controller.rules and (rules or own_rules) else 0
+    bot.rules_address = bot.own_rules_address = 0
+    for field, program in programs_of(controller, assumptions, rules, own_rules).items():
+        setattr(bot, field, program.address)
+    squad.variant = controller.variant
     squad.searches, squad.first_common_reason = controller.searches, len(controller.reasons)
     bot.by_set = bool(controller.arrays)
     bot.parameters, bot.notes = records(parameters, 1 if bot.by_set else slots), records(notes, slots)

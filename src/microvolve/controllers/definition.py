@@ -18,7 +18,6 @@ from microvolve.errors import InputError, MicrovolveError, brief
 
 if TYPE_CHECKING:
     from microvolve.controllers.bot import Equipment
-    from microvolve.controllers.learned.agent import Agent
 
 MAX_ARRAY_NUMBERS = 50_000  # in all of a controller's arrays
 
@@ -180,7 +179,6 @@ class Controller:
     rules: Routine[..., None] | None = None
     rules_needs: str = ""
     make_plan: "Callable[[Equipment], Handle] | None" = None  # for a plan that is a handle, with memory of its own
-    agent: "Agent | None" = None  # the Python function that chooses its units' actions, between frames
 
     @property
     def all_reasons(self) -> tuple[str, ...]:

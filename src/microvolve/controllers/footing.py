@@ -13,6 +13,7 @@ GROUND_WORDS = {
     "uphill": "fighting uphill",
     "downhill": "fighting downhill",
 }
+GROUND_NEEDS = {"choke": "walls", "uphill": "heights", "downhill": "heights"}  # see `needs.py`
 CHOKE_REACH_PX = 96  # from the middle of a choke, beyond half of its width
 
 

@@ -4,7 +4,7 @@ import os
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, NamedTuple
+from typing import Annotated, Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,9 +20,6 @@ from microvolve.names import choose, fold, match, names_own_code
 from microvolve.scenario.catalogue import find_unit, stock_name
 from microvolve.scenario.schema import Name
 from microvolve.scenario.specs import UnitSpec
-
-if TYPE_CHECKING:
-    from microvolve.controllers.learned.agent import Outlook
 
 POLICY_FORMAT = 2  # which added sets by ground, and arrays; a policy with neither is still written as format 1
 MAX_SETS = 256
@@ -89,7 +86,6 @@ class Policy:
     name: str
     origin: dict[str, Any]
     rules_version: int  # of the rules under which it was made
-    outlook: "Outlook | None" = field(default=None, repr=False)  # of the fight that an agent first met
 
     def __init__(
         self,

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import linkable
-from microvolve.controllers.bot import equip, instruct
+from microvolve.compiler import Routine, compile_together, linkable
+from microvolve.controllers.bot import equip, instruct, programs_of
 from microvolve.controllers.definition import Controller, blame_own_code
 from microvolve.controllers.needs import is_met_for_either_side
 from microvolve.controllers.players import values_of
@@ -36,6 +36,11 @@ class Pairing:
     arena: Arena
     ours: Policy
     theirs: Policy
+
+    @property
+    def programs(self) -> list[Routine[..., Any]]:
+        """All that its games call, for `compile_together`."""
+        return _programs(self.arena, self.ours.controller, self.theirs.controller)
 
     def new_match(self, match: Match | None = None) -> Match:
         """Give a match, or a new one, the memory for this pairing's games. This compiles whatever they need."""
@@ -126,12 +131,25 @@ def _outcome_dtype(types: int) -> np.dtype[Any]:
 
 
 def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match | None = None) -> Match:
+    loops = [] if match else [play_games]  # an environment brings its own matches, and its own loop
+    compile_together([*_programs(arena, ours, theirs), *loops])
     match = match or Match()
     link_game(match.game, arena.playable)
     for bot, controller in zip(match.bots, (ours, theirs), strict=True):
-        own_rules = bool(controller.rules_needs) and is_met_for_either_side(controller.rules_needs, arena.scenario)
-        equip(bot, controller, arena.slots, arena.assumptions, arena.needs_common_rules, own_rules, arena.playable)
+        equip(bot, controller, arena.slots, arena.assumptions, *_rules_for(arena, controller), arena.playable)
     return match
+
+
+def _programs(arena: Arena, *controllers: Controller) -> list[Routine[..., Any]]:
+    bots = [programs_of(each, arena.assumptions, *_rules_for(arena, each)) for each in controllers]
+    return [program for part in (arena.programs, *bots) for program in part.values()]
+
+
+@lru_cache(KEPT_MATCHES)
+def _rules_for(arena: Arena, controller: Controller) -> tuple[bool, bool]:
+    """Whether the fight has a use for the common rules, and whether it meets the needs of the controller's own."""
+    needs = controller.rules_needs
+    return arena.needs_common_rules, bool(needs) and is_met_for_either_side(needs, arena.scenario)
 
 
 def _this_threads_match(pairing: Pairing) -> Match:

@@ -9,8 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from microvolve.controllers.definition import Parameter
 from microvolve.controllers.explanations.registry import inert_parameters
 from microvolve.controllers.explanations.situations import Situation
-from microvolve.controllers.footing import GROUND_WORDS
-from microvolve.controllers.needs import Fight, unmet
+from microvolve.controllers.footing import GROUND_NEEDS, GROUND_WORDS
 from microvolve.controllers.players import values_of
 from microvolve.controllers.policy import MAX_SETS, Condition, Policy, condition_of
 from microvolve.errors import InputError
@@ -20,7 +19,6 @@ Floats = NDArray[np.float64]
 
 BY_TYPE_CHOICES = ("none", "own", "matchup", "ground", "own-ground", "matchup-ground")
 MAX_DIMENSIONS = 1000  # not counting the numbers of arrays
-_NEEDS_OF_GROUND = {"choke": "walls", "uphill": "heights", "downhill": "heights"}
 
 
 class Space:
@@ -140,9 +138,8 @@ def _label(condition: Condition) -> str:
 
 def _grounds_in(situations: Sequence[Situation], own: UnitSpec | None) -> list[str]:
     """Those other than open ground that a type, or any type, may fight on."""
-    walkers = [each for each in situations if not each.unit.flyer and (own is None or own.name == each.unit.name)]
-    fights = [Fight(each.scenario, each.side, each.unit) for each in walkers]
-    return [ground for ground, need in _NEEDS_OF_GROUND.items() if any(not unmet(need, each) for each in fights)]
+    met = {ground for each in situations if own is None or own.name == each.unit.name for ground in each.grounds}
+    return [ground for ground in GROUND_NEEDS if ground in met]
 
 
 def _with_sets(start: Policy, situations: Sequence[Situation], by_type: str) -> Policy:

@@ -11,7 +11,7 @@ from microvolve.bridges.learning import observing
 from microvolve.bridges.learning.ability_actions import ABILITY_FEATURES, ability_action_count
 from microvolve.bridges.learning.stepping import Environment, Episode, step_games
 from microvolve.bridges.learning.surroundings import MAX_TERRAIN_RADIUS, terrain_size
-from microvolve.compiler import linkable, plain, records
+from microvolve.compiler import compile_together, linkable, plain, records
 from microvolve.controllers.definition import blame_own_code
 from microvolve.controllers.players import Player
 from microvolve.errors import InputError, check_whole_number
@@ -102,6 +102,7 @@ class BatchedEnv:
         layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
         layout.observation_size += terrain_size.python(terrain_radius)
         layout.terrain_radius = terrain_radius
+        compile_together([step_games, *pairing.programs])
         try:
             observations = np.zeros((2, games, layout.agents, layout.observation_size), np.float32)
             states = np.zeros((2, games, layout.state_size), np.float32)

@@ -1,6 +1,7 @@
 """Each controller's explanation. A built-in with parameters must have one here, and a test holds it to its table."""
 
 import importlib
+import math
 from collections.abc import Sequence
 
 from microvolve.controllers.definition import Controller
@@ -28,10 +29,16 @@ def explanation_of(controller: Controller) -> Explanation:
     return explanation
 
 
+def inert_in(controller: Controller, situation: Situation) -> dict[str, str]:
+    """The reason, for each parameter that cannot act: a need that the fight does not meet, or its explanation's."""
+    lacks = {needs: situation.lacks(needs) for needs in {each.needs for each in controller.parameters.values()}}
+    unmet = {name: lack for name, each in controller.parameters.items() if (lack := lacks[each.needs])}
+    return explanation_of(controller).inert_in(situation) | unmet
+
+
 def inert_parameters(controller: Controller, situations: Sequence[Situation]) -> dict[str, str]:
     """The reasons, for each parameter that can act in none of these situations."""
-    explanation = explanation_of(controller)
-    reasons = [explanation.inert_in(situation) for situation in situations]
+    reasons = [inert_in(controller, situation) for situation in situations]
     inert = [name for name in controller.parameters if all(name in each for each in reasons)]
     return {name: " ".join(dict.fromkeys(each[name] for each in reasons)) for name in inert}
 
@@ -44,6 +51,10 @@ def _from_its_declarations(controller: Controller) -> Explanation:
             name, f"{_literal(each.meaning.rstrip('.') or 'Its value')}: {{{name}}} {_literal(each.unit)}".strip() + "."
         )
         for name, each in controller.parameters.items()
+    ]
+    numbers += [
+        Rule(name, f"{_literal(each.meaning.rstrip('.') or 'An array')}: {math.prod(controller.shape_of(name)):,} numbers.")
+        for name, each in controller.arrays.items()
     ]
     return Explanation(
         [

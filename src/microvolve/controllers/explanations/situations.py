@@ -1,7 +1,10 @@
 """What a unit can meet in a fight, as far as the scenario tells."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
+from microvolve.controllers.footing import GROUND_NEEDS, GROUNDS, OPEN
+from microvolve.controllers.needs import Fight, unmet
 from microvolve.scenario.loading import Scenario
 from microvolve.scenario.specs import UnitSpec, WeaponSpec
 
@@ -16,6 +19,18 @@ class Situation:
     enemies: list[UnitSpec]
     alone: bool  # whether the army is this one unit
     lone_enemy: bool
+    scenario: Scenario
+    side: int
+
+    def lacks(self, needs: str) -> str | None:
+        """Why the fight does not meet these needs, or None if it does."""
+        return unmet(needs, Fight(self.scenario, self.side, self.unit))
+
+    @cached_property
+    def grounds(self) -> list[str]:
+        """Those that the unit may fight on."""
+        met = [ground for ground, needs in GROUND_NEEDS.items() if not (self.unit.flyer or self.lacks(needs))]
+        return [GROUNDS[OPEN], *met]
 
     @property
     def moves(self) -> bool:
@@ -47,7 +62,7 @@ def situations_in(scenario: Scenario, both_ends: bool) -> list[Situation]:
         friends, enemies = (list({each.kind.name: each.kind for each in units}.values()) for units in (army, enemy))
         for kind in friends:
             tasks = frozenset(each.task for each in army if each.kind.name == kind.name)
-            situations.append(Situation(kind, tasks, friends, enemies, len(army) == 1, len(enemy) == 1))
+            situations.append(Situation(kind, tasks, friends, enemies, len(army) == 1, len(enemy) == 1, scenario, side))
     return situations
 
 

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from string import Formatter
 
 from microvolve.controllers.explanations.definition import COMMON_TERMS, Rule, parameters_in
-from microvolve.controllers.explanations.registry import explanation_of
+from microvolve.controllers.explanations.registry import explanation_of, inert_in
 from microvolve.controllers.explanations.situations import Situation
+from microvolve.controllers.footing import GROUND_WORDS
 from microvolve.controllers.policy import Policy
 
 
@@ -47,7 +48,7 @@ class Rulebook:
     def __init__(self, policy: Policy, start: Policy, situations: Sequence[Situation]) -> None:
         explanation = explanation_of(policy.controller)
         self._policy, self._start, self._situations = policy, start, situations
-        self._inert = [explanation.inert_in(situation) for situation in situations]
+        self._inert = [inert_in(policy.controller, situation) for situation in situations]
         self.sections = [
             StatedSection(section.title, section.ordered, rules)
             for section in explanation.sections
@@ -83,11 +84,13 @@ class Rulebook:
         holders: dict[float, dict[str, None]] = {}
         changed = set()
         for situation in situations:
-            values, before = (_by_enemy(each, name, situation) for each in (self._policy, self._start))
-            for enemy, value in values.items():
-                against = f" against {enemy}" if len(set(values.values())) > 1 else ""
-                holders.setdefault(value, {})[situation.unit.name + against] = None
-                if value != before[enemy]:
+            values, before = (_by_case(each, name, situation) for each in (self._policy, self._start))
+            for (enemy, ground), value in values.items():
+                by_enemy = any(other != value for (_, where), other in values.items() if where == ground)
+                by_ground = any(other != value for (foe, _), other in values.items() if foe == enemy)
+                holder = situation.unit.name + f" against {enemy}" * by_enemy + f" {GROUND_WORDS[ground]}" * by_ground
+                holders.setdefault(value, {})[holder] = None
+                if value != before[enemy, ground]:
                     changed.add(value)
         phrases = []
         for value, units in holders.items():
@@ -99,9 +102,11 @@ def _types(situations: Sequence[Situation]) -> list[str]:
     return sorted({situation.unit.name for situation in situations})
 
 
-def _by_enemy(policy: Policy, name: str, situation: Situation) -> dict[str, float]:
+def _by_case(policy: Policy, name: str, situation: Situation) -> dict[tuple[str, str], float]:
+    """By the enemy's type and the ground."""
     sets = [policy.parameters, *policy.by_type.values()]
     return {
-        enemy.name: sets[policy.set_number(situation.unit, enemy)].get(name, policy.parameters[name])
+        (enemy.name, ground): sets[policy.set_number(situation.unit, enemy, ground)].get(name, policy.parameters[name])
+        for ground in situation.grounds
         for enemy in situation.enemies
     }

@@ -286,6 +286,8 @@ class _Rewriter(ast.NodeTransformer):
         sliced = any(isinstance(each, ast.Slice) for each in [node.slice, *getattr(node.slice, "elts", [])])
         repeatable = not _has_effects(node.value)
         self.generic_visit(node)
+        if isinstance(node.value, ast.Attribute):  # an array that is a field is as read-only as its record
+            node.value.value = self._writable(node.value.value, node, text)
         node.value = self._writable(node.value, node, text)
         cause = f"the index in {text} is out of range" + ("" if constant is not None else ", or is NOBODY")
         if constant is not None:
