@@ -173,7 +173,7 @@ class Pilot:
             orders,
             [slots.get(state.target, NOBODY) for state in states],
         )
-        if len(plain(self._live.bot.set_for)) != len(self._kinds.specs):
+        if len(plain(self._live.bot.places)) != len(self._kinds.specs):
             instruct(self._live.bot, self.policy, self._kinds.specs)
         sightings: Any = table.reshape(-1).view(live_view.Sighting.dtype)
         live_view.see(self._live, self._values, sightings, frame)

@@ -63,7 +63,8 @@ class Bot(Handle):
     by_set: bool  # the controller has arrays, so `parameters` has a record for each set, and not for each unit
     first_row: int  # of the values, at which its parameter sets begin
     changes: int  # the world's count when it last looked for new units
-    set_for: Link[Grid[int]]  # by own type * GROUND_COUNT + ground, and then by 1 + the enemy's type, or 0 for none
+    places: Link[Array[int]]  # by type: the place of its name in `set_for`, which a type's forms share
+    set_for: Link[Grid[int]]  # by own place * GROUND_COUNT + ground, and then by 1 + the enemy's place, or 0 for none
     known: Link[Array[Acquaintance]]
     parameters: Link[Array[Opaque]]
     notes: Link[Array[Opaque]]
@@ -122,15 +123,15 @@ def instruct(bot: Bot, policy: Policy, kinds: list[UnitSpec]) -> None:
     conditions = [condition_of(key) for key in policy.by_type]
     bot.reads_ground = any(each.ground for each in conditions)
     bot.switches = bot.reads_ground or any(each.against for each in conditions)
-    table = np.zeros((len(kinds), GROUND_COUNT, 1 + len(kinds)), np.int64)
+    places, table = np.zeros(len(kinds), np.int64), np.zeros((1, GROUND_COUNT, 2), np.int64)
     if conditions and kinds:
-        distinct = {(kind.name, kind.stock_name): kind for kind in kinds}  # a type's forms share their names
-        place_of = {names: place for place, names in enumerate(distinct)}
-        places, named = np.array([place_of[kind.name, kind.stock_name] for kind in kinds]), list(distinct.values())
+        distinct = {(kind.name, kind.stock_name): kind for kind in kinds}
+        place_of, named = {names: place for place, names in enumerate(distinct)}, list(distinct.values())
+        places[:] = [place_of[kind.name, kind.stock_name] for kind in kinds]
+        table = np.zeros((len(named), GROUND_COUNT, 1 + len(named)), np.int64)
         for ground in range(GROUND_COUNT if bot.reads_ground else 1):
-            numbers = np.array(policy.set_numbers(named, [None, *named], GROUNDS[ground]))
-            table[:, ground] = numbers[np.ix_(places, np.append(0, 1 + places))]
-    bot.set_for = linkable(table.reshape(-1, 1 + len(kinds)))
+            table[:, ground] = policy.set_numbers(named, [None, *named], GROUNDS[ground])
+    bot.places, bot.set_for = linkable(places), linkable(table.reshape(-1, table.shape[-1]))
     if bot.by_set and len(bot.parameters) != 1 + len(conditions):
         bot.parameters = records(policy.controller.record_types[0], 1 + len(conditions))
 
@@ -205,7 +206,7 @@ def meet_new_units(bot: Bot, world: World, values: Grid[float]) -> None:
             wipe_item(bot.notes, unit.id)
         if known.serial != unit.serial or known.type != unit.type:
             known.serial, known.type = unit.serial, unit.type
-            _use_set(bot, unit, values, bot.set_for[unit.type * GROUND_COUNT + OPEN, 0])
+            _use_set(bot, unit, values, bot.set_for[bot.places[unit.type] * GROUND_COUNT + OPEN, 0])
 
 
 @not_inlined
@@ -214,7 +215,8 @@ def _switch_sets(bot: Bot, world: World, values: Grid[float]) -> None:
     for unit in friends(world, bot.squad):
         enemy = closest_enemy(world, bot.squad, unit)
         ground = ground_of(world, unit, enemy) if bot.reads_ground else OPEN
-        number = bot.set_for[unit.type * GROUND_COUNT + ground, 0 if enemy == NOBODY else 1 + world.units[enemy].type]
+        against = 0 if enemy == NOBODY else 1 + bot.places[world.units[enemy].type]
+        number = bot.set_for[bot.places[unit.type] * GROUND_COUNT + ground, against]
         if number != bot.known[unit.id].parameter_set:
             _use_set(bot, unit, values, number)
 

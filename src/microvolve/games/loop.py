@@ -1,7 +1,7 @@
 """The compiled game loop: both controllers and the engine, for a whole batch of games in one call."""
 
 from microvolve.compiler import Array, Grid, Record, call_routine, compiled
-from microvolve.controllers.bot import begin_playing, consult, meet_new_units
+from microvolve.controllers.bot import Bot, begin_playing, consult, meet_new_units
 from microvolve.engine.frame import FIRST_SIDE_WON, RUNNING, SECOND_SIDE_WON, status_of
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.orders.commands import post_commands
@@ -88,22 +88,23 @@ def _count_losses(match: Match, losses: Grid[int], row: int, types: int) -> None
 
 
 @compiled
+def begin_bot(game: Game, bot: Bot, side: int, values: Grid[float], seed: int, number: int) -> None:
+    """Have a bot begin a game that has just started, and tell it its units' missions."""
+    begin_playing(bot, view_of(game, side), side, seed, number)
+    meet_new_units(bot, view_of(game, side), values)
+    for unit in members(game.world, side):
+        mission, member = mission_of(unit), bot.squad.members[unit.id]
+        member.task = mission.task
+        if mission.goal_x != NOBODY:
+            member.goal_x, member.goal_y = mission.goal_x, mission.goal_y
+
+
+@compiled
 def begin_bots(match: Match, values: Grid[float], seed: int, scheduled: ScheduledGame) -> None:
-    """Have the bots begin a game that has just started, and tell them their units' missions."""
-    match.swapped, match.bots[0].first_row, match.bots[1].first_row = (
-        scheduled.swapped,
-        scheduled.ours,
-        scheduled.theirs,
-    )
+    match.swapped = scheduled.swapped
+    match.bots[0].first_row, match.bots[1].first_row = scheduled.ours, scheduled.theirs
     for side in range(2):
-        bot = bot_for(match, side)
-        begin_playing(bot, view_of(match.game, side), side, seed, scheduled.number)
-        meet_new_units(bot, view_of(match.game, side), values)
-        for unit in members(match.game.world, side):
-            mission, member = mission_of(unit), bot.squad.members[unit.id]
-            member.task = mission.task
-            if mission.goal_x != NOBODY:
-                member.goal_x, member.goal_y = mission.goal_x, mission.goal_y
+        begin_bot(match.game, bot_for(match, side), side, values, seed, scheduled.number)
 
 
 @compiled
@@ -113,17 +114,21 @@ def begin(match: Match, values: Grid[float], seed: int, scheduled: ScheduledGame
 
 
 @compiled
-def play_on(match: Match, values: Grid[float], frames: int) -> None:
-    """Play this many frames, or until the game is over."""
-    game = match.game
+def play_between(game: Game, first: Bot, second: Bot, values: Grid[float], frames: int) -> None:
+    """Play this many frames, or until the game is over. The bots are in the order of their sides."""
     for _ in range(frames):
         if status_of(game) != RUNNING:
             return
         for side in range(2):
-            bot = bot_for(match, side)
+            bot = second if side else first
             consult(bot, view_of(game, side), values)
             post_commands(game, bot.squad)
         call_routine(game.model.step_address, (game,))
+
+
+@compiled
+def play_on(match: Match, values: Grid[float], frames: int) -> None:
+    play_between(match.game, bot_for(match, 0), bot_for(match, 1), values, frames)
 
 
 @compiled

@@ -53,7 +53,10 @@ def _from_its_declarations(controller: Controller) -> Explanation:
         for name, each in controller.parameters.items()
     ]
     numbers += [
-        Rule(name, f"{_literal(each.meaning.rstrip('.') or 'An array')}: {math.prod(controller.shape_of(name)):,} numbers.")
+        Rule(
+            name,
+            f"{_literal(each.meaning.rstrip('.') or 'An array')}: {math.prod(controller.shape_of(name)):,} numbers.",
+        )
         for name, each in controller.arrays.items()
     ]
     return Explanation(

@@ -19,7 +19,14 @@ import numba
 
 from microvolve import toolkit
 from microvolve.compiler import WORD_BYTES, Record
-from microvolve.controllers.definition import MAX_ARRAY_NUMBERS, ArrayParameter, Controller, Nothing, OwnSource, Parameter
+from microvolve.controllers.definition import (
+    MAX_ARRAY_NUMBERS,
+    ArrayParameter,
+    Controller,
+    Nothing,
+    OwnSource,
+    Parameter,
+)
 from microvolve.controllers.needs import NEEDS
 from microvolve.controllers.own.checks import compiled_checks, nested, plain_checks
 from microvolve.controllers.own.compiling import (

@@ -136,7 +136,10 @@ def gravity(probe: Probe) -> tuple[int, float]:
 def _replayer(runner: Runner, pairings: Sequence[Pairing], tested: PooledResult, progress: Progress | None) -> Replayer:
     """The games are taken in a shuffled order, so that any first few are a fair sample of the pairings."""
     champion = pairings[0].ours
-    columns, order = champion.controller.columns, np.random.default_rng(tested.results[0].seed).permutation(tested.games)
+    columns, order = (
+        champion.controller.columns,
+        np.random.default_rng(tested.results[0].seed).permutation(tested.games),
+    )
 
     def replay(probes: Sequence[Probe], first: int, end: int) -> tuple[Floats, Floats]:
         values = np.repeat(values_of(champion)[None], len(probes), axis=0)
