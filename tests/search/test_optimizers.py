@@ -1,11 +1,16 @@
+import subprocess
+import sys
+
 import numpy as np
 import pytest
 
+import microvolve as mv
 from microvolve.controllers.definition import Parameter
 from microvolve.search.optimizers.chc import CHC, roulette_weights
 from microvolve.search.optimizers.cma import CMA
 from microvolve.search.optimizers.es import ES
 from microvolve.search.optimizers.forest import Forest
+from microvolve.search.optimizers.planning import make_optimizer
 from microvolve.search.racing import Race
 
 BITS = [Parameter(0, 1, 0, "", "")] * 60  # so that a point is its genome
@@ -177,3 +182,25 @@ def test_the_best_of_parents_and_children_survive_and_parents_win_ties():
     points, fitness = optimizer.standing
     assert fitness.tolist() == [9, 7, 5, 3]
     assert (points == [parents[1], children[1], parents[2], parents[3]]).all()
+
+
+@pytest.mark.parametrize("name", ["forest", "cma", "es"])
+def test_only_the_numbers_that_can_act_are_searched(name):
+    with mv.Evaluator("marines-5v5") as evaluator:
+        space = evaluator.space
+    varied = course(make_optimizer(name, space, space.start, 0, 1000, 1), closeness, 3).std(axis=0) > 1e-9
+    assert varied.tolist() == space.can_act.tolist()
+    assert not varied.all()
+
+
+def test_importing_the_forests_library_leaves_the_global_generators_alone():
+    """It has to be the first import, and so needs a process of its own."""
+    script = """if True:
+        import random, numpy as np
+        from microvolve.search.optimizers.forest import Forest
+        def states(): return random.getstate(), np.random.get_state()[1].tolist(), np.random.get_state()[2]
+        before, forest = states(), Forest(np.zeros(3), 0, 1000)
+        for _ in range(8): forest.tell(forest.ask().sum(axis=1))
+        assert states() == before
+    """
+    subprocess.run([sys.executable, "-c", script], check=True)

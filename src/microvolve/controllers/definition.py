@@ -178,6 +178,7 @@ class Controller:
     searches: bool = True  # and look beyond the enemy's start under fog
     rules: Routine[..., None] | None = None
     rules_needs: str = ""
+    upgrade: Callable[[dict[str, Any]], dict[str, Any]] | None = None  # takes an earlier release's parameters forward
     make_plan: "Callable[[Equipment], Handle] | None" = None  # for a plan that is a handle, with memory of its own
 
     @property

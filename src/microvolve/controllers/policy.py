@@ -195,7 +195,8 @@ class Policy:
             if len(by_type) < len(file.by_type):
                 raise InputError("by_type: two sets have the same `own`, `against` and `ground`")
             labels = file.model_dump(include={"origin", "unit_types", "rules_version"})
-            return cls(controller, file.parameters, by_type, name=name or source, **labels)
+            parameters = controller.upgrade(file.parameters) if controller.upgrade else file.parameters
+            return cls(controller, parameters, by_type, name=name or source, **labels)
 
     @classmethod
     def load(cls, path: str | os.PathLike[str], controller: Controller | None = None) -> "Policy":

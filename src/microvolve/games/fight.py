@@ -56,4 +56,7 @@ def fight_all(
 def result_of(pairing: Pairing, seed: int, outcomes: Outcomes) -> FightResult:
     scenario, players = pairing.arena.scenario, (pairing.ours.name, pairing.theirs.name)
     types = tuple(pairing.arena.players_types)
-    return FightResult(scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes, types)
+    objectives = tuple(each and str(each) for each in scenario.objectives)
+    return FightResult(
+        scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes, types, objectives
+    )

@@ -1,7 +1,6 @@
 """The ask/tell contract. An optimiser proposes points and is told their fitness; it plays no games."""
 
 from abc import ABC, abstractmethod
-from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -26,7 +25,7 @@ class Optimizer(ABC):
     games: int  # how many to play for each of the points last asked
     turns: int  # its budget gives at least this many games in a row, and so reaches that many pairings
     shares_games = True  # whether those points should all play the same ones
-    races: ClassVar[bool] = False  # whether close contenders should get as many again
+    races = False  # whether close contenders should get as many again
     _asked: Floats | None = None
 
     def ask(self) -> Floats:

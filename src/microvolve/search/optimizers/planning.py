@@ -9,6 +9,7 @@ from microvolve.search.optimizers.cma import CMA
 from microvolve.search.optimizers.contract import Optimizer
 from microvolve.search.optimizers.es import ES
 from microvolve.search.optimizers.forest import Forest
+from microvolve.search.optimizers.restricted import Restricted
 from microvolve.search.space import Floats, Space
 
 DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": PAPER_BUDGET, "es": 40_000}  # by optimiser
@@ -23,9 +24,13 @@ def default_optimizer(controller: Controller | None) -> str:
 def make_optimizer(name: str, space: Space, start: Floats, seed: int, budget: int, pairings: int) -> Optimizer:
     if name == "chc":
         return CHC(space.parameters, seed, budget)
+    free = space.can_act if space.can_act.any() else ~space.can_act
+    optimizer: Optimizer
     if name == "es":
-        return ES(start, space.step / (space.high - space.low), seed, budget, pairings)
-    return (CMA if name == "cma" else Forest)(start, seed, budget, pairings)
+        optimizer = ES(start[free], (space.step / (space.high - space.low))[free], seed, budget, pairings)
+    else:
+        optimizer = (CMA if name == "cma" else Forest)(start[free], seed, budget, pairings)
+    return optimizer if free.all() else Restricted(optimizer, start, free)
 
 
 def sufficient_budget(name: str, space: Space, budget: int, pairings: int) -> int:
