@@ -18,7 +18,7 @@ from microvolve.engine.model.type_table import TypeTable
 from microvolve.engine.objectives import run_objectives
 from microvolve.engine.state.game import new_game
 from microvolve.engine.state.start import find_room
-from microvolve.engine.terrain.building import fill_rectangle, fill_terrain
+from microvolve.engine.terrain.building import fill_terrain, fit_to_map
 from microvolve.engine.terrain.walls import no_walls
 from microvolve.engine.view.sets import small_fight
 from microvolve.engine.view.world import MAX_UNITS, NOBODY, WORD_BITS
@@ -154,8 +154,7 @@ def _fill_recruits(model: Model, scenario: Scenario, table: TypeTable) -> None:
 
 def _fill_types(model: Model, table: TypeTable) -> None:
     model.types, model.abilities = table.fill()
-    for kind in model.types:
-        fill_rectangle(kind.area, kind.left, kind.up, model.width - 1 - kind.right, model.height - 1 - kind.down)
+    fit_to_map.python(model.types, model.width, model.height)
 
 
 def _fill_objectives(model: Model, scenario: Scenario, table: TypeTable) -> None:

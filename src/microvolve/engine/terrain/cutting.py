@@ -1,13 +1,8 @@
 """Cutting a map's tiles into regions as the game does: blocks of one kind of ground, grown to fill what is left."""
 
-from typing import NamedTuple
-
-import numpy as np
-from numpy.typing import NDArray
-
-from microvolve.compiler import Array, Grid, Record, compiled, linkable, plain, records
-from microvolve.errors import InputError
-from microvolve.scenario.ground.grids import count_by_tile
+from microvolve.compiler import Array, Grid, Int8, Record, compiled
+from microvolve.compiler.memory import Pool, allocator, new_flags, new_int32s, new_ints
+from microvolve.engine.terrain.grids import NEIGHBOURS, SIDES, count_in_tile, root_of
 from microvolve.scenario.ground.schema import CELLS_PER_TILE, TILE_PX
 
 CELLS_THAT_OPEN_A_TILE = 13
@@ -16,17 +11,18 @@ BLOCK_COLUMNS, BLOCK_ROWS, MOST_OBLONG = 8, 7, 3
 OTHER_BLOCKS_TRIED = 25
 SCRAP_TILES, LARGEST_SCRAP_TILES = 6, 64
 MAX_OPEN_REGIONS = 2500
-# A tile's neighbours as (dx, dy), in the order that settles ties between regions.
-SIDES, CORNERS = ((0, -1), (-1, 0), (1, 0), (0, 1)), ((-1, -1), (1, -1), (-1, 1), (1, 1))
+QUARTER_CELLS = CELLS_PER_TILE // 2  # along the side of a quarter of a tile
 
 
-class Cut(NamedTuple):
-    """Open regions have the lower numbers."""
+class Neighbour(Record):
+    """An entry in a region's list of neighbours. The array of them begins with an empty entry for each region."""
 
-    tiles: NDArray[np.int64]  # each tile's region
-    centres: NDArray[np.int64]  # each region's, as (x, y)
-    open_count: int
-    pairs: NDArray[np.int64]  # the regions that touch, both ways round
+    region: int
+    toll: int
+    following: int  # the next entry, or 0 after the last
+
+
+new_neighbours = allocator(Neighbour)
 
 
 class _Block(Record):
@@ -38,6 +34,10 @@ class _Block(Record):
     right: int
     bottom: int
     spreads: int  # how many tiles beyond the rectangle the region has been let grow
+    tile_count: int
+
+
+_new_blocks = allocator(_Block)
 
 
 @compiled
@@ -128,71 +128,127 @@ def _claim_tiles(tiles: Grid[int], blocks: Array[_Block], first: int) -> int:
     return len(blocks)
 
 
-def cut_regions(walkable: NDArray[np.bool_], tile_heights: NDArray[np.int8]) -> Cut:
-    kinds = np.where(count_by_tile(walkable) >= CELLS_THAT_OPEN_A_TILE, tile_heights, CLOSED).astype(np.int64)
-    tiles, blocks = ~kinds, records(_Block, kinds.size)
-    has_floor = bool((kinds[-1] == CLOSED).all())  # the game shuts the bottom row, and makes it the first region
-    if has_floor:
-        tiles[-1], blocks[0] = 0, (CLOSED, 0, len(tiles) - 1, tiles.shape[1], len(tiles), 0)
-    blocks = plain(blocks)[: _claim_tiles(linkable(tiles), blocks, int(has_floor))]
-    is_open = blocks["kind"] != CLOSED
+@compiled
+def add_neighbour(neighbours: Array[Neighbour], count: int, region: int, other: int, toll: int) -> int:
+    """Add to the end of a region's list, unless the other is in it. Return how many entries are then in use."""
+    entry = region
+    while neighbours[entry].following:
+        entry = neighbours[entry].following
+        if neighbours[entry].region == other:
+            return count
+    neighbours[entry].following, neighbours[count].region, neighbours[count].toll = count, other, toll
+    return count + 1
+
+
+@compiled
+def _quarter_is_walkable(walkable: Grid[bool], row: int, column: int) -> bool:
+    top, left = row * QUARTER_CELLS, column * QUARTER_CELLS
+    return walkable[top, left] & walkable[top + 1, left] & walkable[top, left + 1] & walkable[top + 1, left + 1]
+
+
+@compiled
+def _has_room_at_corner(walkable: Grid[bool], row: int, column: int, dx: int, dy: int) -> bool:
+    y, x = 2 * row + max(dy, 0), 2 * column + max(dx, 0)
+    across = _quarter_is_walkable(walkable, y, x) and _quarter_is_walkable(walkable, y + dy, x + dx)
+    return across and (_quarter_is_walkable(walkable, y, x + dx) or _quarter_is_walkable(walkable, y + dy, x))
+
+
+@compiled
+def list_neighbours(tiles: Grid[int], is_open: Array[bool], walkable: Grid[bool], neighbours: Array[Neighbour]) -> int:
+    """In the order in which they first touch. Open ones need room to pass at a corner. Return the entries in use."""
+    (rows, columns), count = tiles.shape, len(is_open)
+    for row in range(rows):
+        for column in range(columns):
+            for dx, dy in NEIGHBOURS:
+                if 0 <= row + dy < rows and 0 <= column + dx < columns:
+                    region, other = tiles[row, column], tiles[row + dy, column + dx]
+                    needs_room = dx * dy != 0 and is_open[region] and is_open[other]
+                    if region != other and (not needs_room or _has_room_at_corner(walkable, row, column, dx, dy)):
+                        count = add_neighbour(neighbours, count, region, other, 0)
+    return count
+
+
+@compiled
+def _merge_scraps(
+    pool: Pool, tiles: Grid[int], blocks: Array[_Block], neighbours: Array[Neighbour], scrap: int, first: int
+) -> None:
+    """Each region with fewer tiles than `scrap` joins its smallest neighbour of the same kind, the last one first."""
+    (rows, columns), owners = tiles.shape, new_int32s(pool, len(blocks))
+    for region in range(len(blocks)):
+        owners[region] = region
+    for region in range(len(blocks) - 1, first - 1, -1):
+        smallest, entry = region, neighbours[region].following
+        while entry and blocks[region].tile_count < scrap:
+            other = neighbours[entry].region
+            if other >= first and blocks[other].kind == blocks[region].kind and blocks[other].tile_count:
+                smaller = smallest == region or blocks[other].tile_count < blocks[smallest].tile_count
+                smallest = other if smaller else smallest
+            entry = neighbours[entry].following
+        if smallest != region:
+            blocks[smallest].tile_count += blocks[region].tile_count
+            blocks[region].tile_count, owners[region] = 0, smallest
+    for row in range(rows):
+        for column in range(columns):
+            tiles[row, column] = root_of(owners, tiles[row, column])
+
+
+@compiled
+def _merge_until_few(pool: Pool, tiles: Grid[int], blocks: Array[_Block], walkable: Grid[bool], first: int) -> int:
+    """Return how many open regions are left."""
+    (rows, columns), is_open, open_count = tiles.shape, new_flags(pool, len(blocks)), 0
+    for row in range(rows):
+        for column in range(columns):
+            block = blocks[tiles[row, column]]
+            block.tile_count += 1
+            is_open[tiles[row, column]] = block.kind != CLOSED
+    neighbours = new_neighbours(pool, len(blocks) + len(NEIGHBOURS) * rows * columns)
     for scrap in range(SCRAP_TILES, LARGEST_SCRAP_TILES, 2):
-        tiles = _without_scraps(tiles, blocks["kind"], _touching(tiles, is_open, walkable), scrap, int(has_floor))
-        kept = np.unique(tiles)
-        open_count = int(is_open[kept].sum())
+        used, open_count = list_neighbours(tiles, is_open, walkable, neighbours), 0
+        _merge_scraps(pool, tiles, blocks, neighbours, scrap, first)
+        for region in range(len(blocks)):
+            open_count += is_open[region] and blocks[region].tile_count > 0
         if open_count <= MAX_OPEN_REGIONS:
             break
-    else:
-        raise InputError(f"map: the ground is in {open_count:,} small pieces, over the limit of {MAX_OPEN_REGIONS:,}")
-    kept = kept[np.argsort(~is_open[kept], kind="stable")]
-    numbers = np.zeros(len(blocks), np.int64)
-    numbers[kept] = np.arange(len(kept))
-    centres = np.stack([blocks["left"] + blocks["right"], blocks["top"] + blocks["bottom"]], axis=1)[kept] // 2
-    return Cut(
-        numbers[tiles], centres * TILE_PX + TILE_PX // 2, open_count, numbers[_touching(tiles, is_open, walkable)]
-    )
+        for entry in range(used):
+            neighbours[entry].following = 0
+    return open_count
 
 
-def _touching(tiles: NDArray[np.int64], is_open: NDArray[np.bool_], walkable: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """Pairs of regions, in the order in which they first touch. Open ones need room to pass at a corner."""
+@compiled
+def _renumber(pool: Pool, tiles: Grid[int], blocks: Array[_Block], open_count: int, centres: Grid[int]) -> int:
+    """Number the regions that are left, the open ones first. Return how many there are."""
+    numbers, next_open, next_closed = new_ints(pool, len(blocks)), 0, open_count
+    for region in range(len(blocks)):
+        block = blocks[region]
+        if block.tile_count:
+            number = numbers[region] = next_closed if block.kind == CLOSED else next_open
+            next_open, next_closed = next_open + (block.kind != CLOSED), next_closed + (block.kind == CLOSED)
+            centres[number, 0] = (block.left + block.right) // 2 * TILE_PX + TILE_PX // 2
+            centres[number, 1] = (block.top + block.bottom) // 2 * TILE_PX + TILE_PX // 2
+    for row in range(tiles.shape[0]):
+        for column in range(tiles.shape[1]):
+            tiles[row, column] = numbers[tiles[row, column]]
+    return next_closed
+
+
+@compiled
+def cut_regions(
+    pool: Pool, walkable: Grid[bool], heights: Grid[Int8], tiles: Grid[int], centres: Grid[int]
+) -> tuple[int, int]:
+    """Find each tile's region and each region's centre. Return the counts of the open regions and of all."""
     rows, columns = tiles.shape
-    padded = np.pad(tiles, 1, constant_values=-1)
-    quarters = np.pad(walkable[::2, ::2] & walkable[1::2, ::2] & walkable[::2, 1::2] & walkable[1::2, 1::2], 1)
-    across = CELLS_PER_TILE // 2
-
-    def quarter(dx: int, dy: int) -> NDArray[np.bool_]:
-        """For each tile, whether the 16 px square this far from its first is walkable."""
-        return quarters[1 + dy :: across, 1 + dx :: across][:rows, :columns]
-
-    others = []
-    for dx, dy in (*SIDES, *CORNERS):
-        other = padded[1 + dy : 1 + dy + rows, 1 + dx : 1 + dx + columns]
-        if dx and dy:
-            x, y = max(dx, 0), max(dy, 0)
-            passable = quarter(x, y) & quarter(x + dx, y + dy) & (quarter(x + dx, y) | quarter(x, y + dy))
-            other = np.where(passable | ~is_open[tiles] | ~is_open[other], other, -1)
-        others.append(other)
-    far = np.stack(others, axis=2)
-    near = np.broadcast_to(tiles[..., None], far.shape)
-    differs = (far >= 0) & (far != near)
-    pairs = np.stack([near[differs], far[differs]], axis=1)
-    return pairs[np.sort(np.unique(pairs[:, 0] * len(is_open) + pairs[:, 1], return_index=True)[1])]
-
-
-def _without_scraps(
-    tiles: NDArray[np.int64], kinds: NDArray[np.int64], pairs: NDArray[np.int64], scrap: int, first: int
-) -> NDArray[np.int64]:
-    """Each region with fewer tiles than `scrap` joins its smallest neighbour of the same kind, the last one first."""
-    sizes, owners = np.bincount(tiles.ravel(), minlength=len(kinds)).tolist(), np.arange(len(kinds))
-    neighbours: dict[int, list[int]] = {}
-    for region, other in pairs[(kinds[pairs[:, 0]] == kinds[pairs[:, 1]]) & (pairs.min(axis=1) >= first)].tolist():
-        neighbours.setdefault(region, []).append(other)
-    joined = []
-    for region in sorted(neighbours, reverse=True):
-        if sizes[region] < scrap and (left := [other for other in neighbours[region] if sizes[other]]):
-            smallest = min(left, key=sizes.__getitem__)
-            sizes[smallest], sizes[region] = sizes[smallest] + sizes[region], 0
-            joined.append((region, smallest))
-    for region, other in reversed(joined):
-        owners[region] = owners[other]
-    return owners[tiles]
+    for row in range(rows):
+        for column in range(columns):
+            is_open = count_in_tile(walkable, row, column) >= CELLS_THAT_OPEN_A_TILE
+            tiles[row, column] = ~(int(heights[row, column]) if is_open else CLOSED)
+    blocks = _new_blocks(pool, rows * columns)
+    # The game shuts the bottom row, and makes it the first region.
+    first = int(_all_are(tiles, ~CLOSED, 0, rows - 1, columns, rows))
+    if first:
+        floor = blocks[0]
+        floor.kind, floor.top, floor.right, floor.bottom = CLOSED, rows - 1, columns, rows
+        for column in range(columns):
+            tiles[rows - 1, column] = 0
+    blocks = blocks[: _claim_tiles(tiles, blocks, first)]
+    open_count = _merge_until_few(pool, tiles, blocks, walkable, first)
+    return open_count, _renumber(pool, tiles, blocks, open_count, centres)

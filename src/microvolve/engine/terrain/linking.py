@@ -1,90 +1,195 @@
 """From regions of tiles to a RegionMap: the borders that units cross and the shortest chains."""
 
-from typing import Any
-
-import numpy as np
-from numpy.typing import NDArray
-from scipy import ndimage
-from scipy.sparse import csgraph, csr_array
-
-from microvolve.compiler import linkable, plain, records
+from microvolve.compiler import Array, Grid, Int8, Int32, compiled
+from microvolve.compiler.memory import Pool, allocator, attach, new_flags, new_int8s, new_int32s, new_ints
 from microvolve.engine.geometry import fine_length
-from microvolve.engine.terrain.cutting import Cut, cut_regions
-from microvolve.engine.terrain.passages import claim_cells
-from microvolve.engine.terrain.region_map import NO_LANDMASS, Border, Region, RegionMap
-from microvolve.scenario.ground.ground import Ground
+from microvolve.engine.terrain.cutting import (
+    MAX_OPEN_REGIONS,
+    Neighbour,
+    add_neighbour,
+    cut_regions,
+    list_neighbours,
+    new_neighbours,
+)
+from microvolve.engine.terrain.grids import NEIGHBOURS, Layout, join, root_of
+from microvolve.engine.terrain.passages import NARROWEST, WALKABLE, claim_cells, measure_room
+from microvolve.engine.terrain.region_map import BREADTHS, NO_LANDMASS, Border, Region, RegionMap
 from microvolve.scenario.ground.schema import CELLS_PER_TILE, TILE_PX
 
 TOLLS = (1 << 26, 1 << 32, 1 << 38)  # for each of BREADTHS
 NO_WAY = 1 << 52
+# Two open regions' contact has the bits of the room that there is where they meet, and this if their tiles adjoin.
+_SIDE_BY_SIDE = 2 * WALKABLE
+
+_new_regions, _new_borders = allocator(Region), allocator(Border)
 
 
-def fill_regions(region_map: RegionMap, ground: Ground) -> None:
-    cut, by_cell, rooms = claim_cells(ground, cut_regions(ground.walkable, ground.tile_heights))
-    passes = [_contacts(by_cell, room & (by_cell < cut.open_count)) for room in rooms]
-    regions = _describe_regions(cut)
-    pairs, tolls = _link(cut, passes, regions["landmass"][: cut.open_count])
-    borders = plain(records(Border, len(pairs)))
-    borders["region"], borders["toll"] = pairs[:, 1], tolls
-    ends = np.searchsorted(pairs[:, 0], np.arange(len(regions) + 1))
-    regions["first_border"], regions["end_border"] = ends[:-1], ends[1:]
-    rows, columns = cut.tiles.shape
-    by_tile = by_cell.reshape(rows, CELLS_PER_TILE, columns, CELLS_PER_TILE).min(axis=1).min(axis=2)
-    region_map.by_cell, region_map.by_tile = linkable(by_cell), linkable(by_tile)
-    region_map.regions, region_map.borders = linkable(regions), linkable(borders)
-    steps = cut.centres[pairs[:, 1]] - cut.centres[pairs[:, 0]]
-    lengths = tolls + np.array([fine_length.python(dx, dy) for dx, dy in steps.tolist()], np.int64)
-    distances = csgraph.dijkstra(_graph(pairs, lengths, cut.open_count))
-    region_map.distances = linkable(np.minimum(distances, NO_WAY).astype(np.int64))
+@compiled
+def _describe_regions(regions: Array[Region], tiles: Grid[int]) -> None:
+    for region in regions:
+        region.area.left = region.area.right = region.x  # a passage has no tiles
+        region.area.top = region.area.bottom = region.y
+        for breadth in range(len(BREADTHS)):
+            region.landmass[breadth] = NO_LANDMASS
+    for y in range(0, tiles.shape[0] * TILE_PX, TILE_PX):
+        for x in range(0, tiles.shape[1] * TILE_PX, TILE_PX):
+            area = regions[tiles[y // TILE_PX, x // TILE_PX]].area
+            if area.left == area.right:
+                area.left, area.top, area.right = x, y, x
+            area.left, area.right, area.bottom = min(area.left, x), max(area.right, x + TILE_PX), y + TILE_PX
 
 
-def _describe_regions(cut: Cut) -> NDArray[Any]:
-    regions = plain(records(Region, len(cut.centres)))
-    regions["x"], regions["y"] = cut.centres.T
-    regions["area"] = [(x, y, x, y) for x, y in cut.centres.tolist()]  # a passage has no tiles
-    for number, found in enumerate(ndimage.find_objects(cut.tiles + 1)):
-        if found:
-            rows, columns = found
-            regions["area"][number] = tuple(TILE_PX * np.array([columns.start, rows.start, columns.stop, rows.stop]))
-    regions["landmass"] = NO_LANDMASS
-    return regions
+@compiled
+def _note_contact(contacts: Grid[Int8], one: int, other: int, bits: int) -> None:
+    if one != other and max(one, other) < contacts.shape[0]:
+        contacts[one, other] |= bits
+        contacts[other, one] |= bits
 
 
+@compiled
+def _find_contacts(contacts: Grid[Int8], tiles: Grid[int], by_cell: Grid[Int32], room: Grid[Int8]) -> None:
+    for dx, dy in ((1, 0), (0, 1)):
+        for row in range(dy, tiles.shape[0]):
+            for column in range(dx, tiles.shape[1]):
+                _note_contact(contacts, tiles[row, column], tiles[row - dy, column - dx], _SIDE_BY_SIDE)
+        for row in range(dy, room.shape[0]):
+            for column in range(dx, room.shape[1]):
+                bits = int(room[row, column] & room[row - dy, column - dx])
+                _note_contact(contacts, int(by_cell[row, column]), int(by_cell[row - dy, column - dx]), bits)
+
+
+@compiled
+def _drop_shut_borders(neighbours: Array[Neighbour], contacts: Grid[Int8], landmasses: Array[Int32]) -> None:
+    """Open tiles can lie side by side with no room between them for any unit. The others join their landmasses."""
+    for region in range(len(landmasses)):
+        entry = neighbours[region]
+        while entry.following:
+            following = neighbours[entry.following]
+            is_open = following.region < len(landmasses)
+            if is_open and contacts[region, following.region] & (_SIDE_BY_SIDE | NARROWEST) == _SIDE_BY_SIDE:
+                entry.following = following.following
+                continue
+            if is_open:
+                join(landmasses, region, following.region)
+            entry = following
+
+
+@compiled
+def _add_passes(
+    pool: Pool, regions: Array[Region], neighbours: Array[Neighbour], used: int, contacts: Grid[Int8]
+) -> int:
+    """Link landmasses by the widest passes between them, and number those that each breadth leaves."""
+    open_count = contacts.shape[0]
+    landmasses, before = new_int32s(pool, open_count), new_ints(pool, open_count)
+    for region in range(open_count):
+        landmasses[region] = region
+    _drop_shut_borders(neighbours, contacts, landmasses)
+    for breadth in range(len(BREADTHS)):
+        count = 0
+        for region in range(open_count):
+            before[region] = root_of(landmasses, region)
+        for region in range(open_count):
+            for other in range(open_count):
+                if contacts[region, other] >> breadth & 1 and before[region] != before[other]:
+                    used = add_neighbour(neighbours, used, region, other, TOLLS[breadth])
+                    join(landmasses, region, other)
+        for region in range(open_count):
+            root = root_of(landmasses, region)
+            regions[region].landmass[breadth] = count if root == region else regions[root].landmass[breadth]
+            count += root == region
+    return used
+
+
+@compiled
+def _write_borders(regions: Array[Region], neighbours: Array[Neighbour], borders: Array[Border]) -> int:
+    count = 0
+    for number in range(len(regions)):
+        regions[number].first_border, entry = count, neighbours[number]
+        while entry.following:
+            entry = neighbours[entry.following]
+            borders[count].region, borders[count].toll = entry.region, entry.toll
+            count += 1
+        regions[number].end_border = count
+    return count
+
+
+@compiled
+def _measure_chains(pool: Pool, regions: Array[Region], borders: Array[Border], distances: Grid[int]) -> None:
+    """From each open region in turn, by Bellman and Ford's method with a queue."""
+    count, lengths = distances.shape[0], new_ints(pool, len(borders))
+    queue, queued = new_ints(pool, count), new_flags(pool, count)
+    for region in regions:
+        for number in range(region.first_border, region.end_border):
+            other = regions[borders[number].region]
+            lengths[number] = borders[number].toll + fine_length(other.x - region.x, other.y - region.y)
+    for start in range(count):
+        for near in range(count):
+            distances[start, near] = NO_WAY
+        distances[start, start], queue[0], done, end = 0, start, 0, 1
+        while done < end:
+            near, done = queue[done % count], done + 1
+            queued[near] = False
+            for number in range(regions[near].first_border, regions[near].end_border):
+                far, distance = borders[number].region, distances[start, near] + lengths[number]
+                if far < count and distance < distances[start, far]:
+                    distances[start, far] = distance
+                    if not queued[far]:
+                        queue[end % count], queued[far], end = far, True, end + 1
+
+
+@compiled
 def _link(
-    cut: Cut, passes: list[NDArray[np.int64]], landmasses: NDArray[np.int64]
-) -> tuple[NDArray[np.int64], NDArray[np.int64]]:
-    """The pairs of regions that have a border, by the first of each, and their tolls. This fills `landmasses`."""
-
-    def among(others: NDArray[np.int64]) -> NDArray[np.bool_]:
-        return np.isin(cut.pairs @ (len(cut.centres), 1), others @ (len(cut.centres), 1))
-
-    # Open tiles can lie side by side with no room between them for any unit.
-    shut = among(_contacts(cut.tiles, cut.tiles < cut.open_count)) & ~among(passes[-1])
-    pairs = cut.pairs[~shut]
-    tolls, landmass = np.zeros(len(pairs), np.int64), _landmasses(pairs, cut.open_count)
-    for breadth, (contacts, toll) in enumerate(zip(passes, TOLLS, strict=True)):
-        only_ways = contacts[landmass[contacts[:, 0]] != landmass[contacts[:, 1]]]
-        pairs, tolls = np.concatenate([pairs, only_ways]), np.concatenate([tolls, np.full(len(only_ways), toll)])
-        landmasses[:, breadth] = landmass = _landmasses(pairs, cut.open_count)
-    order = np.argsort(pairs[:, 0], kind="stable")
-    return pairs[order], tolls[order]
-
-
-def _graph(pairs: NDArray[np.int64], lengths: NDArray[np.int64], open_count: int) -> csr_array:
-    both_open = pairs.max(axis=1) < open_count
-    return csr_array((lengths[both_open], pairs[both_open].T.astype(np.int32)), (open_count, open_count))
+    pool: Pool, ways: RegionMap, regions: Array[Region], tiles: Grid[int], contacts: Grid[Int8], walkable: Grid[bool]
+) -> None:
+    open_count, is_open = contacts.shape[0], new_flags(pool, len(regions))
+    most = len(regions) + len(NEIGHBOURS) * tiles.shape[0] * tiles.shape[1]
+    for region in range(open_count):
+        is_open[region] = True
+        for other in range(open_count):
+            most += contacts[region, other] != 0
+    neighbours = new_neighbours(pool, most)
+    used = _add_passes(pool, regions, neighbours, list_neighbours(tiles, is_open, walkable, neighbours), contacts)
+    borders, distances = _new_borders(pool, used), new_ints(pool, (open_count, open_count))
+    borders = borders[: _write_borders(regions, neighbours, borders)]
+    _measure_chains(pool, regions, borders, distances)
+    attach(pool, ways, "regions", regions)
+    attach(pool, ways, "borders", borders)
+    attach(pool, ways, "distances", distances)
 
 
-def _landmasses(pairs: NDArray[np.int64], open_count: int) -> NDArray[np.int32]:
-    return np.asarray(csgraph.connected_components(_graph(pairs, np.ones(len(pairs), np.int64), open_count))[1])
+@compiled
+def _attach_grids(pool: Pool, ways: RegionMap, by_cell: Grid[Int32]) -> None:
+    rows, columns = by_cell.shape
+    by_tile = new_int32s(pool, (rows // CELLS_PER_TILE, columns // CELLS_PER_TILE))
+    for row in range(rows):
+        for column in range(columns):
+            y, x = row // CELLS_PER_TILE, column // CELLS_PER_TILE
+            if (row | column) % CELLS_PER_TILE == 0 or by_cell[row, column] < by_tile[y, x]:
+                by_tile[y, x] = by_cell[row, column]
+    attach(pool, ways, "by_cell", by_cell)
+    attach(pool, ways, "by_tile", by_tile)
 
 
-def _contacts(regions: NDArray[np.integer], counts: NDArray[np.bool_]) -> NDArray[np.int64]:
-    """The pairs of regions, both ways round, that have squares which count side by side."""
-    found = []
-    for grid, mask in ((regions, counts), (regions.T, counts.T)):
-        meets = mask[:-1] & mask[1:] & (grid[:-1] != grid[1:])
-        found.append(np.stack([grid[:-1][meets], grid[1:][meets]], axis=1))
-    pairs = np.concatenate(found).astype(np.int64)
-    keys = np.unique(np.concatenate([pairs, pairs[:, ::-1]]) @ (regions.size, 1))
-    return np.stack(np.divmod(keys, regions.size), axis=1)
+@compiled
+def map_regions(pool: Pool, ways: RegionMap, layout: Layout, heights: Grid[Int8]) -> int:
+    """Return the count of open regions. If that is over MAX_OPEN_REGIONS, the map is left unmade."""
+    tiles, centres = new_ints(pool, heights.shape), new_ints(pool, (heights.shape[0] * heights.shape[1], 2))
+    open_count, count = cut_regions(pool, layout.walkable, heights, tiles, centres)
+    if open_count > MAX_OPEN_REGIONS:
+        return open_count
+    room, by_cell = new_int8s(pool, layout.cliffs.shape), new_int32s(pool, layout.cliffs.shape)
+    middles = new_ints(pool, (MAX_OPEN_REGIONS, 2))
+    measure_room(pool, layout, room)
+    passages = claim_cells(pool, tiles, room, open_count, by_cell, middles)
+    regions = _new_regions(pool, count + passages)
+    for number in range(count):
+        region = regions[number + passages * (number >= open_count)]
+        region.x, region.y = centres[number, 0], centres[number, 1]
+    for number in range(passages):
+        regions[open_count + number].x, regions[open_count + number].y = middles[number, 0], middles[number, 1]
+    _describe_regions(regions, tiles)
+    contacts = new_int8s(pool, (open_count + passages, open_count + passages))
+    _find_contacts(contacts, tiles, by_cell, room)
+    _link(pool, ways, regions, tiles, contacts, layout.walkable)
+    _attach_grids(pool, ways, by_cell)
+    return open_count + passages
