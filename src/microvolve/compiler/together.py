@@ -4,6 +4,7 @@ Numba compiles on one thread, so other processes assist. Each goes down the same
 takes the next that nobody has claimed, and leaves the result in the disk cache.
 """
 
+import dis
 import importlib
 import os
 import subprocess
@@ -64,9 +65,10 @@ def _jobs_for(programs: list[AnyRoutine]) -> list[Job]:
 
 def _named_by(routine: AnyRoutine) -> list[AnyRoutine]:
     function = routine.python
-    values = [function.__globals__.get(name) for name in function.__code__.co_names]
+    names = [each.argval for each in dis.get_instructions(function) if each.opname == "LOAD_GLOBAL"]
+    values = list(map(function.__globals__.get, names))
     values += [cell.cell_contents for cell in function.__closure__ or ()]
-    return [value for value in values if isinstance(value, Routine) and value is not routine]
+    return [value for value in values if isinstance(value, Routine)]
 
 
 def _work_through(jobs: list[Job], show: Callable[[int, int], None] | None = None) -> None:
