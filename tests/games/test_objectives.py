@@ -247,3 +247,28 @@ def test_a_tank_is_named_in_either_mode_and_a_goal_is_only_where_to_head():
 def test_an_objective_that_makes_no_sense_is_refused(objective, message):
     with pytest.raises(mv.InputError, match=f"ours.objective.*{message}"):
         mv.Scenario(mission(objective))
+
+
+def test_a_result_says_what_the_objective_was_and_how_far_it_came():
+    result = mv.fight(mission({"hold": {"at": HOME, "radius": 96, "frames": 200}}), "hold", "hold", games=2)
+    lines = dict(result.summary())
+    assert lines["Our objective"] == "hold the 96 px round (300, 500) for 200 frames"
+    assert lines["Our progress"] == "100% done, 200 frames held"
+
+
+def test_a_raid_that_comes_home_outscores_one_that_throws_its_mutalisks_away():
+    """Both kill the same workers. Scored by destruction alone, staying to die was as good."""
+    raid = {"kill": ["scv"], "kills": 3, "leave": {"at": HOME, "radius": 192}}
+    ours = side(group("mutalisk", HOME, count=3), objective=raid)
+    theirs = side(group("scv", WORKERS, count=3, hp=5), group("goliath", GUARDS, count=6))
+    ends = []
+    for place in (HOME, GUARDS):
+        stage = Stage(mv.Scenario(duel(ours, theirs, max_frames=1500)), players=("guard", "guard"))
+        send(stage, (WORKERS[0] - 60, WORKERS[1]))
+        assert stage.until(lambda stage=stage: stage.world.sides[0].objective.leaving)
+        send(stage, place)
+        stage.step(1500)
+        ends.append((stage.outcome["result"], score_of(stage)))
+    (home, high), (away, low) = ends
+    assert (home, away) == (WON, LOST)
+    assert high > 3 * low

@@ -9,6 +9,7 @@ import microvolve as mv
 from microvolve.engine.frame import TIMED_OUT
 from microvolve.games.loop import LOST, WON, Outcome
 from microvolve.games.tournament import Tournament
+from tests.fixtures.scenarios import group, side
 
 PLAYERS = ["guard", "attack-closest", "kite"]
 AWKWARD = '=1+1,"<b>x'
@@ -154,3 +155,9 @@ def test_the_command_prints_and_saves_what_python_returns(microvolve, tmp_path):
 
 def test_names_that_read_alike_keep_both_players():
     assert mv.tournament("marines-5v5", {1: "hold", "1": "guard"}, games=2).players == ("1", "1 (2)")
+
+
+def test_each_match_has_the_losses_of_both_armies_by_type():
+    fight = {"ours": side(group("marine", (400, 500), count=2)), "theirs": side(group("ultralisk", (600, 500)))}
+    (match,) = mv.tournament(fight, ["advance", "attack-closest"], games=4).matches
+    assert match.ours.lost_by_type == match.theirs.lost_by_type == {"marine": 1, "ultralisk": 0}

@@ -5,8 +5,10 @@ from itertools import combinations
 
 import numpy as np
 import pytest
+import tomlkit
 
 import microvolve as mv
+from tests.engine.stage import Stage
 from tests.fixtures.scenarios import duel, group, match_after, side, starts, units_of
 
 IN_RANGE = 500, 500
@@ -141,3 +143,30 @@ def test_a_side_with_a_goal_wins_by_arriving():
     result = mv.fight(scenario, "march", "hold", games=3)
     assert (scenario.fitness, result.wins, result.theirs.lost) == ("mission", 3, 0)
     assert result.ours.arrival_frame == result.frames > (600 - 100) / 4
+
+
+KNIGHT = {"based_on": "zealot", "shields": 0, "damage": 18}
+
+
+def blows_of(knight, frames):
+    """The damage that a knight does to a target without armour, by frame."""
+    types = {"knight": knight, "post": {"based_on": "zealot", "hp": 10_000, "shields": 0, "armor": 0}}
+    scenario = mv.Scenario(duel(group("knight", (400, 500)), group("post", (430, 500)), unit_types=types, jitter=0))
+    stage = Stage(scenario, players=("guard", "guard"), passive=[1])
+    stage.attack(0, 1)
+    return {frame: lost for frame, lost, _ in stage.losses(1, frames)}
+
+
+@pytest.mark.parametrize(("hits", "attack"), [({}, 36), ({"hits": 1}, 18), ({"hits": 3}, 54)])
+def test_show_gives_the_hits_that_a_type_really_deals(hits, attack, tmp_path):
+    knight = KNIGHT | hits | {"cooldown": 100}
+    assert sum(blows_of(knight, 60).values()) == attack
+    (file := tmp_path / "knights.toml").write_text(tomlkit.dumps(duel(group("knight"), unit_types={"knight": knight})))
+    weapon = mv.show(file)["types_as_played"]["knight"]["ground_weapon"]
+    assert weapon["damage"] * weapon.get("hits", 1) == attack
+
+
+@pytest.mark.parametrize("cooldown", [2, 4, 8])
+def test_a_cooldown_that_is_shorter_than_the_bases_animation_is_honoured(cooldown):
+    frames = list(blows_of(KNIGHT | {"hits": 1, "cooldown": cooldown}, 300))
+    assert np.diff(frames).mean() == pytest.approx(cooldown + 0.5, abs=0.6)

@@ -174,7 +174,7 @@ class FightResult(WinRate):
         lines = [
             ("Win rate", f"{self.win_rate:.1%}  (95%: {low:.1%} to {high:.1%})"),
             ("Games", f"{self.games:,}: {endings}"),
-            *self._objective_lines(),
+            *self.objective_lines(),
         ]
         for label, side in (("Enemies killed", self.theirs), ("Own units lost", self.ours)):
             (low, high), units = side.lost_interval, side.per_game["units"].mean()
@@ -187,13 +187,17 @@ class FightResult(WinRate):
         return [*lines, ("Length", f"{self.frames:,.0f} frames")]
 
     @property
+    def has_objective(self) -> bool:
+        return any(self.objectives)
+
+    @property
     def title(self) -> str:
         return f"{self.scenario}: {self.players[0]} against {self.players[1]}"
 
     def _repr_html_(self) -> str:
         return html_table(self.title, [("Measure", "Result"), *self.summary()])
 
-    def _objective_lines(self) -> list[tuple[str, str]]:
+    def objective_lines(self) -> list[tuple[str, str]]:
         """Objectives belong to the sides, and scores to the players, who may have swapped ends."""
         named = zip(("Our objective", "Their objective"), self.objectives, strict=True)
         lines = [(label, words) for label, words in named if words]

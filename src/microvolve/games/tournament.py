@@ -184,7 +184,7 @@ def tournament(
     A mapping gives the players names of your own. Each pair has a seed of its own, drawn from `seed`: if all
     played the same games, one game's luck would be counted once for every opponent.
     """
-    scenario, policies = load_scenario(scenario), _named(players)
+    scenario, policies = load_scenario(scenario).but(swap_ends=True), _named(players)
     pairs = list(combinations(policies, 2))
     check_whole_number("games", games, 1, MAX_GAMES // len(pairs) // ENDS * ENDS)
     check_whole_number("seed", seed, 0, MAX_SEED)
@@ -192,11 +192,11 @@ def tournament(
     pairings = [Pairing(arena, policies[ours], policies[theirs]) for ours, theirs in pairs]
     draws = np.random.SeedSequence(int(seed)).generate_state(len(pairs), np.uint64)
     seeds = [draw % 2**SEED_BITS for draw in draws.tolist()]
-    batches = [pairing.batch(own, numbers, swap_ends=True) for pairing, own in zip(pairings, seeds, strict=True)]
+    batches = [pairing.batch(own, numbers) for pairing, own in zip(pairings, seeds, strict=True)]
     with open_runner(threads, cluster) as runner:
         played = runner.play(batches, progress)
     matches = [
-        replace(result_of(pairing, own, outcomes), players=pair, types=({}, {}))  # each has played both armies
+        replace(result_of(pairing, own, outcomes), players=pair)
         for pair, pairing, own, outcomes in zip(pairs, pairings, seeds, played, strict=True)
     ]
     return Tournament(scenario.name, tuple(policies), len(numbers), int(seed), matches)

@@ -71,6 +71,10 @@ class Painter:
         """A circle of `size` times the radius of such a unit."""
         self._pen.ellipse(self._square(place, self._radius(drawing_of(kind)) * size), None, colour, self._line_px)
 
+    def area(self, place: ArrayLike, radius: float, colour: str) -> None:
+        """The circle of an objective."""
+        self._pen.ellipse(self._square(place, radius * self._scale), None, mix(colour, 0.8), 2 * self._line_px)
+
     def cross(self, place: ArrayLike, kind: UnitSpec, colour: str) -> None:
         """The mark that a dead unit leaves."""
         (x, y), reach = self._on_picture(place), self._radius(drawing_of(kind)) / 2

@@ -61,7 +61,15 @@ class Film:
         picture.paste(painter.picture.reduce(OVERSAMPLING), (0, self._banner_px))
         middle = self._scene.verdict if sample == len(frames) - 1 else f"{frames[sample] // FRAMES_A_SECOND} s"
         picture.paste(self._banner(tuple(self._living[:, sample].tolist()), middle))
+        self._write_counters(picture, sample)
         return picture
+
+    def _write_counters(self, picture: Image.Image, sample: int) -> None:
+        """The objectives' scores, under the banner."""
+        pen, height = ImageDraw.Draw(picture), self._banner_px
+        for row, counter in enumerate(self._recording.counters):
+            place, colour = (height / 3, height * (1.1 + 0.6 * row)), PLAYERS[counter.player]
+            pen.text(place, counter.at(sample), colour, self._font, stroke_width=2, stroke_fill=FIELD["void"])
 
     def _piece(self, sample: int, slot: int) -> Piece:
         columns = self._recording.columns
@@ -84,6 +92,9 @@ class Film:
         for slot, *goal in self._recording.goals.tolist():
             piece = self._piece(sample, slot)
             painter.ring(goal, piece.kind, mix(piece.colour, 0.6))
+        for player, word, x, y, radius in self._recording.areas:
+            painter.area((x, y), radius, PLAYERS[player])
+            painter.words((x, y - radius), word, PLAYERS[player], self._field_font)
 
     def _fallen(self, painter: Painter, sample: int) -> None:
         for life in self._scene.lives:

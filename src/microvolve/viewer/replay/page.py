@@ -107,6 +107,8 @@ def _game_data(scene: Scene) -> dict[str, Any]:
         "rules": [policy.controller.all_reasons for policy in (pairing.ours, pairing.theirs)],
         "lives": scene.lives,
         "goals": recording.goals.tolist(),
+        "areas": recording.areas,
+        "counters": [each._asdict() | {"counts": pack(np.array(each.counts))} for each in recording.counters],
         "frames": pack(recording.frames),
         "columns": {name: pack(column.T) for name, column in columns.items() if name not in UNSHOWN_COLUMNS},
         "shots": _by_column(("sample", "shooter", "target"), recording.shots),

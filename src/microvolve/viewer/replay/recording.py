@@ -13,6 +13,7 @@ from microvolve.viewer.replay.casts import Cast, CastWatcher
 from microvolve.viewer.replay.fog import Fog
 from microvolve.viewer.replay.overlays import Overlay, overlays_for
 from microvolve.viewer.replay.sampler import Sampler, Whole
+from microvolve.viewer.replay.scoreboard import Area, Counter, Scoreboard
 
 # A game with more frames than these allow is sampled at a longer stride.
 MAX_SAMPLES = 20_000
@@ -31,6 +32,8 @@ class Recording:
     overlays: list[Overlay]
     casts: list[Cast]
     fog: Fog | None
+    areas: list[Area]  # of the objectives
+    counters: list[Counter]
 
     @cached_property
     def alive(self) -> NDArray[np.bool_]:
@@ -68,8 +71,10 @@ def record(batch: Batch) -> Recording:
     sampler = Sampler(match, units, len(frames))
     overlays = overlays_for(batch.pairing, match, frames)
     watcher, fog = CastWatcher(match), Fog(match, len(frames)) if match.game.model.foggy else None
+    scoreboard = Scoreboard(match, len(frames))
     for sample in range(len(frames)):
         sampler.note_state(sample)
+        scoreboard.note_state(sample)
         if match.game.model.has_abilities:
             watcher.note_state(sampler.commands)
         if fog:
@@ -83,5 +88,14 @@ def record(batch: Batch) -> Recording:
         if stride > 1:
             batch.play_on(match, stride - 1)
     return Recording(
-        outcome, frames, sampler.goals(), sampler.columns(), sampler.bullets(), overlays, watcher.casts(), fog
+        outcome,
+        frames,
+        sampler.goals(),
+        sampler.columns(),
+        sampler.bullets(),
+        overlays,
+        watcher.casts(),
+        fog,
+        scoreboard.areas,
+        scoreboard.counters,
     )

@@ -23,14 +23,17 @@ class Counter(NamedTuple):
     words: str  # with {} where the count goes
     counts: list[int]  # by sample
 
+    def at(self, sample: int) -> str:
+        return self.words.format(self.counts[sample])
+
 
 class Scoreboard:
     def __init__(self, match: Match, samples: int) -> None:
-        self._match, self._swapped = match, int(match.swapped)
+        self._objectives, self._swapped = plain(match.game.world.sides)["objective"], int(match.swapped)
         self._scores: Any = np.zeros((samples, 2), Objective.dtype)  # by [sample, side]
 
     def note_state(self, sample: int) -> None:
-        self._scores[sample] = plain(self._match.game.world.sides)["objective"]
+        self._scores[sample] = self._objectives
 
     @property
     def areas(self) -> list[Area]:
@@ -53,6 +56,8 @@ class Scoreboard:
                 (scores[0]["protects"], f"lost {{}} protected, of {allowed} allowed", "losses"),
             )
             counters += [Counter(player, words, scores[field].tolist()) for has, words, field in parts if has]
+            if until := scores[0]["survive_until"]:
+                counters.append(Counter(player, f"must last until frame {until}", [0] * len(scores)))
         return counters
 
     def _by_player(self) -> Iterator[tuple[int, Any]]:

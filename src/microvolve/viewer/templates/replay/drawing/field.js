@@ -17,6 +17,7 @@ function bodyOf(unit) {
 }
 
 function drawGoals(game) {
+  for (const [player, word, x, y, radius] of game.areas) markArea([x, y], radius, colours.players[player], word);
   for (const [slot, ...goal] of game.goals) markGoal(goal, radiusOf(game.unitIn(slot).kind), game.unitIn(slot).colour);
 }
 

@@ -89,6 +89,13 @@ function markRange([x, y], [left, up, right, down], reach, colour, air, opacity)
   stroke(colour, 1, opacity, trace, air && [6, 5]);
 }
 
+/** The circle of an objective, with what its side is to do there. */
+function markArea(place, radius, colour, word) {
+  fill(colour, 0.08, () => circle(place, radius));
+  stroke(colour, 2, 0.8, () => circle(place, radius), [8, 5]);
+  if (word) label(word, [place[0], place[1] - radius], colour);
+}
+
 const markGoal = (place, radius, colour) => stroke(colour, 1.5, 0.7, () => circle(place, radius), [3, 3]);
 const markTarget = (from, to, colour) => stroke(colour, 1, 0.7, () => line(from, to), [2, 4]);
 const markChosen = (place, radius) => stroke(colours.healthy, 2, 1, () => circle(place, radius * 1.5 + 3 * px));

@@ -139,6 +139,7 @@ function keySections() {
       flyer && keyRow(() => markCount(MIDDLE, 5, colours.text), "So many flyers lie on one spot"),
       keyRow(() => stroke(OUR_COLOUR, 1.5, 0.35, () => line(LEFT, RIGHT)), `Its trail, of ${lasting.trail} frames`),
       games[0].goals.length && keyRow(() => markGoal(MIDDLE, 9, OUR_COLOUR), "Its goal"),
+      games[0].areas.length && keyRow(() => markArea(MIDDLE, 11, OUR_COLOUR), "An area to hold, or to leave by"),
     ],
     Fighting: [
       ...shotRows(),

@@ -49,8 +49,9 @@ function showTime() {
   setAttribute(byId("scrubber"), "max", lastFrame);
   byId("scrubber").value = frame;
   byId("playhead").style.translate = `${(100 * state.frame) / lastFrame}%`;
-  for (const { pane, tallies, sample, lastSample } of games) {
+  for (const { pane, tallies, counters, sample, lastSample } of games) {
     pane.querySelector(".verdict").toggleAttribute("hidden", sample < lastSample);
     pane.querySelectorAll(".tally b").forEach((node, player) => setText(node, `${tallies[player][sample]} / ${tallies[player][0]}`));
+    pane.querySelectorAll(".counters li").forEach((node, number) => setText(node, counters[number].words.replace("{}", counters[number].counts[sample])));
   }
 }
