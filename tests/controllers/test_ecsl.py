@@ -9,6 +9,7 @@ import pytest
 
 import microvolve as mv
 from microvolve.compiler import Array, compiled
+from microvolve.controllers import genome
 from microvolve.controllers.built_in.ecsl.control import ECSL, Choice, Plan, choose_target
 from microvolve.controllers.built_in.ecsl.fields import Forces, clear_falloff, find_forces
 from microvolve.controllers.built_in.ecsl.genes import PUBLISHED_GENOMES, Genes
@@ -30,7 +31,8 @@ from tests.fixtures.scenarios import duel, group, match_after, side, units_of
 
 CELL, COLUMNS, ROWS = 32, 40, 30
 WALL = 17, 4, 19, 11  # in cells
-TABLE = list(ECSL.parameters.values())
+TABLE = list(genome.genes_of(ECSL).values())
+CASTING_OFF = [0, 1, 32, 8]
 BRAWL = duel(
     group("vulture", (350, 500), count=6, scatter=100),
     side(group("zealot", (900, 500), count=[3, 9], scatter=150), group("dragoon", (850, 700), count=3, scatter=100)),
@@ -140,15 +142,17 @@ def moments(games):
     ],
 )
 def test_published_genomes_decode_to_the_papers_table(scenario, values):
-    assert mv.load_player(f"ECSL:{PUBLISHED_GENOMES[scenario].upper()}").sets == [values]
+    assert mv.load_player(f"ECSL:{PUBLISHED_GENOMES[scenario].upper()}").sets == [values + CASTING_OFF]
     assert to_hex(values, TABLE) == PUBLISHED_GENOMES[scenario]
 
 
 def test_the_genome_has_the_papers_widths_and_ranges():
     assert bit_widths(TABLE) == [5, 4, 5, 4, 6, 6, 4, 4, 4, 5, 4, 3, 3, 3]
-    assert mv.load_player("ecsl:" + "0" * 15).sets == [[1, 1, 1, 1, 100, 1000, 0.1, 0.1, 0, 0, 0, 0, 0, 0]]
+    assert mv.load_player("ecsl:" + "0" * 15).sets == [
+        [1, 1, 1, 1, 100, 1000, 0.1, 0.1, 0, 0, 0, 0, 0, 0, *CASTING_OFF]
+    ]
     assert mv.load_player("ecsl:" + "f" * 15).sets == [
-        [32, 16, 32, 16, 6400, 64000, 1.6, 1.6, 15, 992, 150, 7, 0.7, 0.7]
+        [32, 16, 32, 16, 6400, 64000, 1.6, 1.6, 15, 992, 150, 7, 0.7, 0.7, *CASTING_OFF]
     ]
     assert mv.load_player("ecsl") == mv.load_player("ecsl:1439ead9444adf8")
 

@@ -70,3 +70,22 @@ def test_runs_and_environments_go_on_without_the_terrains_file(tmp_path):
     assert np.array_equal(pickle.loads(saved).step(actions).observations, environment.step(actions).observations)
     (stored,) = json.loads((tmp_path / "run" / "checkpoint.json").read_text())["settings"]["scenarios"]
     assert mv.evolve(stored, out=tmp_path / "run", resume=True, **options).policy == run.policy
+
+
+def test_bayesian_units_do_not_stand_in_the_empty_middle_of_a_divided_army():
+    theirs = side(group("marine", (1100, 100), count=2), group("marine", (1100, 1900), count=2))
+    assert mv.fight(duel(group("zealot", (300, 1000), count=6), theirs), "bayesian", "hold", games=4).win_rate == 1
+
+
+def test_a_bayesian_unit_does_not_dither_behind_the_minerals():
+    ours = side(group("zealot", (769, 1043), count=8), goal=[665, 312])
+    fight = duel(ours, group("overlord", (30, 30)), map={"terrain": "mineral-line"})
+    assert mv.fight(fight, "bayesian", "hold", games=8).win_rate == 1
+
+
+@pytest.mark.parametrize(
+    ("kind", "start", "enemy"), [("dragoon", (222, 385), (809, 85)), ("zealot", (375, 158), (634, 1042))]
+)
+def test_ecsl_gathers_beyond_a_bridge(kind, start, enemy):
+    fight = duel(group(kind, start, count=5), group("marine", enemy, count=2), map={"terrain": "bridge"})
+    assert mv.fight(fight, "ecsl", "hold", games=4).win_rate == 1

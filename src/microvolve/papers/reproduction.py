@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from microvolve.controllers.built_in.ecsl.genes import PUBLISHED_GENOMES
-from microvolve.controllers.genome import to_hex
+from microvolve.controllers.genome import genes_of, to_hex
 from microvolve.controllers.players import GENOME_PREFIX, load_player
 from microvolve.controllers.policy import Policy
 from microvolve.errors import check_whole_number
@@ -166,12 +166,13 @@ def _published_genome(scenario: str) -> Policy:
 
 def _genome(search: Search, runs: Sequence[Run]) -> Genome:
     published = _published_genome(search.scenario)
-    table = published.controller.parameters
+    table = genes_of(published.controller)
 
     def listed(policy: Policy) -> dict[str, int]:
         """The paper counts each gene in its own steps."""
-        return {name: round(value / table[name].step) for name, value in policy.parameters.items()}
+        return {name: round(policy.parameters[name] / gene.step) for name, gene in table.items()}
 
     champions = [run.policy for run in sorted(runs, key=lambda run: -run.result.fitness)]
-    players = [GENOME_PREFIX + to_hex(champion.sets[0], list(table.values())) for champion in champions]
+    values = ([champion.parameters[name] for name in table] for champion in champions)
+    players = [GENOME_PREFIX + to_hex(each, list(table.values())) for each in values]
     return Genome(search.label, search.scenario, listed(published), [listed(each) for each in champions], players)

@@ -29,9 +29,8 @@ def slots(
     if formation == "square":
         pattern = _square(goal, math.isqrt(len(starts)) + 1 if len(starts) > 1 else 1, pitch)
     elif formation == "line":
-        origin = np.mean(starts, axis=0)
-        angle = math.atan2(goal[1] - origin[1], goal[0] - origin[0])
-        pattern = _line(goal, angle, math.ceil(breadth / TILE_PX) * TILE_PX + LINE_MARGIN_PX)
+        across = _across(tuple(np.mean(starts, axis=0)), goal)
+        pattern = _line(goal, across, math.ceil(breadth / TILE_PX) * TILE_PX + LINE_MARGIN_PX)
     else:
         pattern = _arc(goal, focus, pitch)
     tried = ((round(x), round(y)) for x, y in islice(pattern, SPARE_SLOTS * len(starts)))
@@ -52,10 +51,17 @@ def _square(centre: Point, side: int, pitch: int) -> Iterator[Point]:
                     yield centre[0] + (column - middle) * pitch, centre[1] + (row - middle) * pitch
 
 
-def _line(centre: Point, angle: float, pitch: int) -> Iterator[Point]:
+def _across(start: Point, end: Point) -> Point:
+    """The unit vector square to the way from start to end. Trigonometry would round differently on each platform."""
+    dx, dy = end[0] - start[0], end[1] - start[1]
+    length = math.sqrt(dx * dx + dy * dy)
+    return (-dy / length, dx / length) if length else (0, 1)
+
+
+def _line(centre: Point, across: Point, pitch: int) -> Iterator[Point]:
     for number in count():
         offset = (number + 1) // 2 * pitch * (-1) ** number
-        yield centre[0] - offset * math.sin(angle), centre[1] + offset * math.cos(angle)
+        yield centre[0] + offset * across[0], centre[1] + offset * across[1]
 
 
 def _arc(anchor: Point, focus: Point, pitch: int) -> Iterator[Point]:
@@ -63,8 +69,8 @@ def _arc(anchor: Point, focus: Point, pitch: int) -> Iterator[Point]:
     ends = {1: anchor, -1: anchor}
     while True:
         for hand, (x, y) in ends.items():
-            angle = math.atan2(focus[1] - y, focus[0] - x)
-            ends[hand] = x - hand * pitch * math.sin(angle), y + hand * pitch * math.cos(angle)
+            across = _across((x, y), focus)
+            ends[hand] = x + hand * pitch * across[0], y + hand * pitch * across[1]
             yield ends[hand]
 
 

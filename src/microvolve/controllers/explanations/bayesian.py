@@ -1,5 +1,6 @@
 """The Bayesian controllers in words. `docs/bayesian.md` has the finer points."""
 
+from microvolve.controllers.explanations.casting_rule import CASTING
 from microvolve.controllers.explanations.definition import ALONE, Explanation, Inert, Rule, Section
 
 _ENGAGING = [
@@ -81,6 +82,7 @@ def _sections(choice: str) -> list[Section]:
         Section("The squad", _ENGAGING),
         Section("Each unit in the fight", _FIGHTING, ordered=True),
         Section(f"Where to move: {choice}", _WEIGHTS),
+        CASTING,
     ]
 
 

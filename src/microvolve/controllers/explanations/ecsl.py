@@ -1,5 +1,6 @@
 """ECSL in words. `docs/ecsl.md` has the finer points."""
 
+from microvolve.controllers.explanations.casting_rule import CASTING
 from microvolve.controllers.explanations.definition import ALONE, LONE_ENEMY, Explanation, Inert, Rule, Section
 
 _INFLUENCE = [
@@ -35,6 +36,7 @@ ECSL = Explanation(
         Section("The influence map", _INFLUENCE),
         Section("Before contact", _APPROACH),
         Section("Each unit in the fight", _FIGHTING, ordered=True),
+        CASTING,
     ],
     [
         Inert("repulsion repulsion_exponent", ALONE, lambda fight: fight.alone),

@@ -30,6 +30,9 @@ FALLING_BACK, PRESSING_ON, REPOSITIONING = range(9, len(REASONS))
 
 class Notes(Record):
     in_position: bool
+    mark_x: int  # where it last was when it had made headway, and when
+    mark_y: int
+    mark_frame: int
     attack_until: int
     hurt: Annotated[Array[int], LOSS_FRAMES]  # health lost on each recent frame, as a ring
     recent_loss: int
@@ -42,7 +45,7 @@ class Plan(Record):
     fighting: bool
     stance: int
     stance_until: int
-    enemy_x: int  # the enemies' centre
+    enemy_x: int  # the enemies' centre, or the nearest of them if that is empty ground
     enemy_y: int
     changes: int  # the world's count when the next two were worked out
     strength_ratio: float

@@ -7,6 +7,7 @@ import numpy as np
 
 from microvolve.compiler import Array, Float32, Grid, Record, compiled
 from microvolve.controllers.built_in.bayesian.tables import FREE_GROUND, NONE_PROBABILITY, TERRAIN, Tables
+from microvolve.controllers.shared.arithmetic import magnitude
 from microvolve.controllers.shared.ground import occupation_at
 from microvolve.controllers.shared.senses import (
     around,
@@ -215,7 +216,7 @@ def _agreement(x: Float32, y: Float32, directions: Directions, senses: Senses, n
 
 @compiled
 def _unit_vector(x: float, y: float) -> tuple[Float32, Float32]:
-    scale = 1 / max(math.sqrt(x * x + y * y), 1e-9)
+    scale = 1 / max(magnitude(x, y), 1e-9)
     return np.float32(x * scale), np.float32(y * scale)
 
 
@@ -297,7 +298,7 @@ def weigh(
             directions.factors[row, number] = 1
     if question.holding:
         for number in range(directions.count):
-            off = math.hypot(question.objective_x - directions.dx[number], question.objective_y - directions.dy[number])
+            off = magnitude(question.objective_x - directions.dx[number], question.objective_y - directions.dy[number])
             directions.factors[OBJECTIVE, number] = SLOT_PULL_PX / max(off, SLOT_PULL_PX)
     else:
         _weigh_direction(

@@ -1,6 +1,6 @@
 """The state machine: which mode each unit is in, and how the battle stands."""
 
-import math
+from functools import partial
 
 from microvolve.compiler import Array, compiled
 from microvolve.controllers.built_in.bayesian.fight import fight
@@ -20,9 +20,14 @@ from microvolve.controllers.built_in.bayesian.memory import (
 from microvolve.controllers.built_in.bayesian.steering import may_move
 from microvolve.controllers.built_in.bayesian.tables import Tables
 from microvolve.controllers.built_in.bayesian.travel import travel
+from microvolve.controllers.built_in.casting_rule import cast_by_worth
+from microvolve.controllers.common_rules.stage import run_common_rules
 from microvolve.controllers.definition import Controller
+from microvolve.controllers.shared.arithmetic import magnitude
+from microvolve.controllers.shared.casting import Casting
 from microvolve.controllers.shared.commands import attack_move, mid_attack
 from microvolve.controllers.shared.senses import (
+    UNRANKED,
     centre_of,
     count_hunters,
     enemies,
@@ -64,10 +69,22 @@ def _enemy_within(world: World, squad: Squad, x: int, y: int, radius: float) -> 
 
 
 @compiled
+def _head_for_the_nearest(world: World, squad: Squad, x: int, y: int, plan: Plan) -> None:
+    """The centre of a divided army is empty ground, where the squad would stand for ever."""
+    least = UNRANKED
+    for enemy in enemies(world, squad):
+        squared = (enemy.x - x) ** 2 + (enemy.y - y) ** 2
+        if squared < least:
+            least, plan.enemy_x, plan.enemy_y = squared, enemy.x, enemy.y
+
+
+@compiled
 def _survey(world: World, squad: Squad, tables: Tables, plan: Plan) -> None:
     x, y = centre_of(world, squad.side)
     plan.enemy_x, plan.enemy_y = centre_of(world, squad.enemy_side)
     plan.fighting = _enemy_within(world, squad, x, y, tables.engage_radius)
+    if not (plan.fighting or _enemy_within(world, squad, plan.enemy_x, plan.enemy_y, tables.engage_radius / 2)):
+        _head_for_the_nearest(world, squad, x, y, plan)
     if squad.fresh or plan.changes != world.changes:
         _take_stock(world, squad, plan)
     if plan.fighting and world.frame >= plan.stance_until:
@@ -90,7 +107,7 @@ def _note_losses(unit: Unit, note: Notes, slot: int) -> None:
 def _approach(world: World, squad: Squad, unit: Unit, tables: Tables, plan: Plan) -> None:
     """A new order would cancel the shots of a column's head, and have the rest plan their routes afresh."""
     command = squad.members[unit.id].command
-    off_course = math.hypot(command.x - plan.enemy_x, command.y - plan.enemy_y) > tables.engage_radius
+    off_course = magnitude(command.x - plan.enemy_x, command.y - plan.enemy_y) > tables.engage_radius
     if unit.order != ATTACK and (unit.order != ATTACK_MOVE or off_course):
         attack_move(world, squad, unit, plan.enemy_x, plan.enemy_y, APPROACHING)
 
@@ -118,8 +135,18 @@ def decide(world: World, squad: Squad, parameters: Array[Tables], notes: Array[N
             _approach(world, squad, unit, tables, plan)
 
 
-BAYESIAN = Controller("bayesian", "Bayesian unit control, taking the likeliest direction", decide, REASONS, BEST)
-BAYESIAN_SAMPLE = Controller("bayesian-sample", "Bayesian unit control, drawing a direction", decide, REASONS, SAMPLE)
-BAYESIAN_HEURISTIC = Controller(
-    "bayesian-heuristic", "The same targeting and fight logic without the model", decide, REASONS, HEURISTIC
+@compiled
+def use_abilities(world: World, squad: Squad, parameters: Array[Tables], notes: Array[Notes], plan: Plan) -> None:
+    for unit in friends(world, squad):
+        tables = parameters[unit.id]
+        casting = Casting(tables.cast_worth, tables.cast_friendly_fire, int(tables.cast_reach), int(tables.cast_lead))
+        cast_by_worth(world, squad, unit, casting)
+    run_common_rules(world, squad)
+
+
+_variant = partial(Controller, decide=decide, reasons=REASONS, rules=use_abilities)
+BAYESIAN = _variant("bayesian", "Bayesian unit control, taking the likeliest direction", variant=BEST)
+BAYESIAN_SAMPLE = _variant("bayesian-sample", "Bayesian unit control, drawing a direction", variant=SAMPLE)
+BAYESIAN_HEURISTIC = _variant(
+    "bayesian-heuristic", "The same targeting and fight logic without the model", variant=HEURISTIC
 )

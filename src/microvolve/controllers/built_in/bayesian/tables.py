@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from microvolve.compiler import Record
+from microvolve.controllers.built_in.casting_rule import CastFriendlyFire, CastLead, CastReach, CastWorth
 from microvolve.controllers.definition import Parameter
 
 NONE_PROBABILITY = 0.9  # of no damage, no ally and no enemy, which the other entries are weighed against
@@ -44,3 +45,8 @@ class Tables(Record):
         float, Parameter(0, 480, 240, "frames", "Keep to a retreat or an advance this long", shared=True)
     ]
     flock_radius: Annotated[float, Parameter(0, 384, 192, "px", "Flock with three or more allies this near")]
+    # Not the paper's, and off unless they are evolved or set.
+    cast_worth: CastWorth
+    cast_friendly_fire: CastFriendlyFire
+    cast_reach: CastReach
+    cast_lead: CastLead

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from microvolve.compiler import Array, Record, compiled
+from microvolve.controllers.built_in.casting_rule import cast_by_worth
 from microvolve.controllers.built_in.ecsl.fields import GATHERED_PX, Falloff, Forces, clear_falloff, find_forces
 from microvolve.controllers.built_in.ecsl.genes import Genes
 from microvolve.controllers.built_in.ecsl.influence import (
@@ -12,7 +13,9 @@ from microvolve.controllers.built_in.ecsl.influence import (
     retreat_point,
     update_influence,
 )
+from microvolve.controllers.common_rules.stage import run_common_rules
 from microvolve.controllers.definition import Controller
+from microvolve.controllers.shared.casting import Casting
 from microvolve.controllers.shared.commands import attack, explain, mid_attack, move, stop
 from microvolve.controllers.shared.senses import (
     around,
@@ -26,6 +29,7 @@ from microvolve.controllers.shared.senses import (
     weapon_range,
 )
 from microvolve.controllers.shared.targets import nearest_by_gap
+from microvolve.controllers.shared.wayfinding import in_sight
 from microvolve.engine.combat.weapons import weapon_against
 from microvolve.engine.geometry import gap
 from microvolve.engine.view.squad import Squad
@@ -63,6 +67,7 @@ class Notes(Record):
 
 class Plan(Record):
     attacking: bool
+    walled_off: bool  # a wall has stood in a unit's way. The fields know no way round one, so the game finds it
     moved_frame: int
     gathering_version: int  # of the enemy map from which the point was found
     gathering_x: int
@@ -107,6 +112,9 @@ def _approach(world: World, squad: Squad, unit: Unit, genes: Genes, note: Notes,
     dx, dy = plan.gathering_x - unit.x, plan.gathering_y - unit.y
     if dx * dx + dy * dy < GATHERED_PX * GATHERED_PX:
         stop(world, squad, unit, GATHERED)
+    elif plan.walled_off or not in_sight(world, unit, unit.x, unit.y, plan.gathering_x, plan.gathering_y):
+        plan.walled_off = True
+        move(world, squad, unit, plan.gathering_x, plan.gathering_y, APPROACHING)
     else:
         x, y = find_forces(world, squad, unit, genes, plan.falloff, note.forces, dx, dy)
         move(world, squad, unit, x, y, APPROACHING)
@@ -135,7 +143,8 @@ def _while_reloading(world: World, squad: Squad, unit: Unit, target: Unit, genes
 @compiled
 def decide(world: World, squad: Squad, parameters: Array[Genes], notes: Array[Notes], plan: Plan) -> None:
     if squad.fresh:
-        plan.attacking, plan.moved_frame, plan.gathering_version = False, world.frame, 0
+        plan.attacking = plan.walled_off = False
+        plan.moved_frame, plan.gathering_version = world.frame, 0
         clear_influence(plan.influence, world, parameters[squad.leader])
         clear_falloff(plan.falloff)
     if not plan.attacking:
@@ -161,4 +170,15 @@ def decide(world: World, squad: Squad, parameters: Array[Genes], notes: Array[No
             attack(world, squad, unit, target, ATTACKING)
 
 
-ECSL = Controller("ecsl", "ECSLBot: influence maps, potential fields and reactive control", decide, REASONS)
+@compiled
+def use_abilities(world: World, squad: Squad, parameters: Array[Genes], notes: Array[Notes], plan: Plan) -> None:
+    for unit in friends(world, squad):
+        genes = parameters[unit.id]
+        casting = Casting(genes.cast_worth, genes.cast_friendly_fire, int(genes.cast_reach), int(genes.cast_lead))
+        cast_by_worth(world, squad, unit, casting)
+    run_common_rules(world, squad)
+
+
+ECSL = Controller(
+    "ecsl", "ECSLBot: influence maps, potential fields and reactive control", decide, REASONS, rules=use_abilities
+)

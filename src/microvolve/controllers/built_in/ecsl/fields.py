@@ -1,10 +1,10 @@
 """The potential fields that bring the squad to its gathering point."""
 
-import math
 from typing import Annotated
 
 from microvolve.compiler import Array, Record, compiled
 from microvolve.controllers.built_in.ecsl.genes import Genes
+from microvolve.controllers.shared.arithmetic import magnitude, power
 from microvolve.controllers.shared.senses import friends, kind_of
 from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.world import Unit, World
@@ -43,10 +43,10 @@ def _repulsion(world: World, squad: Squad, unit: Unit, exponent: float, falloff:
         dx, dy = unit.x - ally.x, unit.y - ally.y
         if dx == 0 and dy == 0:
             dx = 1 if unit.id > ally.id else -1
-        distance = int(math.sqrt(dx * dx + dy * dy) + 0.5)
+        distance = int(magnitude(dx, dy) + 0.5)
         if ally.id != unit.id and distance <= ALLY_RADIUS_PX:
             if falloff.by_distance[distance] == 0.0:
-                falloff.by_distance[distance] = float(distance) ** -(exponent + 1)
+                falloff.by_distance[distance] = 1 / power(distance, exponent + 1)
             strength = falloff.by_distance[distance]
             push_x, push_y, count = push_x + dx * strength, push_y + dy * strength, count + 1
     return push_x, push_y, count
@@ -57,10 +57,10 @@ def find_forces(
     world: World, squad: Squad, unit: Unit, genes: Genes, falloff: Falloff, forces: Forces, dx: int, dy: int
 ) -> tuple[int, int]:
     """Fill in the forces on a unit that is (dx, dy) from the gathering point. Return where they send it."""
-    distance = math.sqrt(dx * dx + dy * dy)
+    distance = magnitude(dx, dy)
     push_x, push_y, count = _repulsion(world, squad, unit, genes.repulsion_exponent, falloff)
     vigour = WOUNDED_PULL + (1 - WOUNDED_PULL) * unit.hp / kind_of(world, unit).hp
-    pull = count * vigour * genes.attraction / distance ** (genes.attraction_exponent + 1)
+    pull = count * vigour * genes.attraction / power(distance, genes.attraction_exponent + 1)
     forces.frame = world.frame + 1
     forces.pull_x, forces.pull_y = dx * pull, dy * pull
     forces.push_x, forces.push_y = push_x * genes.repulsion, push_y * genes.repulsion

@@ -3,6 +3,7 @@
 from typing import Annotated
 
 from microvolve.compiler import Record
+from microvolve.controllers.built_in.casting_rule import CastFriendlyFire, CastLead, CastReach, CastWorth
 from microvolve.controllers.definition import Parameter
 
 PUBLISHED_GENOMES = {
@@ -40,3 +41,8 @@ class Genes(Record):
         float,
         Parameter(0, 0.7, 0, "of health", "Flee, while reloading, when hunted and this weak (HP_fb)", step=0.1),
     ]
+    # Not the paper's, and off unless they are evolved or set.
+    cast_worth: CastWorth
+    cast_friendly_fire: CastFriendlyFire
+    cast_reach: CastReach
+    cast_lead: CastLead
