@@ -7,7 +7,7 @@ import microvolve as mv
 from benchmarks.armies import mirrored_army
 from microvolve.compiler import records
 from microvolve.controllers.built_in import nova
-from microvolve.controllers.built_in.tactician import rules
+from microvolve.controllers.built_in.tactician import reasons
 from microvolve.engine.combat.weapons import can_attack
 from microvolve.engine.geometry import gap
 from microvolve.engine.view.world import ATTACK, MOVE, NOBODY, PATROL
@@ -104,7 +104,7 @@ def test_every_rule_of_the_tactician_comes_into_play():
     used |= rules_used(
         fight_of([("marine", 500, 500, {"goal": [500, 900]})], [("probe", 1900, 500, {})]), eager, "guard"
     )
-    assert used >= set(range(len(rules.REASONS)))
+    assert used >= set(range(reasons.DUCKING))
 
 
 def test_the_defaults_kite_the_zealots_down():

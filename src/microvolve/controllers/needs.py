@@ -58,8 +58,24 @@ def _any_hides(kinds: list[UnitSpec]) -> bool:
 
 
 def _has_objective(fight: Fight) -> bool:
-    travels = any(soldier.task != "fight" for army in fight.scenario.armies for soldier in army)
-    return travels or any(fight.scenario.objectives)
+    return any(fight.scenario.objectives)
+
+
+def _has_walls(fight: Fight) -> bool:
+    """A rim round the map is no wall."""
+    passable = fight.scenario.ground.passable
+    return not passable[passable.any(axis=1)][:, passable.any(axis=0)].all()
+
+
+def _faces_harmless(fight: Fight) -> bool:
+    layers = {"air_weapon" if kind.flyer else "ground_weapon" for kind in fight.friends}
+    return any(not layers <= kind.weapons.keys() for kind in fight.enemies)
+
+
+def _is_outranged(fight: Fight) -> bool:
+    own = min((each.range for each in fight.unit.weapons.values() if each.range > MELEE_PX), default=None)
+    may_gain_range = any(kind.shelter_range or kind.ability("transform") for kind in fight.enemies)
+    return own is not None and (may_gain_range or _fires(fight.enemies, lambda weapon: weapon.range > own))
 
 
 def _is_spell(ability: AbilitySpec) -> bool:
@@ -113,7 +129,7 @@ NEEDS = {
     ),
     "enemy-casters": Need("No enemy casts.", lambda fight: _any_can(fight.enemies, "cast")),
     "hidden-enemies": Need("No enemy can hide.", lambda fight: _any_hides(fight.enemies)),
-    "walls": Need("The map is open.", lambda fight: not fight.scenario.ground.passable.all()),
+    "walls": Need("The map is open.", _has_walls),
     "heights": Need(
         "The map is flat.",
         lambda fight: fight.scenario.ground.tile_heights.min() < fight.scenario.ground.tile_heights.max(),
@@ -121,6 +137,9 @@ NEEDS = {
     "fog": Need("The fight has no fog.", lambda fight: fight.scenario.file.fog),
     "objective": Need("The fight has no objective but to destroy the enemy.", _has_objective),
     "shelters": Need("The army has no shelter.", lambda fight: any(kind.shelter_range for kind in fight.friends)),
+    "own-mines": Need("The army has no mines.", lambda fight: _any_mines(fight.friends)),
+    "outranged": Need("The unit is no gunner, or no enemy outranges it.", _is_outranged),
+    "harmless-enemies": Need("Every enemy can hurt every unit.", _faces_harmless),
     "batteries": Need(
         "Nothing recharges the unit's shields.",
         lambda fight: fight.unit.shields > 0 and _has(fight.friends, lambda ability: ability.patient_comes),

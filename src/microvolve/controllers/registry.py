@@ -22,7 +22,7 @@ _HOMES = {
     "bayesian": "bayesian.modes:BAYESIAN",
     "bayesian-sample": "bayesian.modes:BAYESIAN_SAMPLE",
     "bayesian-heuristic": "bayesian.modes:BAYESIAN_HEURISTIC",
-    "tactician": "tactician.rules:TACTICIAN",
+    "tactician": "tactician.controller:TACTICIAN",
 }
 CONTROLLER_NAMES = tuple(_HOMES)
 _PASSIVE = ("guard", "hold", "march")  # these use no ability

@@ -4,7 +4,11 @@ import math
 from typing import Annotated
 
 from microvolve.compiler import Array, Record, compiled
+from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
+from microvolve.controllers.built_in.tactician.retreat import Ground
+from microvolve.controllers.built_in.tactician.targets import UNREACHABLE_PX
+from microvolve.controllers.needs import MELEE_PX
 from microvolve.controllers.shared.senses import centre_of, enemies, friends, kind_of, longest_range
 from microvolve.engine.geometry import FULL_TURN, along, clamp, direction, length, square, turn_between
 from microvolve.engine.view.nearby import near
@@ -12,6 +16,7 @@ from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.world import MAX_UNITS, NOBODY, Unit, World
 
 PX_A_HEADING = 2 * math.pi / FULL_TURN  # along an arc, for each px of radius
+RADIANS_A_DEGREE = math.pi / 180
 NEIGHBOURHOOD_PX = 256
 ORBIT_HEADINGS = 24  # a unit goes round the ring in steps of this, instead of cutting across it
 BODY_PX = 32
@@ -39,11 +44,12 @@ def _outward(world: World, enemy: Unit) -> tuple[int, int]:
 
 
 @compiled
-def _choose_anchor(world: World, squad: Squad, x: int, y: int, flank: float) -> int:
+def _choose_anchor(world: World, squad: Squad, x: int, y: int, flank: float, notes: Array[Notes]) -> int:
     """The nearest enemy, with a discount for one that stands still and is exposed."""
     anchor, least = NOBODY, math.inf
     for enemy in enemies(world, squad):
-        cost = float(length(enemy.x - x, enemy.y - y))
+        cost = float(length(enemy.x - x, enemy.y - y) + notes[enemy.id].detour)
+        cost += UNREACHABLE_PX * (world.frame < notes[enemy.id].unreachable_until)
         if enemy.fine_speed == 0 and cost - 2 * flank * NEIGHBOURHOOD_PX < least:
             dx, dy = _outward(world, enemy)
             cost -= 2 * flank * length(dx, dy)
@@ -68,10 +74,11 @@ def _rank_units(world: World, squad: Squad, arc: Arc) -> None:
 
 
 @compiled
-def plan_arc(world: World, squad: Squad, arc: Arc, numbers: Numbers) -> None:
+def plan_arc(world: World, squad: Squad, arc: Arc, numbers: Numbers, notes: Array[Notes]) -> None:
     x, y = centre_of(world, squad.side)
-    if arc.anchor == NOBODY or not world.units[arc.anchor].alive or world.units[arc.anchor].fine_speed:
-        arc.anchor = _choose_anchor(world, squad, x, y, numbers.flank)
+    gone = arc.anchor == NOBODY or not world.units[arc.anchor].alive
+    if gone or world.units[arc.anchor].fine_speed or world.frame < notes[arc.anchor].unreachable_until:
+        arc.anchor = _choose_anchor(world, squad, x, y, numbers.flank, notes)
         anchor = world.units[arc.anchor]
         if anchor.fine_speed == 0:
             arc.x, arc.y, arc.oncoming = anchor.x, anchor.y, False
@@ -100,7 +107,8 @@ def place_on_arc(world: World, unit: Unit, arc: Arc, numbers: Numbers) -> tuple[
     radius = (
         max(longest_range(world, unit), longest_range(world, world.units[arc.anchor])) + BODY_PX + int(numbers.standoff)
     )
-    rows = math.ceil(arc.count / (1 + int(math.radians(numbers.arc) * radius / pitch)))
+    degrees = numbers.arc * (numbers.melee_arc if 0 < longest_range(world, unit) <= MELEE_PX else 1.0)
+    rows = math.ceil(arc.count / (1 + int(degrees * RADIANS_A_DEGREE * radius / pitch)))
     rank = arc.ranks[unit.id]
     bearing = int((rank // rows - (arc.count - 1) // rows / 2) * pitch / (radius * PX_A_HEADING))
     radius += int(rank % rows * pitch)
@@ -110,3 +118,9 @@ def place_on_arc(world: World, unit: Unit, arc: Arc, numbers: Numbers) -> tuple[
         now = arc.bearings[unit.id]
         dx, dy = along(arc.axis + now + clamp(bearing - now, -ORBIT_HEADINGS, ORBIT_HEADINGS), radius)
     return arc.x + dx, arc.y + dy, off
+
+
+@compiled
+def is_ahead(unit: Unit, ground: Ground, x: int, y: int, numbers: Numbers) -> bool:
+    """Whether the unit is so much nearer to a point than the squad is that it should wait."""
+    return length(ground.centre_x - x, ground.centre_y - y) - length(unit.x - x, unit.y - y) > numbers.straggle
