@@ -62,6 +62,21 @@ def lowest_bit(bits: int) -> int:
     return (int(bits) & -int(bits)).bit_length() - 1
 
 
+def _select(typing_context: Any, condition: Any, one: Any, other: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        choice = builder.select(*values)
+        choice.set_metadata("unpredictable", builder.module.add_metadata([]))
+        return choice
+
+    return types.int64(types.boolean, types.int64, types.int64), generate
+
+
+@lowered_as(_select)
+def either(condition: bool, one: int, other: int) -> int:
+    """A choice that never becomes a branch, for a condition that the processor could not guess."""
+    return one if condition else other
+
+
 def _select_vector(typing_context: Any, column: Any, first: Any, bit: Any, pattern: Any, start: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         vector = ir.VectorType(cgutils.intp_t, RUN)

@@ -120,8 +120,11 @@ def numba_type(hint: Any) -> Any:
     """Return the Numba type of an annotated function argument."""
     if get_origin(hint) in (Array, Grid):
         return numba.types.Array(numba_type(get_args(hint)[0]), hint.dimensions, "C")
+    if get_origin(hint) is Annotated and isinstance(get_args(hint)[1], numba.types.Type):
+        return get_args(hint)[1]
     if isinstance(hint, type) and issubclass(hint, tuple):
-        return numba.types.BaseTuple.from_types([numba_type(h) for h in get_type_hints(hint).values()], hint)
+        members = get_type_hints(hint, include_extras=True).values()
+        return numba.types.BaseTuple.from_types(list(map(numba_type, members)), hint)
     return hint._numba_type_ if hasattr(hint, "links") else numba.from_dtype(dtype_of(hint))
 
 

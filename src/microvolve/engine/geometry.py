@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from microvolve.compiler import compiled
+from microvolve.compiler import compiled, either
 from microvolve.engine.model.unit_types import FINE, Rectangle, UnitType
 from microvolve.engine.view.world import Unit, World
 
@@ -41,7 +41,7 @@ def length(dx: int, dy: int) -> int:
     """
     long, short = max(abs(dx), abs(dy)), min(abs(dx), abs(dy))
     slanted = long - (long >> 4) - (long >> 6) + (3 * short >> 3) + (3 * short >> 8)
-    return long if short <= long >> 2 else slanted
+    return either(short <= long >> 2, long, slanted)
 
 
 @compiled

@@ -9,9 +9,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from microvolve.compiler import inlined, lowest_bit, without_lowest_bit
-from microvolve.engine.box_index import boxes_near, index_box, words_in
-from microvolve.engine.boxes import Boxes, add_box_if, box_number
+from microvolve.compiler import (
+    LANES,
+    Lanes,
+    Mask,
+    as_bits,
+    either,
+    greater,
+    inlined,
+    lane_numbers,
+    least,
+    lesser,
+    lowest_bit,
+    only,
+    union,
+    without_lowest_bit,
+)
+from microvolve.engine.box_index import blocks_near
+from microvolve.engine.boxes import Block, Boxes, add_box_if, block_at, box_number, listed_from, put_block
 from microvolve.engine.geometry import Box, box_moved, contains, inside, overlap, square, widened
 from microvolve.engine.movement.destinations import HOP_PX, Destination
 from microvolve.engine.movement.obstacles import exclusion_of
@@ -19,7 +34,7 @@ from microvolve.engine.movement.steering import roaming_area
 from microvolve.engine.state.game import MAX_NODES, Game, Search
 from microvolve.engine.terrain.walls import list_walls
 from microvolve.engine.view.nearby import overlapping
-from microvolve.engine.view.world import NOBODY, WORD_BITS, Unit
+from microvolve.engine.view.world import NOBODY, Unit
 
 QUADRANTS = ((1, -1), (1, 1), (-1, 1), (-1, -1))  # the signs of x and y in each, clockwise from the upper right
 
@@ -32,6 +47,8 @@ def _open_quadrants(covered: int) -> int:
 
 _OPEN_QUADRANTS = np.array([_open_quadrants(covered) for covered in range(1 << 9)], np.int8)
 _WEST_PIXELS, _NORTH_PIXELS = 0b001001001, 0b000000111
+FAR = 1 << 14  # beyond any map
+_ABOVE_A_HOP = 2 * HOP_PX
 _SIGNS = np.array(QUADRANTS)
 
 
@@ -64,15 +81,19 @@ def _list_obstacles(game: Game, unit: Unit, destination: Destination, x: int, y:
 
 
 @inlined
-def _covered_by(boxes: Boxes, number: int, x: int, y: int, inset: int) -> np.int16:
-    """Which of the 3 by 3 pixels round a point lie in a box. It works in 16 bits, so a loop takes eight at a time."""
-    west, north = np.int16(x - 1 - inset), np.int16(y - 1 - inset)
-    east, south = np.int16(x + 1 + inset), np.int16(y + 1 + inset)
-    left, right = np.int16(boxes.left[number] - west), np.int16(east - boxes.right[number])
-    top, bottom = np.int16(boxes.top[number] - north), np.int16(south - boxes.bottom[number])
-    columns = (left <= 0) & (right <= 2) | ((left <= 1) & (right <= 1)) << 1 | ((left <= 2) & (right <= 0)) << 2
-    rows = (top <= 0) & (bottom <= 2) | ((top <= 1) & (bottom <= 1)) << 3 | ((top <= 2) & (bottom <= 0)) << 6
-    return np.int16(columns * rows)
+def _trimmed(pixels: int, bits_apart: int, before: Lanes, after: Lanes) -> Lanes:
+    """What is left of a line of three pixels when so many are cut off at each end."""
+    first, last = lesser(greater(before, 0), 3), lesser(greater(after, 0), 3)
+    return pixels << bits_apart * first & pixels >> bits_apart * last
+
+
+@inlined
+def _covered_by(boxes: Boxes, first: int, x: int, y: int, inset: int) -> int:
+    """Which of the 3 by 3 pixels round a point lie in a block of boxes."""
+    block, rim = block_at(boxes, first), square(x, y, 1 + inset)
+    columns = _trimmed(_NORTH_PIXELS, 1, block.left - rim.left, rim.right - block.right)
+    rows = _trimmed(_WEST_PIXELS, 3, block.top - rim.top, rim.bottom - block.bottom)
+    return union(only(listed_from(boxes, first), columns * rows, 0))
 
 
 @inlined
@@ -86,21 +107,20 @@ def _outside(area: Box, x: int, y: int) -> int:
 def explored_round(game: Game, unit: Unit, x: int, y: int) -> int:
     """The pixels round a point that are explored, or off the unit's ground."""
     explored, covered = game.search.explored, _outside(roaming_area(game, unit), x, y)
-    for word in range(words_in(explored)):
-        near = boxes_near(explored, word, x, y)
-        while near:
-            covered |= int(_covered_by(explored.boxes, word * WORD_BITS + lowest_bit(near), x, y, 0))
-            near = without_lowest_bit(near)
+    blocks = blocks_near(explored, x, y)
+    while blocks:
+        covered |= _covered_by(explored.boxes, lowest_bit(blocks) * LANES, x, y, 0)
+        blocks = without_lowest_bit(blocks)
     return covered
 
 
 @inlined
 def blocked_round(search: Search, x: int, y: int) -> int:
     """The pixels round a point that are inside the obstacles last listed."""
-    covered = np.int16(0)
-    for number in range(search.obstacles.count):
-        covered = np.int16(covered | _covered_by(search.obstacles, number, x, y, 1))
-    return int(covered)
+    covered = 0
+    for first in range(0, search.obstacles.count, LANES):
+        covered |= _covered_by(search.obstacles, first, x, y, 1)
+    return covered
 
 
 @inlined
@@ -119,12 +139,14 @@ def look_around(game: Game, unit: Unit, destination: Destination, x: int, y: int
 
 
 @inlined
-def _seen_from(quadrant: _Quadrant, box: Box) -> Box:
-    """The box as it would lie if the quadrant were the lower right one of the origin."""
-    x, y, across, down = quadrant
-    left, right = (box.left - x, box.right - x) if across > 0 else (x - box.right, x - box.left)
-    top, bottom = (box.top - y, box.bottom - y) if down > 0 else (y - box.bottom, y - box.top)
-    return Box(left, top, right, bottom)
+def _seen_from(quadrant: _Quadrant, boxes: Boxes, first: int) -> Block:
+    """A block as it would lie if the quadrant were the lower right one of the origin. Boxes behind it go far away."""
+    (x, y, across, down), block = quadrant, block_at(boxes, first)
+    west, east = (block.left - x) * across, (block.right - x) * across
+    north, south = (block.top - y) * down, (block.bottom - y) * down
+    right, bottom = greater(west, east), greater(north, south)
+    is_ahead = listed_from(boxes, first) & (right > 0) & (bottom > 0)
+    return Block(only(is_ahead, lesser(west, east), FAR), only(is_ahead, lesser(north, south), FAR), right, bottom)
 
 
 @inlined
@@ -139,23 +161,31 @@ def _add_clearing(search: Search, destination: Destination, quadrant: _Quadrant,
     x, y, across, down = quadrant
     far_x, near_y, far_y = x + across * clearing.right, y + down * clearing.top, y + down * clearing.bottom
     box = Box(min(x, far_x), min(near_y, far_y), max(x, far_x), max(near_y, far_y))
-    index_box(search.explored, box)
+    add_box_if(search.explored.boxes, box, True)
     in_view = contains(box, destination.x, destination.y)
     _add_node_if(search, quadrant, across * (destination.x - x), down * (destination.y - y), in_view)
 
 
 @inlined
+def _cut_short(edges: Lanes, ends: Lanes, reach: int, corner: int) -> tuple[int, int]:
+    """How far an axis is free of these edges too, and where the last box that stops it comes to its own end."""
+    nearest, last_first = least(edges), lesser(ends, HOP_PX) - lane_numbers() * _ABOVE_A_HOP
+    end = least(only(edges == nearest, last_first, FAR)) % _ABOVE_A_HOP
+    return min(nearest, reach), either(nearest <= reach, end, corner)
+
+
+@inlined
 def _look_along_axes(search: Search, quadrant: _Quadrant, area: Box) -> _Reach:
-    """This also lists the obstacles that reach into the quadrant, as seen from it."""
-    limit = _seen_from(quadrant, area)
-    x, y, corner_x, corner_y = min(limit.right, HOP_PX), min(limit.bottom, HOP_PX), HOP_PX, HOP_PX
-    search.ahead.count = 0
-    for number in range(search.obstacles.count):
-        box = _seen_from(quadrant, box_number(search.obstacles, number))
-        is_ahead = (box.right > 0) & (box.bottom > 0)
-        add_box_if(search.ahead, box, is_ahead)
-        x, corner_y = (box.left, box.bottom) if is_ahead & (box.top < 0) & (box.left <= x) else (x, corner_y)
-        y, corner_x = (box.top, box.right) if is_ahead & (box.left < 0) & (box.top <= y) else (y, corner_x)
+    """This also lists the obstacles as seen from the quadrant, in whole blocks."""
+    x = min(either(quadrant.across > 0, area.right - quadrant.x, quadrant.x - area.left), HOP_PX)
+    y = min(either(quadrant.down > 0, area.bottom - quadrant.y, quadrant.y - area.top), HOP_PX)
+    ahead, corner_x, corner_y = search.ahead, HOP_PX, HOP_PX
+    ahead.count = search.obstacles.count
+    for first in range(0, ahead.count, LANES):
+        block = _seen_from(quadrant, search.obstacles, first)
+        put_block(ahead, first, block)
+        x, corner_y = _cut_short(only(block.top < 0, block.left, FAR), block.bottom, x, corner_y)
+        y, corner_x = _cut_short(only(block.left < 0, block.top, FAR), block.right, y, corner_x)
     return _Reach(x, y, corner_x, corner_y)
 
 
@@ -163,13 +193,15 @@ def _look_along_axes(search: Search, quadrant: _Quadrant, area: Box) -> _Reach:
 def _wide_clearing(search: Search, destination: Destination, quadrant: _Quadrant, reach: _Reach) -> tuple[int, int]:
     """Take all of the width that the axis has. Return how much of that goes on beyond it, and its height."""
     ahead, width, height = search.ahead, reach.x, min(reach.y, reach.corner_y)
-    for number in range(ahead.count):
-        box = box_number(ahead, number)
-        height = min(height, box.top) if box.left < reach.x else height
+    for first in range(0, ahead.count, LANES):
+        block = block_at(ahead, first)
+        height = min(height, least(only(block.left < reach.x, block.top, FAR)))
     _add_node_if(search, quadrant, reach.x, height, height > 0)
-    for number in range(ahead.count):
-        box = box_number(ahead, number)
-        if (box.top == height) & (box.left < reach.x):
+    for first in range(0, ahead.count, LANES):
+        block = block_at(ahead, first)
+        bounding = as_bits((block.top == height) & (block.left < reach.x))
+        while bounding:
+            box, bounding = box_number(ahead, first + lowest_bit(bounding)), without_lowest_bit(bounding)
             width = min(width, max(box.left, 0))
             _add_node_if(search, quadrant, box.left, height, box.left >= 0)
             _add_node_if(search, quadrant, box.right, height, box.right < reach.x)
@@ -178,16 +210,23 @@ def _wide_clearing(search: Search, destination: Destination, quadrant: _Quadrant
 
 
 @inlined
+def _is_level_with(block: Block, room: Box) -> Mask:
+    return (block.top < room.bottom) & (block.bottom > room.top)
+
+
+@inlined
 def _tall_clearing(search: Search, destination: Destination, quadrant: _Quadrant, room: Box) -> None:
     """Take all of the room's height, and as much of its width as is free."""
     ahead, width = search.ahead, room.right
-    for number in range(ahead.count):
-        box = box_number(ahead, number)
-        width = min(width, box.left) if (box.top < room.bottom) & (box.bottom > room.top) else width
+    for first in range(0, ahead.count, LANES):
+        block = block_at(ahead, first)
+        width = min(width, least(only(_is_level_with(block, room), block.left, FAR)))
     _add_node_if(search, quadrant, width, room.bottom, width > 0)
-    for number in range(ahead.count):
-        box = box_number(ahead, number)
-        if (box.left == width) & (box.top < room.bottom) & (box.bottom > room.top):
+    for first in range(0, ahead.count, LANES):
+        block = block_at(ahead, first)
+        bounding = as_bits((block.left == width) & _is_level_with(block, room))
+        while bounding:
+            box, bounding = box_number(ahead, first + lowest_bit(bounding)), without_lowest_bit(bounding)
             _add_node_if(search, quadrant, width, box.top, box.top > room.top)
             _add_node_if(search, quadrant, width, box.bottom, box.bottom < room.bottom)
     _add_clearing(search, destination, quadrant, Box(0, room.top, width, room.bottom))

@@ -1,8 +1,7 @@
 """The nodes of the short-range search: their places, their costs, and whose turn it is."""
 
-import numpy as np
-
-from microvolve.compiler import inlined
+from microvolve.compiler import LANES, inlined, lane_numbers, lanes_of, least, lesser, only
+from microvolve.engine.box_index import empty_index
 from microvolve.engine.geometry import fine_length
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.state.game import MAX_NODES, Search
@@ -43,10 +42,12 @@ def number_in(key: int) -> int:
 @inlined
 def take_best(search: Search) -> int:
     """Close the open node that promises the shortest way, and return it or NOBODY. They are too few for a heap."""
-    best = np.int32(CLOSED)
-    for number in range(search.node_count):
-        best = min(best, np.int32(search.key[number]))
-    number = number_in(wide(int(best)))
+    last = search.node_count // LANES * LANES
+    keys = only(lane_numbers() < search.node_count - last, lanes_of(search.key, last), CLOSED)
+    for first in range(0, last, LANES):
+        keys = lesser(keys, lanes_of(search.key, first))
+    best = least(keys)
+    number = number_in(best)
     search.key[number] = CLOSED
     return NOBODY if best == CLOSED else number
 
@@ -55,7 +56,8 @@ def take_best(search: Search) -> int:
 def begin_search(search: Search, unit: Unit) -> None:
     """The first node is the end of the unit's route so far."""
     route = route_of(unit)
-    search.node_count, search.explored.boxes.count, search.cost[0], search.key[0] = 1, 0, 0, CLOSED
+    search.node_count, search.cost[0], search.key[0] = 1, 0, CLOSED
+    empty_index(search.explored)
     search.x[0], search.y[0] = unit.x, unit.y
     if route.count:
         search.x[0], search.y[0] = route.x[route.count - 1], route.y[route.count - 1]

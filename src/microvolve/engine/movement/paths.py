@@ -7,9 +7,7 @@ Here a node is not checked until its turn comes, so the budget counts the survey
 
 from enum import auto
 
-import numpy as np
-
-from microvolve.compiler import Enum, compiled, inlined, not_inlined
+from microvolve.compiler import LANES, Enum, as_bits, compiled, inlined, lanes_of, lowest_bit, not_inlined
 from microvolve.engine.movement.clearings import look_around, survey
 from microvolve.engine.movement.destinations import Destination, is_reached
 from microvolve.engine.movement.nodes import (
@@ -131,11 +129,13 @@ def _nearest_in_region(game: Game, body: Body, destination: Destination) -> int:
 @inlined
 def _first_way_to(search: Search, number: int) -> int:
     """The node from which this one's point was first reached as cheaply."""
-    x, y, cost, first = search.x[number], search.y[number], search.cost[number], np.int16(number)
-    for other in range(number):
-        same = (search.x[other] == x) & (search.y[other] == y) & (search.cost[other] <= cost)
-        first = min(first, np.int16(other if same else number))
-    return wide(search.parent[int(first)]) if first else 0
+    (x, y), cost, first, same = node_point(search, number), wide(search.cost[number]), -LANES, 0
+    while not same:
+        first += LANES
+        is_here = (lanes_of(search.x, first) == x) & (lanes_of(search.y, first) == y)
+        same = as_bits(is_here & (lanes_of(search.cost, first) <= cost))
+    earliest = first + lowest_bit(same)
+    return wide(search.parent[earliest]) if earliest else 0
 
 
 @inlined
