@@ -30,7 +30,7 @@ KEPT_SECONDS = 30 * 24 * 3600
 PATIENCE_SECONDS = 120  # for another process that is compiling the same thing
 
 _FOLDER_NAME = re.compile("[0-9a-f]{20}")
-_ENDINGS = (".nbi", ".nbc", f".{FRAGMENT}", ".lock")
+_ENDINGS = (".nbi", ".nbc", f".{FRAGMENT}", ".o", ".lock")
 _DIGEST_BYTES = hashlib.sha256().digest_size
 _PACKAGE = Path(__file__).parent.parent
 _OWN_IMPORT = re.compile(rb"^(?:from|import) microvolve\b([\w.]*)(?: import (\([^)]*|.*))?", re.MULTILINE)

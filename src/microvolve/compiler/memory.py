@@ -1,4 +1,4 @@
-"""Memory that compiled code takes for itself, which it does only to prepare a map, and never in a game.
+"""Memory that compiled code takes for itself, to prepare a map or in an exported library, and never in a game.
 
 An exported library has no Python to make its arrays, so they come from the C library, through a `Pool`.
 """
@@ -73,6 +73,19 @@ def allocator(item: Any) -> Callable[[Pool, int | tuple[int, int]], Any]:
 
 
 new_flags, new_int8s, new_int32s, new_ints = map(allocator, (bool, Int8, Int32, int))
+
+
+def _keep(typing_context: Any, pool: Any, size: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ptrtoint(_take_block(context, builder, values[0], "kept", values[1]), _WORD)
+
+    return types.int64(pool, types.int64), generate
+
+
+@lowered_as(_keep)
+def keep(pool: Pool, size: int) -> int:
+    """The address of this many zeroed bytes, which last until the pool is drained."""
+    raise TypeError("only an exported library keeps memory by its address")
 
 
 def _write_link(builder: Any, handle: Any, offset: int, words: list[Any]) -> None:

@@ -46,6 +46,9 @@ on_compile: ContextVar[Announcer] = ContextVar("on_compile", default=nullcontext
 It may yield a function, to be told how many of how many parts are done.
 """
 
+for_export: ContextVar[bool] = ContextVar("for_export", default=False)
+"""While it is set, memory is being laid out for a library. Nothing will run here, so no machine code is made."""
+
 
 class Routine(Generic[Arguments, Result]):
     """A function that compiled code and Python can both call. `python` is the function as written.
@@ -111,16 +114,17 @@ class Routine(Generic[Arguments, Result]):
         program.disable_compile()
         return program
 
-    @cached_property
+    @property
     def address(self) -> int:
-        """The machine address of the routine, for `call_routine`."""
-        if numba.config.DISABLE_JIT:
-            address = id(self)
-        else:
-            result = self.program.overloads[self.argument_types]
-            address = int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
+        """For `call_routine`. Where there is no machine code, it is a number that only `at` understands."""
+        address = id(self) if numba.config.DISABLE_JIT or for_export.get() else self._machine_address
         self._by_address[address] = self
         return address
+
+    @cached_property
+    def _machine_address(self) -> int:
+        result = self.program.overloads[self.argument_types]
+        return int(result.library.get_pointer_to_function(result.fndesc.llvm_func_name))
 
     @classmethod
     def at(cls, address: int) -> "Routine[..., Any]":

@@ -16,7 +16,7 @@ from typing import Any
 import numba
 
 from microvolve.compiler.cache import FRAGMENT, PROGRAM, claim, is_stored, prune
-from microvolve.compiler.routines import Condition, Routine, on_compile
+from microvolve.compiler.routines import Condition, Routine, for_export, on_compile
 
 JOBS_FOR_AN_ASSISTANT = 40  # starting one takes about as long as this many fragments
 MOST_ASSISTANTS = 7
@@ -30,21 +30,23 @@ def usable_cores() -> int:
 
 
 def compile_together(programs: Iterable[AnyRoutine]) -> None:
-    """Make sure that the disk cache has these. It is quickest with the largest first."""
-    unloaded = [each for each in programs if each.is_cached and "program" not in vars(each)]
-    missing = [] if numba.config.DISABLE_JIT else [each for each in unloaded if not is_stored(each.python, PROGRAM)]
+    """Make sure that the disk cache has these, or for a library their fragments. The largest should come first."""
+    kind = FRAGMENT if for_export.get() else PROGRAM
+    wanted = [each.original if kind == FRAGMENT else each for each in programs]
+    unloaded = [each for each in wanted if each.is_cached and "program" not in vars(each)]
+    missing = [] if numba.config.DISABLE_JIT else [each for each in unloaded if not is_stored(each.python, kind)]
     if not missing:
         return
-    jobs = _jobs_for(missing)
+    jobs = _jobs_for(missing, kind)
     count = min(usable_cores() - 1, MOST_ASSISTANTS, len(jobs) // JOBS_FOR_AN_ASSISTANT)
-    with on_compile.get()() as show, _assistants(count, missing):
+    with on_compile.get()() as show, _assistants(count, missing, kind):
         _work_through(jobs, show)
         for routine in missing:
-            routine.program  # noqa: B018 (waits for an assistant that is still at it)
+            getattr(routine, kind)  # waits for an assistant that is still at it
     prune()
 
 
-def _jobs_for(programs: list[AnyRoutine]) -> list[Job]:
+def _jobs_for(programs: list[AnyRoutine], last_kind: str = PROGRAM) -> list[Job]:
     """Each program follows its fragments. Those that call the least come first, so that few jobs wait for another."""
     jobs: list[Job] = []
     heights: dict[AnyRoutine, int] = {}
@@ -59,7 +61,7 @@ def _jobs_for(programs: list[AnyRoutine]) -> list[Job]:
         for callee in _named_by(program):
             height(callee)
         jobs += [(routine, FRAGMENT) for routine in sorted(list(heights)[known:], key=height) if routine.is_cached]
-        jobs.append((program, PROGRAM))
+        jobs.append((program, last_kind))
     return [(routine, kind) for routine, kind in jobs if not is_stored(routine.python, kind)]
 
 
@@ -82,10 +84,10 @@ def _work_through(jobs: list[Job], show: Callable[[int, int], None] | None = Non
 
 
 @contextmanager
-def _assistants(count: int, programs: list[AnyRoutine]) -> Iterator[None]:
+def _assistants(count: int, programs: list[AnyRoutine], kind: str) -> Iterator[None]:
     """They are silent. Whatever they fail at, this process does itself, and reports."""
     names = [",".join(each.symbol for each in (program.original, *program.assumed)) for program in programs]
-    command = [sys.executable, "-P", "-c", f"from {__name__} import assist; assist()", *names]
+    command = [sys.executable, "-P", "-c", f"from {__name__} import assist; assist({kind!r})", *names]
     environment = os.environ | {"PYTHONPATH": os.pathsep.join(map(os.path.abspath, sys.path))}
     quiet: dict[str, Any] = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.DEVNULL)
     processes = [subprocess.Popen(command, env=environment, **quiet) for _ in range(count)]
@@ -97,7 +99,7 @@ def _assistants(count: int, programs: list[AnyRoutine]) -> Iterator[None]:
             process.wait()
 
 
-def assist() -> None:
+def assist(kind: str = PROGRAM) -> None:
     """Each argument names a routine, and then the conditions that its edition assumes."""
 
     def find(symbol: str) -> Any:
@@ -109,4 +111,4 @@ def assist() -> None:
         routine, *symbols = argument.split(",")
         conditions: list[Condition] = list(map(find, symbols))
         programs.append(find(routine).assuming(*conditions))
-    _work_through(_jobs_for(programs))
+    _work_through(_jobs_for(programs, kind))

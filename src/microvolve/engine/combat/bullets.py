@@ -115,7 +115,7 @@ def launch(game: Game, shooter: Unit, target: Unit, heading: int, number: int) -
 
 
 @compiled
-def _fly(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
+def fly(game: Game, bullet: Bullet, weapon: Weapon) -> bool:
     """Fly one frame, after the target unless the bullet was thrown. Return whether it has arrived."""
     target = game.world.units[bullet.target]
     if target.alive and not bullet.missed and weapon.delivery != THROWN and weapon.delivery != LINE:
@@ -175,7 +175,7 @@ def _advance(game: Game, bullet: Bullet) -> bool:
     if not (due or bullet.flying):
         return True
     weapon = weapon_of(world.types[bullet.weapon_type], bullet.air)
-    flies_on = bullet.flying and not _fly(game, bullet, weapon) and not due
+    flies_on = bullet.flying and not fly(game, bullet, weapon) and not due
     if weapon.delivery == LINE:
         if (bullet.land_frame - world.frame) % LINE_CHECK_FRAMES == 0 or not flies_on:
             spear(game, bullet, weapon)

@@ -8,9 +8,9 @@ from microvolve.engine.model.model import Model
 from microvolve.engine.model.unit_types import MELEE
 from microvolve.engine.view.world import MAX_UNITS
 from microvolve.scenario.ability_specs import AbilitySpec
-from microvolve.scenario.armies import Soldier
 from microvolve.scenario.arsenal import Arsenal
 from microvolve.scenario.loading import Scenario
+from microvolve.scenario.specs import UnitSpec
 
 MAX_BULLETS = 8 * MAX_UNITS
 FRAMES_PER_ENERGY = 32
@@ -19,29 +19,29 @@ SPELLS_EACH = 8  # in force at once; a full Defiler that consumes all the while 
 
 def slots_for_births(scenario: Scenario) -> int:
     return sum(
-        _most_offspring(soldier, arsenal, scenario.file.max_frames)
+        most_offspring(soldier.kind, soldier.ammo, arsenal, scenario.file.max_frames)
         for army, arsenal in zip(scenario.armies, scenario.arsenals, strict=True)
         for soldier in army
     )
 
 
-def _most_offspring(soldier: Soldier, arsenal: Arsenal, frames: int) -> int:
+def most_offspring(kind: UnitSpec, ammo: int, arsenal: Arsenal, frames: int) -> int:
     """That can be alive at once. A launcher has one scarab out at a time, and another's slot may still be in use."""
-    kind, most = soldier.kind, 0
+    most = 0
     if kind.launches:
-        most += soldier.ammo if arsenal.kind(kind.launches).flyer else 2
+        most += ammo if arsenal.kind(kind.launches).flyer else 2
     for ability in kind.abilities:
         if ability.spawns or ability.outcome == "copy":
             lifetime = arsenal.kind(ability.spawns).lifetime if ability.spawns else ability.duration
-            most += ability.count * _most_casts(soldier, ability, min(lifetime or frames, frames))
+            most += ability.count * _most_casts(kind, ammo, ability, min(lifetime or frames, frames))
     return most
 
 
-def _most_casts(soldier: Soldier, ability: AbilitySpec, frames: int) -> int:
+def _most_casts(kind: UnitSpec, ammo: int, ability: AbilitySpec, frames: int) -> int:
     if ability.uses_ammo:
-        return soldier.ammo
+        return ammo
     if ability.energy:
-        return (soldier.kind.energy + frames // FRAMES_PER_ENERGY) // ability.energy
+        return (kind.energy + frames // FRAMES_PER_ENERGY) // ability.energy
     return frames // max(ability.cooldown, 1) + 1
 
 

@@ -50,7 +50,7 @@ class Lineage(Record):
 class Roster(Handle):
     types: Link[Array[UnitType]]
     words: Link[Grid[int]]  # the same memory
-    abilities: Link[Array[Ability]]  # each type's that are researched, and then a gap
+    abilities: Link[Array[Ability]]  # each type's that are researched, and then its others
     numbers: Link[Grid[int]]  # by side and type code: the type's usual form, or NOBODY
     levels: Link[Grid[int]]  # by side and upgrade code
     highest: Link[Array[int]]  # by upgrade code; 0 if it is not modelled
@@ -86,11 +86,14 @@ def _add_patches(roster: Roster, code: int, sign: int) -> None:
 def _list_abilities(roster: Roster) -> None:
     for number in range(len(roster.types)):
         kind = roster.types[number]
-        kind.ability_count = 0
-        for place in range(kind.first_ability, kind.first_ability + roster.lineages[number].most_abilities):
+        kind.ability_count, end = 0, kind.first_ability + roster.lineages[number].most_abilities
+        for place in range(kind.first_ability, end):
             if roster.research[place] == ALWAYS_KNOWN or _level_for(roster, number, roster.research[place]):
                 roster.abilities[kind.first_ability + kind.ability_count] = roster.all_abilities[place]
                 kind.ability_count += 1
+            else:
+                end -= 1
+                roster.abilities[end] = roster.all_abilities[place]
 
 
 @compiled
@@ -164,12 +167,10 @@ def _tables(own_types: _OwnTypes) -> _Tables:
     research = np.full(len(abilities), ALWAYS_KNOWN)
     known = _copied(abilities)
     for kind, spec in zip(types, table.kinds, strict=True):
-        first = int(kind["first_ability"])
-        free = [first + place for place, each in enumerate(spec.abilities) if not each.researched]
-        research[first : first + len(spec.abilities)] = [
-            upgrade_code(each.name) if each.researched else ALWAYS_KNOWN for each in spec.abilities
-        ]
-        kind["ability_count"], known[first : first + len(free)] = len(free), abilities[free]
+        own = slice(kind["first_ability"], kind["first_ability"] + len(spec.abilities))
+        research[own] = [upgrade_code(each.name) if each.researched else ALWAYS_KNOWN for each in spec.abilities]
+        known[own] = abilities[own][np.argsort(research[own] != ALWAYS_KNOWN, kind="stable")]
+        kind["ability_count"] = sum(not each.researched for each in spec.abilities)
     numbers = np.full((2, FIRST_OWN_TYPE + len(own_types)), NOBODY)
     for name, code in (*type_codes({}).items(), *type_codes(own_types).items()):
         numbers[:, code] = [table.number(side, table.arsenal.kind(name).name) for side in range(2)]

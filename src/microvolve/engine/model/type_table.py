@@ -60,15 +60,7 @@ class TypeTable:
     @property
     def conceals(self) -> bool:
         """Whether a unit can be hidden from its enemies, fog aside."""
-        return any(
-            kind.ability("burrow", "cloak")
-            or kind.room
-            or kind.launches
-            or kind.cloaking_radius
-            or kind.trigger_range
-            or "invisible" in kind.traits
-            for kind in self.kinds
-        )
+        return any(can_conceal(kind) for kind in self.kinds)
 
     def fill(self) -> tuple[Any, Any]:
         """The records of the types, and of their abilities."""
@@ -157,3 +149,8 @@ def needs_abilities(kind: UnitSpec) -> bool:
     on_hit = any(weapon.on_hit for weapon in kind.weapons.values())
     passive = kind.room or kind.launches or kind.cloaking_radius or kind.lifetime or on_hit
     return bool(kind.abilities or passive or {"invisible", "burns", "launched"} & set(kind.traits))
+
+
+def can_conceal(kind: UnitSpec) -> bool:
+    hides = kind.ability("burrow", "cloak") or "invisible" in kind.traits
+    return bool(hides or kind.room or kind.launches or kind.cloaking_radius or kind.trigger_range)

@@ -212,11 +212,17 @@ def start_from(game: Game, view: World, seed: int, game_number: int) -> None:
     Objectives go on from the score that the View shows.
     """
     reseed(game, seed, game_number)
-    _clear_state(game, view.frame)
+    take_up_view(game, view, view.frame, 0)
+
+
+@compiled
+def take_up_view(game: Game, view: World, frame: int, spare_slots: int) -> None:
+    """The same for a game that has been seeded, on any frame, and with more slots for units that are born in it."""
+    _clear_state(game, frame)
     for number in range(2):
         game.state.sides[number].first, game.state.sides[number].end = view.sides[number].first, view.sides[number].end
         game.state.sides[number].objective = view.sides[number].objective
-    _open_slots(game, 0, view.unit_count)
+    _open_slots(game, 0, view.unit_count + spare_slots)
     _shuffle(game, view.unit_count)
     for shown in members(view, LIVING_UNITS):
         kind = game.world.types[shown.type]
