@@ -90,7 +90,7 @@ def show_simulated_game(server, pairing, seed=0, decided=None):
     data["latencyFrames"], data["self"], data["enemy"], data["flags"][0] = world.latency, 0, 1, True
     data["players"]["isEnemy"][0, 1] = True
     records["player"], records["type"] = units["side"], world.types["bwapi_id"][units["type"]]
-    records["isCompleted"], records["isDetected"], records["transport"] = True, True, -1
+    records["isCompleted"], records["isDetected"], records["transport"], records["carrier"] = True, True, -1, -1
     events = [(layout.MATCH_START, 0), *((layout.UNIT_DISCOVER, unit) for unit in range(len(units)))]
     while True:
         _publish(units, records)

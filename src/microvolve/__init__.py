@@ -8,6 +8,7 @@ if TYPE_CHECKING:
     from microvolve.bridges.bwapi.playing import play as play
     from microvolve.bridges.learning.batched import BatchedEnv as BatchedEnv
     from microvolve.bridges.pilot import Pilot as Pilot
+    from microvolve.bridges.pilot import SpellState as SpellState
     from microvolve.bridges.pilot import UnitState as UnitState
     from microvolve.controllers.players import load_player as load_player
     from microvolve.controllers.policy import Policy as Policy
@@ -58,6 +59,7 @@ _HOMES = {
     "PlayError": "bridges.bwapi.playing",
     "Pilot": "bridges.pilot",
     "UnitState": "bridges.pilot",
+    "SpellState": "bridges.pilot",
     "direction_probabilities": "viewer.directions",
 }
 __all__ = list(_HOMES)

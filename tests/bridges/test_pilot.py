@@ -48,23 +48,33 @@ def test_parameters_by_type_follow_types_that_appear_later():
 def test_units_come_and_go_and_change_type_under_every_player(player):
     """More units pass through than there are slots, and at times a side has none."""
     generator, pilot, given = np.random.default_rng(1), mv.Pilot(player, (1024, 768)), 0
-    kinds = ["marine", "siege-tank", "siege-tank-sieged", "mutalisk", "photon-cannon", "overlord", "lurker"]
+    kinds = [
+        "marine",
+        "siege-tank",
+        "siege-tank-sieged",
+        "mutalisk",
+        "photon-cannon",
+        "overlord",
+        "lurker",
+        "Hero_Tassadar",
+    ]
     for frame in range(240):
         sides = [], []
         for side, states in enumerate(sides):
             for number in range(3 * frame, 3 * frame + min(frame, 12) * (frame % 50 != 10 * side + 20)):
                 kind, x, y = kinds[(number + frame // 30) % len(kinds)], *generator.integers(0, (1024, 768))
                 states.append(UnitState((side, number), kind, x, y, 30, 0, frame % 9, target=(1 - side, number)))
-        ours, theirs = ({state.id for state in states if state.type != "lurker"} for states in sides)
+        ours, theirs = ({state.id for state in states if state.type != "Hero_Tassadar"} for states in sides)
         for order in pilot.step(frame, *sides):
             given += 1
             assert order.unit in ours
-            assert order.target in theirs if order.kind == "attack" else order.target is None
+            assert order.target in (theirs if order.kind == "attack" else ours | {None})
         world = pilot.world
-        for side, ids in zip(world.sides, (ours, theirs), strict=True):
-            assert {pilot.id_of(unit.id) for unit in world.units[side.first : side.end] if unit.alive} == ids
-            assert side.living == len(ids)
-    assert pilot.left_alone == {"lurker"}
+        living = [unit for unit in world.units[: world.unit_count] if unit.alive]
+        for side, ids in enumerate((ours, theirs)):
+            assert {pilot.id_of(unit.id) for unit in living if unit.side == side} == ids
+            assert world.sides[side].living == len(ids)
+    assert pilot.left_alone == {"Hero_Tassadar"}
     assert (given > 0) == (player != "guard")
 
 
@@ -91,7 +101,7 @@ def test_a_bad_state_is_refused_and_changes_nothing(changes, cause):
     [
         (lambda: mv.Pilot("kite", (64, 64)), "map_size"),
         (lambda: mv.Pilot("kite", MAP, walkable=np.ones((64, 64))), r"walkable.*\(256, 256\)"),
-        (lambda: mv.Pilot("kite", MAP, latency=99), "latency"),
+        (lambda: mv.Pilot("kite", MAP, latency=999), "latency"),
         (lambda: mv.Pilot("kite", MAP).set_upgrades(["ion-thruster"]), "ion-thrusters"),
         (lambda: mv.Pilot("kite", MAP).step(0, [(1, 2)], []), "list of UnitState"),
         (lambda: [pilot.step(3, [], []) for pilot in [mv.Pilot("kite", MAP)] * 2], "frame"),

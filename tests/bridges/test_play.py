@@ -20,6 +20,8 @@ from microvolve.scenario.catalogue import catalogue, find_upgrade
 ROOT = Path(__file__).parents[2]
 EXAMPLE = f"{ROOT / 'examples' / 'my_bot.py'}:skirmish"
 MARINE, VULTURE, MEDIC, COMMAND_CENTER, DRAGOON, MAP_REVEALER = 0, 2, 34, 106, 66, 101
+COMMANDS = {"attack-move": 0, "attack": 1, "move": 10, "patrol": 11, "hold": 12, "stop": 13}
+HERO, TANK, SIEGED_TANK, BUNKER, LURKER, TEMPLAR, MINERALS, DARK_SWARM = 20, 5, 30, 125, 103, 67, 176, 202
 LEAVE = [layout.LEAVE_GAME, 0, 0]
 
 
@@ -49,14 +51,14 @@ def captured():
 
 def watch(monkeypatch, look):
     """Call `look(pilot)` after each of a pilot's frames."""
-    step = mv.Pilot.step
+    step = mv.Pilot.step_records
 
     def watched(pilot, *arguments):
         orders = step(pilot, *arguments)
         look(pilot)
         return orders
 
-    monkeypatch.setattr(mv.Pilot, "step", watched)
+    monkeypatch.setattr(mv.Pilot, "step_records", watched)
 
 
 def test_the_view_equals_the_captures_at_every_checked_frame(captured, monkeypatch):
@@ -178,7 +180,7 @@ def test_play_gives_the_simulators_orders(scenario, player):
         mv.play(player, seed=5, transport=server.transport)
     assert sum(map(len, decided)) > 10
     for frame, (commands, (_, sent)) in enumerate(zip(decided, server.replies, strict=False)):
-        rows = [[layout.UNIT_COMMANDS[ORDER_NAMES[order]], unit, *rest, 0] for unit, (order, *rest) in commands.items()]
+        rows = [[COMMANDS[ORDER_NAMES[order]], unit, *rest, 0] for unit, (order, *rest) in commands.items()]
         assert sorted(sent) == sorted(rows), frame
 
 
@@ -192,7 +194,7 @@ def staged(units, *scenes):
         data["players"]["isEnemy"][0, 1] = True
         records["player"], records["type"], records["positionX"], records["positionY"] = zip(*units, strict=True)
         records["hitPoints"], records["transport"], records["order"], records["orderTarget"] = 40, -1, 3, -1
-        records["isCompleted"] = records["isDetected"] = True
+        records["isCompleted"], records["isDetected"], records["isVisible"], records["carrier"] = True, True, True, -1
         opening = [(layout.MATCH_START, 0), *((layout.UNIT_DISCOVER, unit) for unit in range(len(units)))]
         for frame, scene in enumerate([lambda data: opening, *scenes]):
             data["frameCount"] = frame
@@ -204,6 +206,10 @@ def staged(units, *scenes):
     return Server(script)
 
 
+def sent(server):
+    return [row for _, rows in server.replies for row in rows]
+
+
 def nothing(data):
     pass
 
@@ -212,14 +218,14 @@ def killing(*units):
     return lambda data: [(kind, unit) for unit in units for kind in (layout.UNIT_EVADE, layout.UNIT_DESTROY)]
 
 
-def test_units_that_are_not_modelled_are_left_alone_and_named_once(caplog):
-    ours = [(0, MARINE, 100, 100), (0, MEDIC, 120, 100), (0, MAP_REVEALER, 50, 50)]
-    others = [(1, MEDIC, 150, 100), (1, COMMAND_CENTER, 200, 200), (2, MARINE, 110, 110), (1, MARINE, 900, 900)]
-    with staged(ours + others, nothing, killing(6), nothing) as server:
+def test_a_unit_that_is_not_modelled_is_named_once_and_does_not_stop_a_win(caplog):
+    ours = [(0, MARINE, 100, 100), (0, HERO, 120, 100), (0, MAP_REVEALER, 50, 50)]
+    others = [(1, HERO, 150, 100), (2, MARINE, 110, 110), (1, MARINE, 900, 900)]
+    with staged(ours + others, nothing, killing(5), nothing) as server:
         result = mv.play("attack-closest", transport=server.transport)
-    assert [row[:3] for _, rows in server.replies for row in rows] == [[1, 0, 6]]
-    assert [message.split(" is not")[0] for message in caplog.messages] == ["command-center", "medic"]
-    assert (result.per_game["theirs"]["units"][0], result.wins) == (1, 0)  # the enemy still has a base
+    assert sent(server) == [[1, 0, 5, 0, 0, 0]]
+    assert [message.split(" is not")[0] for message in caplog.messages] == [f"unit type {HERO}"]
+    assert (result.per_game["theirs"]["units"][0], result.wins) == (1, 1)
 
 
 def test_a_hidden_enemy_is_not_a_win_and_is_attacked_when_it_returns():
@@ -261,7 +267,11 @@ def test_an_upgrade_applies_to_its_side_from_the_frame_that_it_finishes(monkeypa
         data["players"]["upgradeLevel"][1, 33] = 1  # Singularity Charge
 
     ranges = []
-    watch(monkeypatch, lambda pilot: ranges.append(pilot.world.types["ground_weapon"]["range"][:2].tolist()))
+
+    def look(pilot):
+        ranges.append(pilot.world.types["ground_weapon"]["range"][pilot.world.units["type"][:2]].tolist())
+
+    watch(monkeypatch, look)
     with staged([(0, DRAGOON, 100, 100), (1, DRAGOON, 900, 900)], finish) as server:
         mv.play("guard", transport=server.transport)
     assert ranges == [[128, 128], [128, 192]]
@@ -271,10 +281,13 @@ def test_a_paused_game_is_waited_for_and_a_burst_of_orders_is_spread_out():
     def pause(data):
         data["frameCount"] = 0
 
+    def after_the_pause(data):
+        data["frameCount"] -= 1
+
     army = [(0, VULTURE, 100 + 3 * number, 100) for number in range(450)]
-    with staged([*army, (1, MARINE, 900, 900)], pause, nothing) as server:
+    with staged([*army, (1, MARINE, 900, 900)], pause, *[after_the_pause] * 3) as server:
         mv.play("hold", transport=server.transport)
-    assert [len(rows) for _, rows in server.replies] == [400, 0, 50]
+    assert [len(rows) for _, rows in server.replies] == [400, 0, 0, 0, 50]  # OpenBW holds them for its latency
 
 
 def test_a_mistake_in_ones_own_controller_names_its_line(tmp_path):

@@ -15,14 +15,26 @@ if TYPE_CHECKING:
 
 def command(
     player: Annotated[str, Argument(metavar="PLAYER", help="A name, a policy file or FILE.py:NAME.")],
+    scenario: Annotated[
+        str | None, Option(metavar="SCENARIO", help="The one that the map was written from, for its rules.")
+    ] = None,
     games: Annotated[int, Option(metavar="N", help="Matches to play, one after another.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="For the player's own chance. The game draws its own.")] = 0,
     speed: Annotated[int, Option(metavar="MS", help="Time a frame: 0 is unthrottled, 42 is Fastest.")] = 0,
-    max_frames: Annotated[int, Option(metavar="N", help="Leave a match on this frame, as a timeout.")] = MAX_FRAMES,
-    leave: Annotated[bool, Option("--leave/--stay", help="Leave a match once a side is wiped out.")] = True,
+    max_frames: Annotated[
+        int | None, Option(metavar="N", help=f"Leave on this frame.  [default: the scenario's, or {MAX_FRAMES}]")
+    ] = None,
+    leave: Annotated[bool, Option("--leave/--stay", help="Leave a match once it is decided.")] = True,
     goal: Annotated[
         tuple[int, int] | None, Option(metavar="X Y", help="Where to head.  [default: the first enemies seen]")
     ] = None,
+    fog: Annotated[
+        bool | None, Option("--fog/--no-fog", help="Hide what our units cannot see.  [default: the scenario's]")
+    ] = None,
+    fitness: Annotated[str | None, Option(metavar="NAME", help="The score.  [default: the one evolved for]")] = None,
+    save_scenario: Annotated[Path | None, Option(metavar="FILE", help="Save a moment as a scenario.")] = None,
+    save_frame: Annotated[int | None, Option(metavar="N", help="Which moment.  [default: the first attack]")] = None,
+    force: Annotated[bool, Option("--force", help="Replace that file if it exists.")] = False,
     process: Annotated[int | None, Option(metavar="PID", help="The server's.  [default: any that is free]")] = None,
     wait: Annotated[float, Option(metavar="SECONDS", help="How long to look for a server.")] = 0,
     memory_folder: Annotated[Path | None, Option(metavar="DIR", help="OpenBW's.  [default: /dev/shm]")] = None,
@@ -47,12 +59,18 @@ def command(
         with output.progress_bar("playing", games) as bar:
             mv.play(
                 player,
+                scenario=scenario,
                 games=games,
                 seed=seed,
                 speed=speed,
                 max_frames=max_frames,
                 leave=leave,
                 goal=goal,
+                fog=fog,
+                fitness=fitness,
+                save_scenario=save_scenario,
+                save_frame=save_frame,
+                force=force,
                 process=process,
                 wait=wait,
                 transport=folders if memory_folder or socket_folder else None,

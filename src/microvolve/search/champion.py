@@ -57,6 +57,7 @@ def evolved_policy(policy: Policy, evaluator: Evaluator, settings: Settings, gam
     """The policy's values, labelled with the run that they came from."""
     origin = settings.model_dump(include={"optimizer", "seed", "fitness"}) | {
         "scenarios": [scenario.name for scenario in evaluator.scenarios],
+        "latencies": sorted({scenario.file.latency for scenario in evaluator.scenarios}),
         "games": games,
     }
     table = policy.to_dict() | {"origin": origin, "rules_version": RULES_VERSION}

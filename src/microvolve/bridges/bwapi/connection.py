@@ -16,6 +16,7 @@ from microvolve.bridges.bwapi import layout
 from microvolve.errors import MicrovolveError
 
 RETRY_SECONDS = 0.25
+OPENBW_COMMANDS, RETAIL_COMMANDS = 400, 32
 GAME_TABLE = "bwapi_shared_memory_game_list"
 
 
@@ -26,6 +27,9 @@ class ServerError(MicrovolveError):
 class Transport(Protocol):
     @property
     def signal_bytes(self) -> int: ...
+
+    def command_room(self, latency: int) -> tuple[int, int]:
+        """How many unit commands the game takes in how many frames. It drops any more without a word."""
 
     def memory(self, name: str, size: int) -> mmap.mmap: ...
 
@@ -39,6 +43,10 @@ class PosixTransport:
     memory_folder: Path = Path("/dev/shm")
     socket_folder: Path = Path("/tmp")
     signal_bytes = 1
+
+    def command_room(self, latency: int) -> tuple[int, int]:
+        """Its buffer holds a command until that takes effect."""
+        return OPENBW_COMMANDS, latency + 1
 
     def memory(self, name: str, size: int) -> mmap.mmap:
         with (self.memory_folder / name).open("r+b") as file:
@@ -57,6 +65,10 @@ class WindowsTransport:
     """The retail game's. Mapping a name that does not exist makes it, so an empty table means no server."""
 
     signal_bytes = 4
+
+    def command_room(self, latency: int) -> tuple[int, int]:
+        """Its buffer of 512 bytes is sent once a turn, and a turn is shorter than the latency."""
+        return RETAIL_COMMANDS, max(latency - 1, 1)
 
     def memory(self, name: str, size: int) -> mmap.mmap:
         windows_only: dict[str, Any] = {"tagname": f"Local\\{name}"}
@@ -77,6 +89,7 @@ class Connection:
         # The memory comes first, because OpenBW removes its name on accepting a client.
         memory = transport.memory(f"bwapi_shared_memory_{process}", layout.GAME_DATA.itemsize)
         self.data: Any = np.frombuffer(memory, layout.GAME_DATA, 1)[0]
+        self.transport = transport
         self._check_version(process, unset_too=True)
         self._channel, self._signal_bytes, self._our_turn = transport.channel(process), transport.signal_bytes, False
         try:
@@ -103,7 +116,7 @@ class Connection:
         self._append("commands", "commandCount", [(kind, value, 0)])
 
     def command_units(self, rows: Sequence[Sequence[int]]) -> None:
-        """Each row is a type, a unit, a target, x, y and whether to queue it."""
+        """Each row is a type, a unit, a target, x, y and a number that the type gives a meaning."""
         if rows:
             self._append("unitCommands", "unitCommandCount", rows)
 
@@ -144,7 +157,7 @@ def connect(transport: Transport, process: int | None, wait: float) -> Connectio
         if refusal:
             raise refusal
         if time.monotonic() >= deadline:
-            raise ServerError(f"found no BWAPI server ({cause}); start the game with BWAPI 4.4, as the same user")
+            raise ServerError(f"found no BWAPI server ({cause}); run the game with BWAPI 4.4, as the same user")
         time.sleep(RETRY_SECONDS)
 
 

@@ -7,8 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from microvolve.engine.view import world
-
 CLIENT_VERSION = 10003
 FRAME_DONE, FRAME_READY = 1, 2
 TILE_PX = 32
@@ -22,28 +20,13 @@ UNIT_DISCOVER, UNIT_EVADE, UNIT_DESTROY = 8, 9, 13
 ENABLE_FLAG, LEAVE_GAME, SET_LOCAL_SPEED, SET_LATENCY_COMPENSATION = 3, 8, 10, 11
 COMPLETE_MAP_INFORMATION = 0
 
-UNIT_COMMANDS = {"attack-move": 0, "attack": 1, "move": 10, "patrol": 11, "hold": 12, "stop": 13}
+UNIT_TYPES, UPGRADE_TYPES, TECH_TYPES, MAX_BULLETS = 234, 63, 47, 100
+ATTACK_UNIT = 10  # an order
 
 MARKERS = (101, 214)  # Map Revealers and Start Locations: unit types that take no part
-
-# The orders that have a counterpart in the simulator.
-ORDERS = {
-    1: world.STOP,
-    2: world.GUARD,
-    3: world.GUARD,  # PlayerGuard
-    6: world.MOVE,
-    10: world.ATTACK,
-    11: world.ATTACK,  # AttackFixedRange
-    14: world.ATTACK_MOVE,
-    18: world.GUARD,  # TowerGuard
-    19: world.ATTACK,  # TowerAttack
-    21: world.ATTACK,  # StayInRange
-    23: world.GUARD,  # Nothing
-    107: world.HOLD,
-    152: world.PATROL,
-    156: world.GUARD,  # ComputerAI
-    160: world.GUARD,  # GuardPost
-}
+RESOURCES = {176: "mineral-field", 177: "mineral-field", 178: "mineral-field", 188: "vespene-geyser"}
+SPELL_UNITS = {33: "scanner-sweep", 105: "disruption-web", 202: "dark-swarm"}  # spells that the game keeps as units
+EMP_MISSILE, PSIONIC_STORM = 151, 157  # types of bullet
 
 
 def _structure(size: int, **fields: tuple[int, Any]) -> np.dtype[Any]:
@@ -55,7 +38,14 @@ _INT, _DOUBLE = "<i4", "<f8"
 
 GAME_INSTANCE = _structure(12, serverProcessID=(0, "<u4"), isConnected=(4, bool), lastKeepAliveTime=(8, "<u4"))
 
-PLAYER_DATA = _structure(5788, name=(0, "S25"), isEnemy=(52, (bool, MAX_PLAYERS)), upgradeLevel=(4816, (_INT, 63)))
+PLAYER_DATA = _structure(
+    5788,
+    name=(0, "S25"),
+    isEnemy=(52, (bool, MAX_PLAYERS)),
+    isNeutral=(64, bool),
+    upgradeLevel=(4816, (_INT, UPGRADE_TYPES)),
+    hasResearched=(5068, (bool, TECH_TYPES)),
+)
 
 UNIT_DATA = _structure(
     336,
@@ -68,15 +58,53 @@ UNIT_DATA = _structure(
     velocityY=(40, _DOUBLE),
     hitPoints=(48, _INT),
     shields=(56, _INT),
+    energy=(60, _INT),
+    acidSporeCount=(76, _INT),
+    scarabCount=(80, _INT),
+    interceptorCount=(84, _INT),
+    spiderMineCount=(88, _INT),
     groundWeaponCooldown=(92, _INT),
     airWeaponCooldown=(96, _INT),
+    defenseMatrixPoints=(104, _INT),
+    defenseMatrixTimer=(108, _INT),
+    ensnareTimer=(112, _INT),
+    irradiateTimer=(116, _INT),
+    lockdownTimer=(120, _INT),
+    maelstromTimer=(124, _INT),
+    plagueTimer=(132, _INT),
+    removeTimer=(136, _INT),
+    stasisTimer=(140, _INT),
+    stimTimer=(144, _INT),
     order=(216, _INT),
     orderTarget=(220, _INT),
+    orderTargetPositionX=(224, _INT),
+    orderTargetPositionY=(228, _INT),
     transport=(260, _INT),
+    carrier=(264, _INT),
+    isBlind=(278, bool),
     isBurrowed=(280, bool),
     isCloaked=(288, bool),
     isCompleted=(289, bool),
     isDetected=(291, bool),
+    isHallucination=(293, bool),
+    isInvincible=(296, bool),
+    isLifted=(297, bool),
+    isParasited=(300, bool),
+    isUnderDarkSwarm=(306, bool),
+    isUnderDWeb=(307, bool),
+    isVisible=(309, (bool, 9)),
+)
+
+BULLET_DATA = _structure(
+    80,
+    id=(0, _INT),
+    player=(4, _INT),
+    type=(8, _INT),
+    positionX=(16, _INT),
+    positionY=(20, _INT),
+    targetPositionX=(52, _INT),
+    targetPositionY=(56, _INT),
+    exists=(64, bool),
 )
 
 GAME_DATA = _structure(
@@ -84,6 +112,7 @@ GAME_DATA = _structure(
     client_version=(0, _INT),
     players=(192, (PLAYER_DATA, MAX_PLAYERS)),
     units=(69_656, (UNIT_DATA, MAX_UNIT_IDS)),
+    bullets=(3_436_456, (BULLET_DATA, MAX_BULLETS)),
     latencyFrames=(3_446_068, _INT),
     frameCount=(3_446_096, _INT),
     flags=(3_446_396, (bool, 2)),
@@ -92,6 +121,7 @@ GAME_DATA = _structure(
     mapFileName=(3_446_408, "S261"),
     getGroundHeight=(3_447_004, (_INT, (256, 256))),
     isWalkable=(3_709_148, (bool, (1024, 1024))),
+    isVisible=(4_823_260, (bool, (256, 256))),
     self=(10_586_608, _INT),
     enemy=(10_586_612, _INT),
     eventCount=(10_586_620, _INT),

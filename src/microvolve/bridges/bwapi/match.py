@@ -1,153 +1,185 @@
-"""One match of the real game: reading its units for a pilot, sending the orders, and keeping the score."""
+"""One match of the real game: reading its units for a pilot, and sending the orders."""
 
-from itertools import islice
+from collections import deque
+from dataclasses import dataclass
 from pathlib import PureWindowsPath
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import Connection, ServerError
-from microvolve.bridges.pilot import Order, Pilot, UnitState
-from microvolve.bridges.slots import name_of, plain_kind
+from microvolve.bridges.bwapi.reading import SpellReader, obstacles_among, sightings_of, text_of, unit_records
+from microvolve.bridges.bwapi.scoring import Score
+from microvolve.bridges.live.bwapi_orders import CommandType
+from microvolve.bridges.pilot import Pilot
+from microvolve.compiler import plain
 from microvolve.controllers.policy import Policy
-from microvolve.engine.frame import DRAWN
+from microvolve.engine.model.roster import FIRST_TECH_CODE, set_level, type_codes
 from microvolve.engine.view.map_view import WALK_CELL_PX
+from microvolve.engine.view.world import NOBODY
 from microvolve.errors import InputError
-from microvolve.games.loop import LOST, WON, Outcome
-from microvolve.limits import MAX_LATENCY, MAX_SIDE_UNITS
+from microvolve.limits import MAX_SIDE_UNITS
 from microvolve.scenario.catalogue import catalogue
+from microvolve.scenario.loading import Scenario
 
-MAX_COMMANDS_A_FRAME = 400  # OpenBW silently drops the tail of a larger burst
+_COMMAND_FIELDS = ["bwapi_type", "unit", "target", "x", "y", "bwapi_extra"]
 
-_STATE_FIELDS = ["type", "positionX", "positionY", "hitPoints", "shields", "groundWeaponCooldown", "angle"]
-_STATE_FIELDS += ["velocityX", "velocityY", "order", "orderTarget"]
+
+@dataclass(frozen=True)
+class Setup:
+    """What every match of a series has in common."""
+
+    policy: Policy
+    scenario: Scenario | None
+    fog: bool
+    seed: int
 
 
 class LiveMatch:
-    """Make it on the exchange that brings MatchStart."""
+    """Make it on the exchange that brings MatchStart, from that exchange's events."""
 
-    def __init__(self, connection: Connection, policy: Policy, seed: int, number: int) -> None:
-        self._connection, self._data = connection, connection.data
+    def __init__(self, connection: Connection, setup: Setup, number: int, events: list[list[int]]) -> None:
+        self._connection, self._data, self._fog = connection, connection.data, setup.fog
         data = self._data
         self._size = int(data["mapWidth"]) * layout.TILE_PX, int(data["mapHeight"]) * layout.TILE_PX
-        self._us, self._them = int(data["self"]), int(data["enemy"])
-        if not 0 <= self._us < layout.MAX_PLAYERS:
+        self._us, them = int(data["self"]), int(data["enemy"])
+        if not 0 <= self._us < layout.UNIT_DATA["isVisible"].shape[0]:
             raise ServerError("the game has no player for the client to control; it may be showing a replay")
-        walkable = data["isWalkable"][: self._size[0] // WALK_CELL_PX, : self._size[1] // WALK_CELL_PX]
-        heights = data["getGroundHeight"][: data["mapWidth"], : data["mapHeight"]] // 2  # odd values mark doodads
-        latency = min(int(data["latencyFrames"]), MAX_LATENCY)
-        try:
-            self.pilot = Pilot(
-                policy, self._size, walkable=walkable, heights=heights, latency=latency, seed=seed, game=number
-            )
-        except InputError as error:
-            raise ServerError(f"the game's settings make no sense: {error}") from None
-        self.map_name = PureWindowsPath(_text(data["mapFileName"])).stem or "the real game"
-        self.opponent = _text(data["players"][self._them]["name"]) if self._has_enemy else ""
-        self.frame = -1
+        self.map_name = PureWindowsPath(text_of(data["mapFileName"])).stem or "the real game"
+        self.opponent = text_of(data["players"][them]["name"]) if 0 <= them < layout.MAX_PLAYERS else ""
+        self.frame, self._levels = -1, b""
+        # By player: 0 for us, 1 for an enemy. BWAPI lists the enemies only when the match starts.
+        self._sides = np.where(data["players"]["isEnemy"][self._us], 1, NOBODY)
+        self._sides[self._us] = 0
         # Only events say which records are valid: those of hidden units may be left over from the last match.
         self._readable = np.zeros(layout.MAX_UNIT_IDS, bool)
-        self._living: tuple[set[int], ...] = (set(), set())  # by side, of any type, in view or not
-        self._met = [False, False]
-        self._first: tuple[dict[Any, UnitState], ...] = ({}, {})  # each unit as it was first seen, and last
-        self._last: tuple[dict[Any, UnitState], ...] = ({}, {})
-        self._levels = b""
-        self._unsent: dict[Any, Order] = {}
+        self._note_sightings(events)
+        self.pilot = self._new_pilot(setup, number)
+        self.score, self._spells = Score(self.pilot), SpellReader(data, self._us, self._size)
+        self._codes = _codes_by_side(setup.scenario)
+        self._modelled = plain(self.pilot.roster.numbers)[0, : layout.UNIT_TYPES] != NOBODY
+        self._buildings = _type_mask(kind.bwapi_id for kind in catalogue().units.values() if kind.building)
+        self._spell_units = _type_mask(layout.SPELL_UNITS)
+        self._most_commands, frames = connection.transport.command_room(int(self.pilot.world.latency))
+        self._lately_sent: deque[int] = deque(maxlen=frames - 1)
+        self.left_alone: set[int] = set()  # the types of either side's units that are not modelled
 
     @property
     def verdict(self) -> int | None:
-        """The result, if a side has lost every unit. The enemy's losses count only with complete map information."""
-        lost, won = (met and not living for met, living in zip(self._met, self._living, strict=True))
-        won = won and self._data["flags"][layout.COMPLETE_MAP_INFORMATION]
-        return DRAWN if won and lost else WON if won else LOST if lost else None
+        return self.score.verdict(self._is_complete)
 
-    def note(self, event: int, unit: int) -> None:
-        if event in (layout.UNIT_DISCOVER, layout.UNIT_EVADE) and 0 <= unit < layout.MAX_UNIT_IDS:
-            self._readable[unit] = event == layout.UNIT_DISCOVER
-        elif event == layout.UNIT_DESTROY:
-            for living in self._living:
-                living.discard(unit)
+    def note(self, events: list[list[int]]) -> None:
+        self._note_sightings(events)
+        for event, unit, _ in events:
+            if event == layout.UNIT_DESTROY and 0 <= unit < layout.MAX_UNIT_IDS:
+                self.score.note_loss(unit)
 
     def play_frame(self) -> None:
         frame = int(self._data["frameCount"])
         if frame <= self.frame:  # the game is paused
             return
-        self.frame = frame
+        self.frame, complete = frame, self._is_complete
+        self.pilot.world.foggy = fog = self._fog or (frame > 0 and not complete)  # the flag takes a frame to act
+        ids = np.flatnonzero(self._readable)
+        units = unit_records(self._data, ids)
+        types = units["type"].clip(0, layout.UNIT_TYPES - 1)
+        sides = self._sides_of(units, ids, types)
         self._read_upgrades()
-        for order in self.pilot.step(frame, *self._read_units()):
-            self._unsent[order.unit] = order
-        due = [self._unsent.pop(unit) for unit in list(islice(self._unsent, MAX_COMMANDS_A_FRAME))]
-        self._connection.command_units([_command(order) for order in due])
-
-    def outcome(self, result: int) -> Outcome:
-        """The figures cover the units that were seen and are modelled. One that is hidden is taken to be as it was."""
-        outcome = Outcome.new()
-        outcome.result, outcome.frames = result, max(self.frame, 0)
-        for side, totals in enumerate((outcome.ours, outcome.theirs)):
-            totals.shots, totals.damage_taken = self.pilot.tally(side)
-            for unit, last in self._last[side].items():
-                if kind := plain_kind(name_of(last.type)):
-                    first, alive, health = self._first[side][unit], unit in self._living[side], last.hp + last.shields
-                    totals.units += 1
-                    totals.survivors += alive
-                    totals.full_health += int(first.hp + first.shields)
-                    totals.health += int(health) * alive
-                    totals.damage_taken += health * (not alive)
-                    totals.worth += kind.destroy_score
-                    totals.worth_lost += kind.destroy_score * (not alive)
-        return outcome
+        sightings, armies = sightings_of(units, ids, self._us, fog, complete), []
+        for side in range(2):
+            rows = np.flatnonzero(sides == side)[:MAX_SIDE_UNITS]
+            army = sightings.view(f"V{sightings.itemsize}")[rows].view(sightings.dtype)
+            army["type"] = self._codes[side, types[rows]]
+            self.score.note_units(side, army)
+            armies.append(army)
+        spell_ids = ids[self._spell_units[types]]
+        spells = self._spells.read(frame, unit_records(self._data, spell_ids), spell_ids, fog)
+        self._send(frame, armies, spells)
 
     @property
-    def _has_enemy(self) -> bool:
-        return 0 <= self._them < layout.MAX_PLAYERS
+    def _is_complete(self) -> bool:
+        return bool(self._data["flags"][layout.COMPLETE_MAP_INFORMATION])
+
+    def _note_sightings(self, events: list[list[int]]) -> None:
+        for event, unit, _ in events:
+            if event in (layout.UNIT_DISCOVER, layout.UNIT_EVADE) and 0 <= unit < layout.MAX_UNIT_IDS:
+                self._readable[unit] = event == layout.UNIT_DISCOVER
+
+    def _new_pilot(self, setup: Setup, number: int) -> Pilot:
+        data, (width, height) = self._data, self._size
+        units = unit_records(data, np.flatnonzero(self._readable))
+        neutral = data["players"]["isNeutral"].take(units["player"], mode="clip") & self._is_on_map(units)
+        try:
+            return Pilot(
+                setup.policy,
+                self._size,
+                walkable=data["isWalkable"][: width // WALK_CELL_PX, : height // WALK_CELL_PX],
+                heights=data["getGroundHeight"][: data["mapWidth"], : data["mapHeight"]] // 2,  # odd ones mark doodads
+                obstacles=obstacles_among(units[neutral], self._size),
+                scenario=setup.scenario,
+                fog=setup.fog,
+                latency=int(data["latencyFrames"]),
+                seed=setup.seed,
+                game=number,
+            )
+        except InputError as error:
+            raise ServerError(f"the game's settings make no sense: {error}") from None
+
+    def _is_on_map(self, units: Any) -> NDArray[np.bool_]:
+        x, y = units["positionX"], units["positionY"]
+        return np.asarray((x >= 0) & (x < self._size[0]) & (y >= 0) & (y < self._size[1]))
+
+    def _sides_of(self, units: Any, ids: NDArray[np.intp], types: NDArray[np.int32]) -> NDArray[np.int64]:
+        """NOBODY for a unit that takes no part. A player whose unit attacks one of ours is an enemy from then on."""
+        owners = units["player"]
+        sides = np.where((owners >= 0) & (owners < layout.MAX_PLAYERS), self._sides.take(owners, mode="clip"), NOBODY)
+        if (others := sides == NOBODY).any():
+            attacking = others & (units["order"] == layout.ATTACK_UNIT) & np.isin(units["orderTarget"], ids[sides == 0])
+            self._sides[np.intersect1d(owners[attacking], range(layout.MAX_PLAYERS))] = 1
+        modelled = self._modelled[types]
+        self.left_alone.update(types[~others & ~modelled].tolist())
+        for unit_id in ids[others | ~modelled].tolist():
+            self.score.note_loss(unit_id)
+        in_play = modelled & (units["isCompleted"] | self._buildings[types])
+        return np.where(in_play & self._is_on_map(units), sides, NOBODY)
 
     def _read_upgrades(self) -> None:
         """With several enemies, each upgrade is taken at the highest level that any has."""
-        players = self._data["players"]
-        levels = players["upgradeLevel"]
-        if levels.tobytes() != self._levels:
-            self._levels = levels.tobytes()
-            sides = levels[self._us], levels[players["isEnemy"][self._us]].max(axis=0, initial=0)
-            self.pilot.set_upgrades(*map(_upgrade_names, sides))
+        players, roster = self._data["players"], self.pilot.roster
+        upgrades, techs = players["upgradeLevel"], players["hasResearched"]
+        if (present := upgrades.tobytes() + techs.tobytes() + self._sides.tobytes()) == self._levels:
+            return
+        self._levels = present
+        for side in range(2):
+            for first_code, levels in ((0, upgrades), (FIRST_TECH_CODE, techs)):
+                for code, level in enumerate(levels[self._sides == side].max(axis=0, initial=0).tolist(), first_code):
+                    set_level(roster, side, code, min(int(level), roster.highest[code]))
 
-    def _read_units(self) -> list[list[UnitState]]:
-        ids = np.flatnonzero(self._readable)
-        units = self._data["units"].view(f"V{layout.UNIT_DATA.itemsize}")[ids].view(layout.UNIT_DATA)  # a fast copy
-        units["groundWeaponCooldown"] = np.maximum(units["groundWeaponCooldown"], units["airWeaponCooldown"])
-        owners, x, y = units["player"], units["positionX"], units["positionY"]
-        # A unit that only complete map information reveals is not detected either, and yet can be approached.
-        unseen = (units["isCloaked"] | units["isBurrowed"]) & ~units["isDetected"]
-        in_play = units["isCompleted"] & ~unseen & (units["transport"] < 0) & (units["hitPoints"] > 0)
-        in_play &= (x >= 0) & (x < self._size[0]) & (y >= 0) & (y < self._size[1])
-        owned = (owners >= 0) & (owners < layout.MAX_PLAYERS)
-        for marker in layout.MARKERS:
-            owned &= units["type"] != marker
-        hostile = self._data["players"]["isEnemy"][self._us].take(owners, mode="clip")
-        sides = []
-        for side, belongs in enumerate((owned & (owners == self._us), owned & hostile)):
-            self._living[side].difference_update(ids[~belongs].tolist())  # those that have changed hands
-            self._living[side].update(ids[belongs].tolist())
-            self._met[side] |= bool(self._living[side])
-            chosen = np.flatnonzero(belongs & in_play)[:MAX_SIDE_UNITS]
-            numbers = ids[chosen].tolist()
-            states = list(map(UnitState, numbers, *(units[field][chosen].tolist() for field in _STATE_FIELDS)))
-            self._last[side].update(zip(numbers, states, strict=True))
-            if len(self._first[side]) < len(self._last[side]):
-                self._first[side].update(self._last[side] | self._first[side])
-            sides.append(states)
-        return sides
+    def _send(self, frame: int, armies: list[Any], spells: Any) -> None:
+        try:
+            room = self._most_commands - sum(self._lately_sent)
+            directives = self.pilot.step_records(frame, armies[0], armies[1], spells, room)
+        except InputError as error:
+            if str(error).startswith(("ours:", "theirs:")):
+                raise ServerError(f"the game's units make no sense: {error}") from None
+            raise
+        self._lately_sent.append(len(directives))
+        if len(directives):
+            rows = directives[_COMMAND_FIELDS].tolist()
+            self._connection.command_units([row for row in rows if row[0] != CommandType.NONE])
 
 
-def _upgrade_names(levels: Any) -> list[str]:
-    upgrades = catalogue().upgrades.items()
-    return [f"{name}-{min(levels[each.bwapi_id], each.levels)}" for name, each in upgrades if levels[each.bwapi_id] > 0]
+def _type_mask(types: Any) -> NDArray[np.bool_]:
+    return np.isin(np.arange(layout.UNIT_TYPES), list(types))
 
 
-def _command(order: Order) -> tuple[Any, ...]:
-    target = -1 if order.target is None else order.target
-    return layout.UNIT_COMMANDS[order.kind], order.unit, target, *(order.position or (0, 0)), 0
-
-
-def _text(field: bytes) -> str:
-    return field.split(b"\0")[0].decode(errors="replace")
+def _codes_by_side(scenario: Scenario | None) -> NDArray[np.int64]:
+    """By side and BWAPI's type. The game knows an own type as the stock unit that it is based on."""
+    codes = np.tile(np.arange(layout.UNIT_TYPES), (2, 1))
+    for side, army in enumerate(scenario.armies if scenario else ()):
+        by_name = type_codes(scenario.own_types if scenario else {})
+        for soldier in army:
+            codes[side, soldier.kind.bwapi_id] = by_name[soldier.kind.name]
+    return codes
