@@ -18,6 +18,7 @@ if TYPE_CHECKING:
     from microvolve.games.balance import Balance as Balance
     from microvolve.games.balance import balance as balance
     from microvolve.games.fight import fight as fight
+    from microvolve.games.outcome import GameOutcome as GameOutcome
     from microvolve.games.results import FightResult as FightResult
     from microvolve.games.tournament import tournament as tournament
     from microvolve.papers.reproduction import reproduce as reproduce
@@ -26,7 +27,10 @@ if TYPE_CHECKING:
     from microvolve.scenario.loading import Scenario as Scenario
     from microvolve.scenario.loading import load_scenario as load_scenario
     from microvolve.search.evaluator import Evaluator as Evaluator
+    from microvolve.search.front.result import Front as Front
     from microvolve.search.run import Run as Run
+    from microvolve.studies.result import Study as Study
+    from microvolve.studies.study import study as study
     from microvolve.viewer.directions import direction_probabilities as direction_probabilities
     from microvolve.viewer.replay import Replay as Replay
     from microvolve.viewer.replay import replay as replay
@@ -49,6 +53,10 @@ _HOMES = {
     "evolve": "evolving",
     "Evaluator": "search.evaluator",
     "Run": "search.run",
+    "Front": "search.front.result",
+    "GameOutcome": "games.outcome",
+    "study": "studies.study",
+    "Study": "studies.result",
     "list_names": "reference",
     "show": "reference",
     "replay": "viewer.replay",

@@ -5,6 +5,7 @@ import os
 import shutil
 import socket
 import sys
+import threading
 from dataclasses import replace
 from pathlib import Path
 
@@ -65,6 +66,13 @@ def test_a_fight_is_the_same_bytes_and_both_workers_play(shared):
     assert fight_bytes(cluster=shared.address, progress=counted.append) == fight_bytes()
     assert sum(counted) == 400
     assert all(shared.client.run(lambda dask_worker: dask_worker.state.executed_count).values())
+
+
+def test_a_study_under_a_fitness_that_cannot_be_pickled_gives_the_same_tables(shared):
+    lock = threading.Lock()
+    jobs = {"players": ["kite", "hold"], "games": 4, "controllers": "kite", "opponents": "advance", "budget": 100}
+    jobs |= {"optimizers": "chc", "fitness": lambda game: game.theirs.lost_by_type["zealot"] + lock.locked()}
+    assert mv.study(MIXED, cluster=shared.client, **jobs).to_dict() == mv.study(MIXED, **jobs).to_dict()
 
 
 def test_a_users_client_serves_a_tournament_and_stays_open(shared):

@@ -393,3 +393,18 @@ def test_every_format_opens_whole_and_resumes(tmp_path, version):
     assert run.games >= stored["generations"][-1]["games"]
     assert mv.load_player(tmp_path) == run.policy
     assert "This run was taken forward" in run.notes[-1]
+
+
+def test_a_released_run_of_the_tactician_goes_on_and_says_that_the_rules_changed(tmp_path):
+    def stop(status):
+        notices.append(status.notice)
+        if status.stage == "choosing":
+            raise KeyboardInterrupt
+
+    notices = []
+    shutil.copy(FOLDER / "checkpoint-1-tactician.json", tmp_path / "checkpoint.json")
+    with pytest.raises(KeyboardInterrupt):
+        mv.evolve("dragoons-zealots", out=tmp_path, resume=True, progress=stop)
+    assert f"under version 4 of the rules, and goes on under version {RULES_VERSION}" in "".join(notices)
+    assert load_checkpoint(tmp_path).generations[-1].games > 500
+    assert mv.load_player(tmp_path).parameters.keys() == mv.Policy("tactician").parameters.keys()

@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from microvolve import __version__
-from microvolve.cli import balance, evolve, fight, look_up, play, replay, reproduce, tournament
+from microvolve.cli import balance, evolve, fight, look_up, play, replay, reproduce, study, tournament
 from microvolve.cli.interrupts import quiet_interrupts
 from microvolve.errors import InputError, MicrovolveError
 from microvolve.names import printable
@@ -25,6 +25,7 @@ app.command("evolve")(evolve.command)
 app.command("fight")(fight.command)
 app.command("balance")(balance.command)
 app.command("tournament")(tournament.command)
+app.command("study")(study.command)
 app.command("replay")(replay.command)
 app.command("reproduce")(reproduce.command)
 app.command("play")(play.command)

@@ -1,7 +1,6 @@
 """`microvolve evolve`"""
 
 import os
-import re
 import shlex
 import shutil
 import sys
@@ -16,7 +15,7 @@ from typer import Argument, Exit, Option
 import microvolve as mv
 from microvolve.cli.interrupts import INTERRUPTED
 from microvolve.cli.options import Cluster, Json, Threads
-from microvolve.names import MAX_NAME_LENGTH, names_own_code, printable
+from microvolve.names import names_own_code, printable
 
 if TYPE_CHECKING:
     from microvolve.controllers.policy import Policy
@@ -41,15 +40,30 @@ def command(
         ),
     ] = None,
     optimizer: Annotated[
-        str | None, Option(metavar="forest|cma|chc", help="chc is the ECSL paper's.  [default: forest]")
+        str | None,
+        Option(
+            metavar="forest|cma|es|chc", help="chc is the ECSL paper's.  [default: forest; es for arrays of weights]"
+        ),
     ] = None,
-    budget: Annotated[int | None, Option(metavar="GAMES", help="[default: 10000; 3100 with chc]")] = None,
+    budget: Annotated[
+        int | None, Option(metavar="GAMES", help="[default: 10000; 40000 with es; 3100 with chc]")
+    ] = None,
     seed: Annotated[int | None, Option(metavar="N", help="The same seed gives the same run.  [default: 0]")] = None,
     by_type: Annotated[
         str | None,
-        Option(metavar="none|own|matchup", help="Which units get their own parameters.  [default: own]"),
+        Option(
+            metavar="SETS",
+            help="What gets its own parameters: none, own, matchup, ground, own-ground or matchup-ground.  "
+            "[default: own]",
+        ),
     ] = None,
-    fitness: Annotated[str | None, Option(metavar="NAME", help="[default: the scenario's]")] = None,
+    fitness: Annotated[
+        list[str] | None,
+        Option(
+            metavar="NAME",
+            help="A name, or FILE.py:FUNCTION. Repeat it for a front of trade-offs.  [default: the scenario's]",
+        ),
+    ] = None,
     prune: Annotated[
         bool | None, Option(help="Undo the changes that the champion does not need.  [default: prune]")
     ] = None,
@@ -93,7 +107,7 @@ def command(
                     budget=budget,
                     seed=seed,
                     by_type=by_type,
-                    fitness=fitness,
+                    fitness=fitness or None,
                     prune=prune,
                     held_out=held_out,
                     out=folder,
@@ -110,20 +124,38 @@ def command(
             raise Exit(INTERRUPTED) from None
     if as_json:
         output.print_json(run.to_dict())
+    elif isinstance(run, mv.Front):
+        _print_front(run, folder, report)
     else:
         _print_run(run, scenarios[0], folder, report)
+
+
+def _print_front(front: "mv.Front", folder: Path, report: bool) -> None:
+    from microvolve.cli import output
+    from microvolve.search.folder import REPORT_FILE
+    from microvolve.search.front.evolution import FRONT_FILE
+
+    _print_findings(front, front.headline)
+    saved = f"Saved the policies and {FRONT_FILE} in {folder}"
+    output.print_line(saved + (f". The plot is in {folder / REPORT_FILE}" if report else ""))
+
+
+def _print_findings(run: "Run | mv.Front", headline: str) -> None:
+    from microvolve.cli import output
+
+    output.print_line(f"Evolved {run.policy.controller.name} over {run.games:,} games. Brackets hold 95% intervals.\n")
+    width = min(shutil.get_terminal_size().columns, WIDEST_PARAGRAPH)
+    output.print_line(textwrap.fill(headline, width), "bold")
+    output.print_line(textwrap.fill(run.summary, width) + "\n")
+    for table in run.tables():
+        output.print_table(table.title, table.rows, table.headings)
 
 
 def _print_run(run: "Run", scenario: str, folder: Path, report: bool) -> None:
     from microvolve.cli import output
     from microvolve.search.folder import POLICY_FILE, REPORT_FILE
 
-    output.print_line(f"Evolved {run.policy.controller.name} over {run.games:,} games. Brackets hold 95% intervals.\n")
-    width = min(shutil.get_terminal_size().columns, WIDEST_PARAGRAPH)
-    output.print_line(textwrap.fill(run.verdict.headline, width), "bold")
-    output.print_line(textwrap.fill(run.summary, width) + "\n")
-    for table in run.tables():
-        output.print_table(table.title, table.rows, table.headings)
+    _print_findings(run, run.verdict.headline)
     output.print_line(f"Saved {folder / POLICY_FILE}" + (f" and {folder / REPORT_FILE}" if report else ""))
     output.print_line(f"Test it: {shlex.join(_test_command(run, scenario, folder / POLICY_FILE))}")
 
@@ -145,8 +177,8 @@ def _as_player(policy: "Policy", name: str) -> str:
 
 def _default_folder(scenario: str, resume: bool) -> AbstractContextManager[Path]:
     """runs/NAME, then runs/NAME-2 and so on: the first that is free or, to resume, the last that is taken."""
-    from microvolve.search.folder import new_folder, numbered
+    from microvolve.search.folder import file_name, new_folder, numbered
 
-    name = re.sub(r"[^\w.-]+", "-", Path(scenario).stem.lower())[:MAX_NAME_LENGTH].strip(".-") or "run"
+    name = file_name(Path(scenario).stem) or "run"
     taken = list(takewhile(os.path.lexists, numbered(RUNS, name)))
     return nullcontext(taken[-1]) if resume and taken else new_folder(RUNS, name)

@@ -19,6 +19,7 @@ from microvolve.engine.arena import Arena
 from microvolve.engine.state.game import link_game
 from microvolve.games.loop import Outcome, ScheduledGame, play_games
 from microvolve.games.match import Match
+from microvolve.games.own_fitness import Fitness
 from microvolve.limits import MAX_FRAMES
 from microvolve.scenario.loading import SIDE_LABELS
 
@@ -36,6 +37,7 @@ class Pairing:
     arena: Arena
     ours: Policy
     theirs: Policy
+    fitness: Fitness | None = None  # in place of the scenario's
 
     @property
     def programs(self) -> list[Routine[..., Any]]:

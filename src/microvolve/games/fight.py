@@ -56,7 +56,8 @@ def fight_all(
 def result_of(pairing: Pairing, seed: int, outcomes: Outcomes) -> FightResult:
     scenario, players = pairing.arena.scenario, (pairing.ours.name, pairing.theirs.name)
     types = tuple(pairing.arena.players_types)
-    objectives = tuple(each and str(each) for each in scenario.objectives)
-    return FightResult(
+    objectives = tuple(str(each) if each else None for each in scenario.objectives)
+    result = FightResult(
         scenario.name, players, int(seed), scenario.fitness, scenario.file.max_frames, outcomes, types, objectives
     )
+    return result.scored_by(pairing.fitness) if pairing.fitness else result

@@ -1,6 +1,7 @@
 """The result of many games between two players."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
@@ -15,6 +16,8 @@ from microvolve.games.bounded_means import bounded_mean_interval
 from microvolve.games.fitness import fitness
 from microvolve.games.loop import LOST, WON
 from microvolve.games.notebook import html_table
+from microvolve.games.outcome import SIDE_FIGURES, GameOutcome, SideOutcome
+from microvolve.games.own_fitness import Fitness, FitnessLike, load_fitness
 from microvolve.games.statistics import WinRate
 from microvolve.scenario.loading import SIDE_LABELS
 
@@ -97,6 +100,7 @@ class FightResult(WinRate):
     per_game: Outcomes = field(repr=False)
     types: tuple[dict[int, str], ...] = field(default=({}, {}), repr=False)  # each player's, by number
     objectives: tuple[str | None, ...] = field(default=(None, None), repr=False)  # each side's, in words
+    scorer: Fitness | None = field(default=None, repr=False)  # what `fitness_name` stands for, if not the scenario's
 
     @property
     def games(self) -> int:
@@ -133,7 +137,21 @@ class FightResult(WinRate):
 
     @cached_property
     def fitness_per_game(self) -> NDArray[np.float64]:
-        return fitness(self.fitness_name, self.per_game, self.max_frames)
+        scorer = self.scorer or Fitness(self.fitness_name)
+        if scorer.function:
+            return np.fromiter(map(scorer.score, self.outcomes()), np.float64, self.games)
+        return fitness(scorer.option or scorer.name, self.per_game, self.max_frames)
+
+    def scored_by(self, fitness: FitnessLike) -> "FightResult":
+        """The same games under another fitness."""
+        scorer = load_fitness(fitness)
+        return replace(self, fitness_name=scorer.name, scorer=scorer)
+
+    def outcomes(self) -> Iterator[GameOutcome]:
+        """Each game, as a fitness function is given it."""
+        ends = zip(self.per_game["result"].tolist(), self.per_game["frames"].tolist(), strict=True)
+        for (result, frames), ours, theirs in zip(ends, self._side_outcomes(0), self._side_outcomes(1), strict=True):
+            yield GameOutcome(RESULT_NAMES[result], frames, 1 - frames / self.max_frames, ours, theirs)
 
     @property
     def fitness(self) -> float:
@@ -141,8 +159,10 @@ class FightResult(WinRate):
 
     @property
     def fitness_interval(self) -> tuple[float, float]:
-        routs = fitness(self.fitness_name, _routs(self.per_game), self.max_frames)
-        possible = np.concatenate([self.fitness_per_game, routs])
+        """It allows for a rout either way. A user's function is not tried on games that were never played."""
+        possible = self.fitness_per_game
+        if not (self.scorer and self.scorer.is_users_own):
+            possible = np.concatenate([possible, replace(self, per_game=_routs(self.per_game)).fitness_per_game])
         return bounded_mean_interval(self.fitness_per_game, float(possible.min()), float(possible.max()))
 
     @property
@@ -208,14 +228,23 @@ class FightResult(WinRate):
                 lines.append((label, ", ".join(figures) or "none"))
         return lines
 
+    def _side_outcomes(self, player: int) -> Iterator[SideOutcome]:
+        side, losses = self.per_game[SIDE_LABELS[player]], self._losses_per_game(player)
+        rows = np.array(list(losses.values())).reshape(len(losses), self.games).T.tolist()
+        by_type = (dict(zip(losses, row, strict=True)) for row in rows)
+        return map(SideOutcome, *(side[name].tolist() for name in SIDE_FIGURES), by_type)
+
     def _lost_by_type(self, player: int) -> dict[str, float]:
+        return {name: float(lost.mean()) for name, lost in self._losses_per_game(player).items()}
+
+    def _losses_per_game(self, player: int) -> dict[str, NDArray[np.int64]]:
         label, types = SIDE_LABELS[player], self.types[player]
-        if "losses" not in (self.per_game.dtype.names or ()):
+        if "losses" not in (self.per_game.dtype.names or ()):  # each player has only one type
             own = self.per_game[label]
-            return dict.fromkeys(types.values(), float(np.mean(own["units"] - own["survivors"])))
-        losses = dict.fromkeys(types.values(), 0.0)
+            return dict.fromkeys(types.values(), own["units"] - own["survivors"])
+        losses = {name: np.zeros(self.games, np.int64) for name in types.values()}
         for number, name in types.items():
-            losses[name] += float(self.per_game["losses"][f"{label}_{number}"].mean())
+            losses[name] += self.per_game["losses"][f"{label}_{number}"]
         return losses
 
     def _count(self, result: int) -> int:

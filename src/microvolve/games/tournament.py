@@ -1,7 +1,5 @@
 """A round robin: every pair of players meets on games of its own, changing ends after each."""
 
-import csv
-import io
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -18,13 +16,14 @@ from microvolve.engine.arena import build_arena
 from microvolve.errors import InputError, brief, check_whole_number
 from microvolve.games.batch import Pairing
 from microvolve.games.fight import result_of
+from microvolve.games.flat_tables import csv_text, table_of
 from microvolve.games.loop import LOST, WON
 from microvolve.games.notebook import html_table
 from microvolve.games.results import FightResult
 from microvolve.games.runners import Progress, open_runner
 from microvolve.games.standings import ENDS, Endings, Scoreline, Standing, real_leads, scoreline_of
 from microvolve.limits import MAX_GAMES, MAX_SEED
-from microvolve.names import printable, unused_name
+from microvolve.names import unused_name
 from microvolve.scenario.loading import ScenarioLike, load_scenario
 
 FEWEST_PLAYERS, MOST_PLAYERS = 2, 100
@@ -36,7 +35,6 @@ RANKING_NOTE = (
 )
 MATRIX_NOTE = "A star marks a pair in which one player really wins more often than the other."
 SEED_BITS = 48  # of a match's own seed, which any reader of JSON then keeps exact
-FORMULA_STARTS = tuple("=+-@")  # a spreadsheet runs a cell that begins with one of these
 
 
 @dataclass(frozen=True)
@@ -136,15 +134,11 @@ class Tournament:
                 figures = self.tallies[standing.player, opponent].to_dict()
                 for name in ("win_rate", "score"):
                     figures[f"{name}_low"], figures[f"{name}_high"] = figures.pop(f"{name}_interval")
-                names = {"rank": standing.rank, "player": _as_text(standing.player), "opponent": _as_text(opponent)}
-                source = {"scenario": _as_text(self.scenario), "seed": self.seed, "rules_version": RULES_VERSION}
+                names = {"rank": standing.rank, "player": standing.player, "opponent": opponent}
+                source = {"scenario": self.scenario, "seed": self.seed, "rules_version": RULES_VERSION}
                 real = {"real_difference": self.really_differ(standing.player, opponent)}
                 rows.append(names | figures | source | real)
-        text = io.StringIO()
-        writer = csv.DictWriter(text, list(rows[0]))
-        writer.writeheader()
-        writer.writerows(rows)
-        return text.getvalue()
+        return csv_text(table_of(rows))
 
     @cached_property
     def _endings(self) -> Endings:
@@ -184,7 +178,7 @@ def tournament(
     A mapping gives the players names of your own. Each pair has a seed of its own, drawn from `seed`: if all
     played the same games, one game's luck would be counted once for every opponent.
     """
-    scenario, policies = load_scenario(scenario).but(swap_ends=True), _named(players)
+    scenario, policies = load_scenario(scenario).but(swap_ends=True), named_players(players)
     pairs = list(combinations(policies, 2))
     check_whole_number("games", games, 1, MAX_GAMES // len(pairs) // ENDS * ENDS)
     check_whole_number("seed", seed, 0, MAX_SEED)
@@ -207,11 +201,11 @@ def both_ends(games: int) -> int:
     return games + games % ENDS
 
 
-def _named(players: Sequence[Player] | Mapping[str, Player]) -> dict[str, Policy]:
+def named_players(players: Sequence[Player] | Mapping[str, Player], fewest: int = FEWEST_PLAYERS) -> dict[str, Policy]:
     if isinstance(players, str) or not isinstance(players, Collection):
         raise InputError(f"players: must be a list of players, not {brief(players)}")
-    if not FEWEST_PLAYERS <= len(players) <= MOST_PLAYERS:
-        raise InputError(f"players: give from {FEWEST_PLAYERS} to {MOST_PLAYERS}, not {len(players)}")
+    if not fewest <= len(players) <= MOST_PLAYERS:
+        raise InputError(f"players: give from {fewest} to {MOST_PLAYERS}, not {len(players)}")
     if isinstance(players, Mapping):
         labelled = [(str(label), load_player(player)) for label, player in players.items()]
     else:
@@ -220,8 +214,3 @@ def _named(players: Sequence[Player] | Mapping[str, Player]) -> dict[str, Policy
     for label, policy in labelled:
         named[unused_name(label, named)] = policy
     return named
-
-
-def _as_text(name: str) -> str:
-    name = printable(name)
-    return f"'{name}" if name.lstrip().startswith(FORMULA_STARTS) else name

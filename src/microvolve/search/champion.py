@@ -55,7 +55,8 @@ class Champion(NamedTuple):
 
 def evolved_policy(policy: Policy, evaluator: Evaluator, settings: Settings, games: int) -> Policy:
     """The policy's values, labelled with the run that they came from."""
-    origin = settings.model_dump(include={"optimizer", "seed", "fitness"}) | {
+    origin = settings.model_dump(include={"optimizer", "seed"}) | {
+        "fitness": ", ".join(settings.fitnesses),
         "scenarios": [scenario.name for scenario in evaluator.scenarios],
         "latencies": sorted({scenario.file.latency for scenario in evaluator.scenarios}),
         "games": games,
@@ -78,7 +79,8 @@ class Finals:
         winner = self._playoff(finalists)
         point = self._prune(winner) if self._prunes else winner
         candidate = self._labelled(self._space.policy(point))
-        verdict = Verdict(self._test(start, candidate), self._settings.from_random_bits)
+        minds_wins = not self._evaluator.fitnesses[0].function
+        verdict = Verdict(self._test(start, candidate), self._settings.from_random_bits, minds_wins)
         if verdict.keeps_start:
             candidate, point = self._labelled(start), self._space.start
         return Champion(candidate, point, start, self._labelled(self._space.policy(winner)), verdict)

@@ -12,8 +12,9 @@ from pydantic import BeforeValidator, Field
 
 from microvolve.errors import brief
 from microvolve.files import Document, Versioned, one_of, read_json, write_atomically
+from microvolve.games.own_fitness import MAX_FITNESS, MAX_FITNESSES
 from microvolve.limits import MAX_BUDGET, MAX_NESTING, MAX_SEED, MIN_BUDGET
-from microvolve.scenario.schema import FITNESS_NAMES
+from microvolve.scenario.schema import Name
 from microvolve.search.evaluator import SELF
 from microvolve.search.optimizers.contract import OPTIMIZER_NAMES
 from microvolve.search.space import BY_TYPE_CHOICES
@@ -21,8 +22,8 @@ from microvolve.search.space import BY_TYPE_CHOICES
 CHECKPOINT_FORMAT = 2
 MAX_CHECKPOINT_BYTES = 500_000_000
 MAX_CHECKPOINT_NESTING = MAX_NESTING + 3  # it holds policies this far down
-MAX_FITNESS = 10**12  # beyond any game's, and far from overflowing an optimiser's sums
 CHECKPOINT_FILE = "checkpoint.json"
+FRONT_OPTIMIZER = "nsga2"
 
 
 def _policy_or_self(opponent: object) -> object:
@@ -36,19 +37,25 @@ class Settings(Document):
     """Everything that decides a run's outcome."""
 
     rules_version: int
+    fingerprint: str = ""  # of the scores that a user's own fitness gives; empty if all are built in
     scenarios: list[dict[str, Any]]
     controller: dict[str, Any]  # the starting policy
     opponents: list[Annotated[dict[str, Any] | str, BeforeValidator(_policy_or_self)]]  # those asked for
     own_opponents: list[dict[str, Any]]  # if none were, each scenario's own or the panel
-    optimizer: Annotated[str, one_of("optimizer", *OPTIMIZER_NAMES)]
+    optimizer: Annotated[str, one_of("optimizer", *OPTIMIZER_NAMES, FRONT_OPTIMIZER)]
     budget: Annotated[int, Field(ge=MIN_BUDGET, le=MAX_BUDGET)]
     seed: Annotated[int, Field(ge=0, le=MAX_SEED)]
     by_type: Annotated[str, one_of("by_type", *BY_TYPE_CHOICES)]
-    fitness: Annotated[str, one_of("fitness", *FITNESS_NAMES)]
+    fitness: Name
+    more_fitnesses: Annotated[list[Name], Field(max_length=MAX_FITNESSES)] = Field(default=[])  # for a front
     panel: bool = False  # whether a scenario that names no opponent meets the panel
     prune: bool = True
     controller_name: str | None = None  # as it was typed; this only labels the results
     opponent_names: list[str] = Field(default=[])  # likewise
+
+    @property
+    def fitnesses(self) -> list[str]:
+        return [self.fitness, *self.more_fitnesses]
 
     @property
     def from_random_bits(self) -> bool:
@@ -60,6 +67,7 @@ class Generation(Document):
     games: Annotated[int, Field(ge=1, le=MAX_BUDGET)]  # played so far
     digest: str  # of the points that were asked, to prove that a resumed run asks the same
     fitness: Annotated[list[Annotated[float, Field(ge=-MAX_FITNESS, le=MAX_FITNESS)]], Field(min_length=1)]
+    # For a front, `fitness` has all of the first point's scores, then all of the second's, and so on.
 
 
 class Restart(Document):

@@ -1,9 +1,11 @@
 """Parameter vectors in, fitness out."""
 
+import hashlib
 import math
 import os
 from collections.abc import Sequence
 from contextlib import ExitStack
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 import numpy as np
@@ -14,13 +16,13 @@ from microvolve.controllers.players import Player, load_player, player_for
 from microvolve.controllers.policy import Policy
 from microvolve.engine.arena import build_arena
 from microvolve.errors import InputError, check_whole_number
-from microvolve.games.batch import Pairing
-from microvolve.games.fitness import fitness as score
+from microvolve.games.batch import Outcomes, Pairing
+from microvolve.games.fight import result_of
+from microvolve.games.own_fitness import Fitnesses, load_fitnesses
 from microvolve.games.runners import Progress, check_threads, open_runner
 from microvolve.limits import MAX_BUDGET, MAX_GAMES, MAX_SEED
 from microvolve.names import choose, fold
 from microvolve.scenario.loading import Scenario, ScenarioLike, load_scenario
-from microvolve.scenario.schema import FITNESS_NAMES
 from microvolve.search.space import BY_TYPE_CHOICES, Floats, Space
 
 Item = TypeVar("Item")
@@ -32,6 +34,7 @@ HALL_OF_FAME = 12
 # Game numbers this far apart have the same end and rival, and no search counts so high.
 APART = 2 * math.lcm(*range(1, HALL_OF_FAME + 1)) * MAX_BUDGET
 GAMES_AT_ONCE = 250_000  # a game's outcome takes twenty times the memory of its score
+FINGERPRINT_POINTS, FINGERPRINT_GAMES = 3, 4
 COMMON_FITNESS = "health"  # for scenarios whose own scores are on different scales
 
 
@@ -53,7 +56,7 @@ class Evaluator:
 
     `controller` is any player; its values are the search's start. With no opponents, each scenario's own is
     used; with `panel`, a scenario that names none meets each of PANEL. The opponent "self" plays the points in
-    `rivals` in turn, which begin as the start alone.
+    `rivals` in turn, which begin as the start alone. With several fitnesses, all scores have a last axis for them.
     """
 
     def __init__(
@@ -63,7 +66,7 @@ class Evaluator:
         opponents: Player | Sequence[Player] | None = None,
         *,
         by_type: str = "own",
-        fitness: str | None = None,
+        fitness: Fitnesses | None = None,
         panel: bool = False,
         threads: int | None = None,
         cluster: Any = None,
@@ -76,8 +79,11 @@ class Evaluator:
         own_fitness = {scenario.fitness for scenario in loaded}
         common = "objective" if "objective" in own_fitness else COMMON_FITNESS
         fallback = own_fitness.pop() if len(own_fitness) == 1 else common
-        self.fitness = choose("fitness", fallback if fitness is None else fitness, FITNESS_NAMES)
-        self.scenarios = [each if each.fitness == self.fitness else each.but(fitness=self.fitness) for each in loaded]
+        self.fitnesses = load_fitnesses(fallback if fitness is None else fitness)
+        first, *others = self.fitnesses
+        self.fitness, self._score_shape = first.name, (len(self.fitnesses),) if others else ()
+        formula = fallback if first.function else first.option
+        self.scenarios = [each if each.fitness == formula else each.but(fitness=formula) for each in loaded]
         self.by_type = choose("by_type", by_type, BY_TYPE_CHOICES)
         self.start, self.panel = load_player(controller), panel
         named: list[Player] = as_list(opponents)
@@ -90,9 +96,8 @@ class Evaluator:
         for scenario, players in zip(self.scenarios, lineups, strict=True):
             arena = build_arena(scenario)
             for each in players:
-                self.pairings.append(
-                    Pairing(arena, self.space.template, each if isinstance(each, Policy) else self.space.template)
-                )
+                theirs = each if isinstance(each, Policy) else self.space.template
+                self.pairings.append(Pairing(arena, self.space.template, theirs, first))
                 self._against_self.append(each == SELF)
         self._resources = ExitStack()
         self.runner = self._resources.enter_context(open_runner(threads, cluster))
@@ -127,7 +132,8 @@ class Evaluator:
 
         If they are not `shared`, the points still meet the same opponents from the same ends, each with its own luck.
         """
-        scores, step = np.empty((len(shares), games)), max(GAMES_AT_ONCE // max(len(shares), 1), 1)
+        scores = np.empty((len(shares), games, *self._score_shape))
+        step = max(GAMES_AT_ONCE // max(len(shares), 1), 1)
         for start in range(0, games, step):
             slots = first + np.arange(start, min(start + step, games))
             scores[:, start : start + step] = self._play(shares, seed, slots, progress, shared)
@@ -140,7 +146,7 @@ class Evaluator:
             turn: (numbers[turns == turn], self.space.values(shares[turns == turn]))
             for turn in np.unique(turns).tolist()
         }
-        scores = np.empty(len(shares))
+        scores = np.empty((len(shares), *self._score_shape))
         for turn, played in self._play_pairings(seed, games, progress).items():
             scores[turns == turn] = played
         return scores
@@ -148,9 +154,15 @@ class Evaluator:
     def seated(self, policy: Policy) -> list[Pairing]:
         """The pairings with this policy as ours, for a test. In place of "self" it meets the start."""
         return [
-            Pairing(pairing.arena, policy, self.start if against_self else pairing.theirs)
+            replace(pairing, ours=policy, theirs=self.start if against_self else pairing.theirs)
             for pairing, against_self in zip(self.pairings, self._against_self, strict=True)
         ]
+
+    def fingerprint(self) -> str:
+        """A digest of the scores of a few games, which an edit to a user's code is very likely to change."""
+        points = np.vstack([self.space.start, np.random.default_rng(0).random((FINGERPRINT_POINTS, len(self.space)))])
+        scores = self.scores(points, 0, 0, FINGERPRINT_GAMES)
+        return hashlib.sha256(scores.astype(np.float32).tobytes()).hexdigest()[:12]
 
     def close(self) -> None:
         self._resources.close()
@@ -168,7 +180,7 @@ class Evaluator:
         values = self.space.values(shares)
         numbers, turns = np.divmod(slots, len(self.pairings))
         games = {turn: ((offsets + numbers[turns == turn]).ravel(), values) for turn in np.unique(turns).tolist()}
-        scores = np.empty((len(shares), len(slots)))
+        scores = np.empty((len(shares), len(slots), *self._score_shape))
         for turn, played in self._play_pairings(seed, games, progress).items():
             scores[:, turns == turn] = played.reshape(scores[:, turns == turn].shape)
         return scores
@@ -187,10 +199,13 @@ class Evaluator:
             )
             for turn, (numbers, values) in games.items()
         ]
-        return {
-            turn: score(self.fitness, outcomes, self.pairings[turn].arena.model.max_frames)
-            for turn, outcomes in zip(games, self.runner.play(batches, progress), strict=True)
-        }
+        played = zip(games, self.runner.play(batches, progress), strict=True)
+        return {turn: self._score(self.pairings[turn], outcomes) for turn, outcomes in played}
+
+    def _score(self, pairing: Pairing, outcomes: Outcomes) -> Floats:
+        result = result_of(pairing, 0, outcomes)
+        scores = [result.scored_by(each).fitness_per_game for each in self.fitnesses]
+        return np.stack(scores, axis=-1).reshape(-1, *self._score_shape)
 
     def _space(self) -> Space:
         situations = [

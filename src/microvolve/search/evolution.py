@@ -16,6 +16,7 @@ from microvolve.search.checkpoint import CHECKPOINT_FILE, CHECKPOINT_FORMAT, Che
 from microvolve.search.contests import settle_close_places
 from microvolve.search.evaluator import HALL_OF_FAME, SELF, Evaluator
 from microvolve.search.folder import POLICY_FILE, RunFolder
+from microvolve.search.optimizers.contract import Optimizer
 from microvolve.search.optimizers.planning import make_optimizer, sufficient_budget
 from microvolve.search.progress import Stages, Watcher
 from microvolve.search.progress import Status as Status
@@ -30,6 +31,7 @@ SAVE_SECONDS = 1.0
 def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int, prune: bool = True) -> Settings:
     return Settings(
         rules_version=RULES_VERSION,
+        fingerprint="" if all(each.is_built_in for each in evaluator.fitnesses) else evaluator.fingerprint(),
         scenarios=[scenario.to_dict() for scenario in evaluator.scenarios],
         controller=evaluator.start.to_dict(),
         opponents=[each.to_dict() if isinstance(each, Policy) else SELF for each in evaluator.opponents],
@@ -39,11 +41,20 @@ def describe(evaluator: Evaluator, optimizer: str, budget: int, seed: int, prune
         seed=int(seed),
         by_type=evaluator.by_type,
         fitness=evaluator.fitness,
+        more_fitnesses=[each.name for each in evaluator.fitnesses[1:]],
         panel=evaluator.panel,
         prune=bool(prune),
         controller_name=evaluator.start.name,
         opponent_names=[each.name if isinstance(each, Policy) else each for each in evaluator.opponents],
     )
+
+
+def check_budget(budget: int, sufficient: int, pairings: int) -> None:
+    if sufficient > budget:
+        raise InputError(
+            f"budget: {budget:,} games cannot reach all {pairings:,} pairings of scenario and opponent; "
+            f"give {sufficient:,}, or fewer scenarios or opponents"
+        )
 
 
 class Evolution:
@@ -58,44 +69,46 @@ class Evolution:
         self._saved_generations: int | None = None
 
     def run(self, held_out: bool = False) -> Run:
-        if self._folder and self._folder.checkpoint:
-            self._resume(self._folder, self._folder.checkpoint)
-        else:
-            self._begin(None)
-            self._check_budget()
-        try:
-            self._search()
-        finally:
-            self._save()
+        finalists = self.search()
         finals = Finals(self._evaluator, self._settings, self._history, self._stages)
-        finalists = np.array([*self._optimizer.finalists, *([self._leaders[0]] if self._restart else [])])
         champion = finals.crown(finalists, first_leader=self._leaders[1])
         if self._folder:
             self._folder.finish(POLICY_FILE, json_text(champion.policy.to_dict()))
         return finals.assess(champion, held_out, self._notes, self._folder.path if self._folder else None)
 
+    def search(self) -> Floats:
+        """Spend the budget, and return the finalists."""
+        if self._folder and self._folder.checkpoint:
+            self._resume(self._folder, self._folder.checkpoint)
+        else:
+            self._begin(None)
+            check_budget(self._settings.budget, self._budget, len(self._evaluator.pairings))
+        try:
+            self._search()
+        finally:
+            self._save()
+        return np.array([*self._optimizer.finalists, *([self._leaders[0]] if self._restart else [])])
+
+    def _new_optimizer(self, start: Floats, budget: int) -> tuple[Optimizer, int]:
+        """With its budget, which is larger than this one if that cannot reach every pairing."""
+        name, space, pairings = self._settings.optimizer, self._evaluator.space, len(self._evaluator.pairings)
+        budget = sufficient_budget(name, space, budget, pairings)
+        return make_optimizer(name, space, start, self._seeds.optimizer, budget, pairings), budget
+
     def _begin(self, restart: Restart | None) -> None:
         """A new optimiser, for the games that are left."""
-        evaluator, name, pairings = self._evaluator, self._settings.optimizer, len(self._evaluator.pairings)
+        evaluator = self._evaluator
         start, self._played, self._restart = evaluator.space.start, 0, restart
         if restart and self._folder:
             source = f"{self._folder.path / CHECKPOINT_FILE}: restart.policy"
             start = evaluator.space.point_of(Policy.from_dict(restart.policy, source, evaluator.start.controller))
             self._played = restart.games
-        budget = sufficient_budget(name, evaluator.space, self._settings.budget - self._played, pairings)
-        self._optimizer = make_optimizer(name, evaluator.space, start, self._seeds.optimizer, budget, pairings)
+        self._optimizer, budget = self._new_optimizer(start, self._settings.budget - self._played)
         self._budget, self._next_game = self._played + budget, 0
         self._generations: list[Generation] = []
         self._history: list[Snapshot] = []
         self._leaders = [start]
         evaluator.rivals = start[None]
-
-    def _check_budget(self) -> None:
-        if self._budget > self._settings.budget:
-            raise InputError(
-                f"budget: {self._settings.budget:,} games cannot reach all {len(self._evaluator.pairings):,} pairings "
-                f"of scenario and opponent; give {self._budget:,}, or fewer scenarios or opponents"
-            )
 
     def _resume(self, folder: RunFolder, stored: Checkpoint) -> None:
         """Tell a new optimiser what the old one was told. If it asks for other points, begin again from the best."""
@@ -143,19 +156,20 @@ class Evolution:
             if self._optimizer.races:
                 spare = self._budget - played
                 fitness, extra = settle_close_places(self._evaluator, points, scores, self._seeds.race, first, spare)
-            self._learn(Generation(games=played + extra, digest=self._digest(points), fitness=fitness.tolist()))
+            self._learn(Generation(games=played + extra, digest=self._digest(points), fitness=fitness.ravel().tolist()))
 
     def _repeat(self, generation: Generation) -> bool:
         """Return whether the optimiser asked for the points that it did before."""
         points = self._optimizer.ask()
-        same = self._digest(points) == generation.digest and len(points) == len(generation.fitness)
+        scores = len(points) * len(self._evaluator.fitnesses)
+        same = self._digest(points) == generation.digest and scores == len(generation.fitness)
         if same:
             self._learn(generation)
         return same
 
     def _learn(self, generation: Generation) -> None:
         self._played, self._next_game = generation.games, self._next_game + self._optimizer.games
-        self._optimizer.tell(np.array(generation.fitness))
+        self._optimizer.tell(np.reshape(generation.fitness, (-1, *self._optimizer.score_shape)))
         points, fitness = self._optimizer.standing
         self._history.append(
             Snapshot(

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from itertools import count
@@ -12,6 +13,7 @@ from filelock import FileLock, Timeout
 from microvolve.controllers.players import POLICY_FILE as POLICY_FILE
 from microvolve.errors import InputError
 from microvolve.files import check_replaceable, file_errors, write_atomically
+from microvolve.names import MAX_NAME_LENGTH
 from microvolve.search.checkpoint import CHECKPOINT_FILE, Checkpoint, load_checkpoint
 
 REPORT_FILE, LOCK_FILE = "report.html", ".lock"
@@ -48,7 +50,7 @@ class RunFolder:
     def finish(self, name: str, text: str) -> None:
         """Write a file for the last time. The checkpoint then holds no trace of when the run was saved or stopped."""
         self._replace(name, text)
-        self._record(name, [_digest(text.encode())])
+        self._record(name, [digest_of(text.encode())])
 
     def set_aside(self, name: str) -> None:
         path = self.path / name
@@ -61,7 +63,7 @@ class RunFolder:
 
     def _replace(self, name: str, text: str) -> None:
         """The checkpoint goes first and vouches for both texts, so that a crash in between looks like no edit."""
-        present, digest = self._present(name), _digest(text.encode())
+        present, digest = self._present(name), digest_of(text.encode())
         if present != digest and self._is_foreign(name):
             self.set_aside(name)
         self._record(name, sorted({present or digest, digest}))
@@ -79,12 +81,17 @@ class RunFolder:
         path = self.path / name
         with file_errors(f"{path}: cannot be written"):
             check_replaceable(path)
-            return _digest(path.read_bytes()) if path.exists() else None
+            return digest_of(path.read_bytes()) if path.exists() else None
 
 
-def _digest(content: bytes) -> str:
+def digest_of(content: bytes) -> str:
     """Version control may change the ends of lines, which is no edit."""
     return hashlib.sha256(content.replace(b"\r\n", b"\n")).hexdigest()[:16]
+
+
+def file_name(text: str) -> str:
+    """The nearest to it that any system takes as a file's name. It may be empty."""
+    return re.sub(r"[^\w.-]+", "-", text.lower())[:MAX_NAME_LENGTH].strip(".-")
 
 
 def numbered(parent: Path, name: str, suffix: str = "") -> Iterator[Path]:
@@ -108,21 +115,21 @@ def new_folder(parent: Path, name: str) -> Iterator[Path]:
         _remove_if_empty([folder, *absent])
 
 
-def check_vacant(folder: Path, resume: bool) -> None:
-    """Refuse a folder that holds anything but the run which is to be resumed."""
+def _check_vacant(folder: Path, resume: bool, index: str, work: str) -> None:
+    """Refuse a folder that holds anything but the work which is to be resumed."""
     names = set()
     with file_errors(f"out: {folder} cannot be used"), suppress(FileNotFoundError):
-        names = {path.name for path in folder.iterdir()} - {LOCK_FILE, f".{CHECKPOINT_FILE}.part"}
-    if CHECKPOINT_FILE in names and not resume:
-        raise InputError(f"out: {folder} already holds a run; resume it with --resume, or choose another folder")
-    if names and CHECKPOINT_FILE not in names:
-        raise InputError(f"out: {folder} is not empty, and holds no run; choose another folder")
+        names = {path.name for path in folder.iterdir()} - {LOCK_FILE, f".{index}.part"}
+    if index in names and not resume:
+        raise InputError(f"out: {folder} already holds a {work}; resume it with --resume, or choose another folder")
+    if names and index not in names:
+        raise InputError(f"out: {folder} is not empty, and holds no {work}; choose another folder")
 
 
 @contextmanager
-def claim(folder: Path, resume: bool) -> Iterator[None]:
-    """Hold the folder against other runs. If nothing comes to be saved, no trace is left."""
-    check_vacant(folder, resume)
+def claim(folder: Path, resume: bool, index: str = CHECKPOINT_FILE, work: str = "run") -> Iterator[None]:
+    """Hold the folder against other runs. If the `index` file never comes to be saved, no trace is left."""
+    _check_vacant(folder, resume, index, work)
     absent = _absent(folder)
     lock = FileLock(folder / LOCK_FILE)
     with file_errors(f"out: {folder} cannot be written"):
@@ -130,13 +137,13 @@ def claim(folder: Path, resume: bool) -> Iterator[None]:
         try:
             lock.acquire(blocking=False)
         except Timeout:
-            raise InputError(f"out: {folder} is in use by a run that is still going") from None
+            raise InputError(f"out: {folder} is in use by a {work} that is still going") from None
     try:
-        check_vacant(folder, resume)
+        _check_vacant(folder, resume, index, work)
         yield
     finally:
         lock.release()
-        if not (folder / CHECKPOINT_FILE).exists():
+        if not (folder / index).exists():
             with suppress(OSError):
                 (folder / LOCK_FILE).unlink()
             _remove_if_empty(absent)

@@ -13,6 +13,7 @@ class Status(NamedTuple):
     total: int
     latest: Snapshot | None
     notice: str = ""  # a sentence that the user should see, sent once
+    job: str = ""  # in a study, which of its tournaments and searches this is
 
 
 Watcher = Callable[[Status], None]

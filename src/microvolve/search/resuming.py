@@ -5,7 +5,9 @@ from typing import Any
 from microvolve.controllers.policy import Policy
 from microvolve.engine import RULES_VERSION
 from microvolve.errors import InputError
-from microvolve.names import names_own_code
+from microvolve.files import blame
+from microvolve.games.own_fitness import BUILT_IN_NAMES
+from microvolve.names import choose, names_own_code
 from microvolve.scenario.loading import Scenario, built_in_scenarios
 from microvolve.search.checkpoint import CHECKPOINT_FORMAT, Checkpoint, Settings
 from microvolve.search.evaluator import Evaluator
@@ -31,6 +33,14 @@ def stored_opponents(settings: Settings, source: str) -> list[Policy | str]:
     return [each if isinstance(each, str) else _revive(each, source, name) for each, name in named]
 
 
+def stored_fitnesses(settings: Settings, source: str) -> list[str]:
+    if settings.fingerprint:
+        names = ", ".join(settings.fitnesses)
+        raise InputError(f"{source}: the run has a fitness of your own; give {names} again to resume")
+    with blame(f"{source}: settings.fitness"):
+        return [choose("fitness", name, BUILT_IN_NAMES) for name in settings.fitnesses]
+
+
 def check_same_run(checkpoint: Checkpoint, given: Settings, evaluator: Evaluator, source: str) -> None:
     stored = checkpoint.settings
     if stored.rules_version > RULES_VERSION:
@@ -39,13 +49,15 @@ def check_same_run(checkpoint: Checkpoint, given: Settings, evaluator: Evaluator
             "and needs a newer microvolve"
         )
     if why_outdated(checkpoint):
-        stored = _as_read_today(stored, evaluator, source)
+        stored = _as_read_today(stored, evaluator, source).model_copy(update={"fingerprint": given.fingerprint})
     for name in reversed(Settings.model_fields):  # the plain ones first, since they can change the others
         before, now = getattr(stored, name), getattr(given, name)
         if before != now and name not in LABELS:
             change = f"{name} is {now!r}, but was {before!r} in the run"
             if isinstance(now, list | dict):
                 change = f"the run had a different setting for {name.removeprefix('own_')}"
+            if name == "fingerprint":
+                change = "the fitness gives other scores than it did in the run"
             raise InputError(f"{source}: cannot resume, because {change}")
 
 

@@ -29,6 +29,7 @@ class Verdict:
 
     comparison: Comparison  # of the start and the best candidate
     from_random_bits: bool  # then the start is the first generation's best, and is never kept
+    minds_wins: bool = True  # false if the user's own function says what is better
 
     @property
     def finding(self) -> str:
@@ -37,7 +38,7 @@ class Verdict:
             return UNCLEAR
         if fitness.value < 0:
             return WORSE
-        return FEWER_WINS if wins.value < 0 and wins.low < -TOLERATED_LOSS else BETTER
+        return FEWER_WINS if self.minds_wins and wins.value < 0 and wins.low < -TOLERATED_LOSS else BETTER
 
     @property
     def keeps_start(self) -> bool:

@@ -1,19 +1,23 @@
 """Figures as the terminal, the notebook and the report all print them."""
 
+import math
+
 from microvolve.games.statistics import Estimate
 
-WHOLE_FROM = 20  # a figure of this size or more is printed without decimals
+WHOLE_FROM = 20  # a figure of this size or more has no decimals, and each tenth of it gains one
+MOST_DECIMALS = 6
 
 
 def number(value: float, sign: str = "", like: float | None = None) -> str:
     """`like` is the size that decides the decimals, where several figures stand together."""
-    decimals = 0 if abs(value if like is None else like) >= WHOLE_FROM else 1
+    size = min(abs(value if like is None else like), WHOLE_FROM)
+    decimals = min(math.ceil(math.log10(WHOLE_FROM) - math.log10(size)), MOST_DECIMALS) if size > 0 else 1
     return f"{round(value, decimals) + 0.0:{sign},.{decimals}f}"  # adding zero turns -0.0 into 0.0
 
 
 def parts(estimate: Estimate, sign: str = "", scale: float = 1) -> tuple[str, str]:
-    """The figure, and its interval."""
-    size = scale * max(map(abs, estimate.interval))
+    """The figure, and its interval. Percentages have at most one decimal."""
+    size = max(scale * max(map(abs, estimate.interval)), 0 if scale == 1 else WHOLE_FROM / 2)
     value, low, high = (number(scale * each, sign, size) for each in (estimate.value, *estimate.interval))
     return value, f"{low} to {high}"
 

@@ -26,6 +26,7 @@ class Optimizer(ABC):
     turns: int  # its budget gives at least this many games in a row, and so reaches that many pairings
     shares_games = True  # whether those points should all play the same ones
     races = False  # whether close contenders should get as many again
+    score_shape: tuple[int, ...] = ()  # of each point's fitness, which for a front is several numbers
     _asked: Floats | None = None
 
     def ask(self) -> Floats:
@@ -37,7 +38,7 @@ class Optimizer(ABC):
     def tell(self, fitness: Floats) -> None:
         if self._asked is None:
             raise RuntimeError("tell() was called before ask()")
-        if np.shape(fitness) != (len(self._asked),) or not np.isfinite(fitness).all():
+        if np.shape(fitness) != (len(self._asked), *self.score_shape) or not np.isfinite(fitness).all():
             raise ValueError(f"fitness: must be {len(self._asked)} finite numbers, not {fitness!r}")
         self._learn(self._asked, np.asarray(fitness, float))
         self._asked = None

@@ -29,7 +29,7 @@ def centred_ranks(fitness: Floats) -> Floats:
     """From -0.5 for the worst to 0.5 for the best. Equal scores share a rank, so that a tie moves nothing."""
     ordered = np.sort(fitness)
     ranks = (np.searchsorted(ordered, fitness, "left") + np.searchsorted(ordered, fitness, "right") - 1) / 2
-    return ranks / (len(fitness) - 1) - 0.5  # type: ignore[no-any-return]
+    return ranks / (len(fitness) - 1) - 0.5
 
 
 class ES(Optimizer):

@@ -13,6 +13,7 @@ class Restricted(Optimizer):
     def __init__(self, inner: Optimizer, start: Floats, free: NDArray[np.bool_]) -> None:
         self._inner, self._start, self._free = inner, start, free
         self.games, self.turns, self.races = inner.games, inner.turns, inner.races
+        self.score_shape = inner.score_shape
 
     @property
     def standing(self) -> tuple[Floats, Floats]:

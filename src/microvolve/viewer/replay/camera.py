@@ -40,7 +40,8 @@ def _busy(recording: Recording) -> NDArray[np.bool_]:
     busy[:, travellers] = True
     for player in set(recording.players[travellers].tolist()) or range(2):
         own, other = present & (recording.players == player), present & (recording.players != player)
-        dx, dy = (places - places.mean(axis=1, where=other, keepdims=True) for places in (x, y))
+        towards = other | ~other.any(axis=1, keepdims=True)  # a game can go on with one side off the field
+        dx, dy = (places - places.mean(axis=1, where=towards, keepdims=True) for places in (x, y))
         busy[np.arange(len(busy)), np.where(own, dx * dx + dy * dy, np.inf).argmin(axis=1)] = True
     return busy & present  # type: ignore[no-any-return]
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 from microvolve.controllers.explanations.registry import inert_parameters
 from microvolve.controllers.explanations.stating import Rulebook
 from microvolve.controllers.policy import Policy
+from microvolve.games.own_fitness import Fitness
 from microvolve.search.assessment import sensitivity, wording
 from microvolve.search.assessment.baselines import BASELINE_GAMES, BASELINES, play_baselines
 from microvolve.search.assessment.comparison import Comparison, games_for_each
@@ -46,11 +47,11 @@ def report_page(run: Run, evaluator: Evaluator, stages: Stages) -> str:
     sensitivity.play_probes(probes, evaluator.runner, run.pairings, comparison.after, progress)
     return render(
         "report.html",
-        title=_title(evaluator),
+        title=title_of(evaluator),
         run=run,
         wording=wording,
         short_name=short_name,
-        opponents=_opponent_names(evaluator),
+        opponents=opponent_names(evaluator),
         comparison=comparison,
         trained=_by_pairing(run),
         rivals=rivals,
@@ -62,19 +63,23 @@ def report_page(run: Run, evaluator: Evaluator, stages: Stages) -> str:
         rows=parameter_rows(run, probes.by_name),
         inert=inert,
         series=palette.SERIES[:MOST_TYPES_DRAWN],
-        fitness_meaning=FITNESS_MEANINGS[run.settings.fitness],
+        fitness_meaning=meaning_of(evaluator.fitnesses[0]),
         recipe=Recipe(evaluator, run.settings),
     )
 
 
-def _title(evaluator: Evaluator) -> str:
+def meaning_of(fitness: Fitness) -> str:
+    return fitness.meaning or FITNESS_MEANINGS[fitness.option]
+
+
+def title_of(evaluator: Evaluator) -> str:
     first, *others = (scenario.name for scenario in evaluator.scenarios)
     if len(others) > 1:
         return f"{first} and {len(others)} more scenarios"
     return " and ".join([first, *others])
 
 
-def _opponent_names(evaluator: Evaluator) -> list[str]:
+def opponent_names(evaluator: Evaluator) -> list[str]:
     opponents = evaluator.opponents or [pairing.theirs for pairing in evaluator.pairings]
     names = dict.fromkeys(each.name if isinstance(each, Policy) else "itself" for each in opponents)
     return list(distinct_short_names(list(names)).values())

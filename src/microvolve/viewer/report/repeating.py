@@ -11,6 +11,7 @@ from microvolve.controllers.players import GENOME_PREFIX
 from microvolve.controllers.policy import Policy
 from microvolve.controllers.registry import CONTROLLER_NAMES
 from microvolve.files import json_text
+from microvolve.names import names_own_code
 from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
 from microvolve.search.checkpoint import Settings
 from microvolve.search.evaluator import Evaluator
@@ -28,7 +29,9 @@ class Recipe:
         options: list[tuple[str, object]] = [("controller", self._player(evaluator.start, "start.json"))]
         for each in evaluator.opponents:
             options.append(("opponent", self._player(each, "opponent.json") if isinstance(each, Policy) else each))
-        options += settings.model_dump(include={"optimizer", "budget", "seed", "by_type", "fitness"}).items()
+        options += settings.model_dump(include={"optimizer", "budget", "seed", "by_type"}).items()
+        options += [("fitness", short_name(each.option)) for each in evaluator.fitnesses]
+        self.needs_code |= any(names_own_code(each.option) for each in evaluator.fitnesses)
         self.command = _command_line(scenarios, options) + ("" if settings.prune else " --no-prune")
 
     def _scenario(self, scenario: Scenario, is_opponent: bool) -> str:

@@ -1,0 +1,1 @@
+"""The search for a front: the policies that trade several fitnesses against each other."""

@@ -1,0 +1,1 @@
+"""Studies: many tournaments and searches in one resumable call, with flat tables of what happened."""
