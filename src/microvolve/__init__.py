@@ -10,6 +10,9 @@ if TYPE_CHECKING:
     from microvolve.bridges.pilot import Pilot as Pilot
     from microvolve.bridges.pilot import SpellState as SpellState
     from microvolve.bridges.pilot import UnitState as UnitState
+    from microvolve.bridges.prediction.predictor import Prediction as Prediction
+    from microvolve.bridges.prediction.predictor import Predictor as Predictor
+    from microvolve.bridges.prediction.predictor import predict as predict
     from microvolve.controllers.players import load_player as load_player
     from microvolve.controllers.policy import Policy as Policy
     from microvolve.errors import InputError as InputError
@@ -65,6 +68,9 @@ _HOMES = {
     "reproduce": "papers.reproduction",
     "play": "bridges.bwapi.playing",
     "PlayError": "bridges.bwapi.playing",
+    "predict": "bridges.prediction.predictor",
+    "Predictor": "bridges.prediction.predictor",
+    "Prediction": "bridges.prediction.predictor",
     "Pilot": "bridges.pilot",
     "UnitState": "bridges.pilot",
     "SpellState": "bridges.pilot",
