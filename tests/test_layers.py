@@ -8,7 +8,7 @@ PACKAGE = Path(__file__).parents[1] / "src" / "microvolve"
 LAYERS = [
     *["errors", "limits", "names", "files", "compiler"],
     *["scenario", "engine", "toolkit", "controllers", "games", "search", "viewer", "papers", "bridges"],
-    *["evolving", "studies", "reference", "__init__", "cli", "__main__"],
+    *["native", "evolving", "studies", "reference", "__init__", "cli", "__main__"],
 ]
 
 

@@ -24,6 +24,7 @@ if TYPE_CHECKING:
     from microvolve.games.outcome import GameOutcome as GameOutcome
     from microvolve.games.results import FightResult as FightResult
     from microvolve.games.tournament import tournament as tournament
+    from microvolve.native.exporting import export as export
     from microvolve.papers.reproduction import reproduce as reproduce
     from microvolve.reference import list_names as list_names
     from microvolve.reference import show as show
@@ -71,6 +72,7 @@ _HOMES = {
     "predict": "bridges.prediction.predictor",
     "Predictor": "bridges.prediction.predictor",
     "Prediction": "bridges.prediction.predictor",
+    "export": "native.exporting",
     "Pilot": "bridges.pilot",
     "UnitState": "bridges.pilot",
     "SpellState": "bridges.pilot",

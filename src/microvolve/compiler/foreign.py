@@ -49,3 +49,15 @@ def exchange(words: Array[int], value: int) -> int:
     """Set the first word and return what it held, in one step that no other thread can come between."""
     words[0], previous = value, words[0]
     return previous
+
+
+def _first_byte(typing_context: Any, array: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        return builder.ptrtoint(context.make_array(array)(context, builder, values[0]).data, cgutils.intp_t)
+
+    return types.int64(array), generate
+
+
+@lowered_as(_first_byte)
+def address_of(array: Any) -> int:
+    return int(array.ctypes.data)

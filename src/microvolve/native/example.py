@@ -1,0 +1,69 @@
+"""Writing example.c, which holds a short scene and what the package itself made of it."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from microvolve.bridges.live.states import Packer, UnitState
+from microvolve.bridges.pilot import Pilot
+from microvolve.bridges.prediction.predictor import USUAL_PLAYERS, Predictor
+from microvolve.controllers.policy import Policy
+from microvolve.native.header import render, type_constants
+from microvolve.scenario.catalogue import find_unit
+from microvolve.scenario.loading import Scenario
+
+FRAMES, GAMES, LEAST_MAP_PX, LATENCY = 48, 8, 2048, 2
+GAME = 1  # only game 0 warns of a latency that the player was not evolved for
+MOST_EACH = 4
+USUAL_ARMIES = ("marine", "marine", "vulture", "marine"), ("zealot", "zergling", "zergling")
+OUR_X, THEIR_X, FIRST_Y, SPACING_PX, PACE_PX = 800, 1100, 900, 72, 4
+
+
+def example(policy: Policy, scenario: Scenario | None, their_player: str | None) -> str:
+    """`their_player` is the constant for the enemy in a prediction, or None if the library makes none."""
+    own = scenario.own_types if scenario else {}
+    size = (max(scenario.ground.width, LEAST_MAP_PX), max(scenario.ground.height, LEAST_MAP_PX)) if scenario else None
+    size = size or (LEAST_MAP_PX, LEAST_MAP_PX)
+    names = USUAL_ARMIES if scenario is None else [_some_types(scenario, side) for side in range(2)]
+    ours, theirs = (
+        [
+            UnitState(side * MOST_EACH + row, name, x, FIRST_Y + row * SPACING_PX, kind.hp, kind.shields)
+            for row, name in enumerate(names[side])
+            for kind in [find_unit(name, own)]
+        ]
+        for side, x in enumerate((OUR_X, THEIR_X))
+    )
+    forecast = None
+    if their_player:
+        predictor = Predictor(size, scenario=scenario)
+        forecast = predictor.predict(ours, theirs, players=(policy, USUAL_PLAYERS[1]), games=GAMES, latency=LATENCY)
+    return render(
+        "example.c.j2",
+        size=size,
+        armies={"ours": ours, "theirs": theirs},
+        types=type_constants(own),
+        orders=list(_orders(policy, scenario, size, ours, theirs)),
+        forecast=forecast,
+        their_player=their_player,
+        settings={"FRAMES": FRAMES, "GAMES": GAMES, "LATENCY": LATENCY, "GAME": GAME, "PACE": PACE_PX},
+    )
+
+
+def _some_types(scenario: Scenario, side: int) -> list[str]:
+    """Its different types come first."""
+    names = [soldier.kind.name for soldier in scenario.armies[side]]
+    return [*dict.fromkeys(names), *names][: min(MOST_EACH, len(names))]
+
+
+def _orders(
+    policy: Policy, scenario: Scenario | None, size: tuple[int, int], ours: list[UnitState], theirs: list[UnitState]
+) -> Iterator[tuple[int, Any]]:
+    """The enemies walk west while ours stand still, just as they do in C."""
+    pilot = Pilot(policy, size, scenario=scenario, fog=False, latency=LATENCY, game=GAME)
+    packer = Packer(pilot.roster)
+    friends, enemies = packer.units(0, ours), packer.units(1, theirs)
+    friends["id"], enemies["id"] = ([unit.id for unit in army] for army in (ours, theirs))
+    for frame in range(FRAMES):
+        yield from (
+            (frame, order) for order in pilot.step_records(frame, friends, enemies, None, 2 * len(ours)).tolist()
+        )
+        enemies["x"] -= PACE_PX
