@@ -101,6 +101,45 @@ def abilities(options):
         print(f"{label}: {median(costs):.0f} ns a living unit a frame, at the median of {len(costs)} fights")
 
 
+def _among_walls(size):
+    """Two walls stand between the armies, with a gap as wide as half of an army's front."""
+    scenario = facing("dragoon", size, "dragoon", size)
+    middle, gap = scenario.file.map.size[0] // 2, round(17 * size**0.5)
+    ends = ((0, middle - gap), (middle + gap, 2 * middle))
+    walls = [[middle - 32, top, middle + 32, bottom] for top, bottom in ends]
+    return scenario.but(map={"size": [2 * middle] * 2, "walls": walls})
+
+
+def _with_abilities(size):
+    """A fifth of each army is Medics, and the rest Marines with Stim Packs."""
+    scenario, sides = facing("marine", size * 4 // 5, "marine", size * 4 // 5), {}
+    for label, rear in (("ours", -1), ("theirs", 1)):
+        (marines,) = scenario.to_dict()[label]["units"]
+        x, y = marines["at"]
+        medics = {
+            "type": "medic",
+            "count": size // 5,
+            "columns": 2,
+            "at": [x + rear * (20 * marines["columns"] + 40), y],
+        }
+        sides[label] = {"units": [marines, medics], "upgrades": ["stim-packs"]}
+    return scenario.but(**sides)
+
+
+def armies(options):
+    """How the cost of a unit grows with its army, under attack-closest."""
+    settings = {
+        "open ground": lambda size: facing("dragoon", size, "dragoon", size),
+        "flying": lambda size: facing("wraith", size, "wraith", size),
+        "through a gap": _among_walls,
+        "with abilities": _with_abilities,
+    }
+    print(f"{'ns a living unit a frame':<26}{'30 v 30':>11}{'300 v 300':>11}{'ratio':>8}")
+    for label, fight in settings.items():
+        small, large = (unit_nanoseconds(fight(size), "attack-closest", games) for size, games in ((30, 200), (300, 4)))
+        print(f"{label:<26}{small:>11.0f}{large:>11.0f}{large / small:>8.1f}")
+
+
 def cloning(options):
     pairing = pair(against_smax()["5 v 6"], "attack-closest", "attack-closest")
     match = pairing.new_match()
@@ -185,7 +224,7 @@ def python(options):
 
 
 def main():
-    parts = {part.__name__: part for part in (smax, controllers, abilities, cloning, commands, python)}
+    parts = {part.__name__: part for part in (smax, controllers, armies, abilities, cloning, commands, python)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--smax-python", default=sys.executable, help="a Python that has jaxmarl")
