@@ -23,18 +23,19 @@ BWAPI_ORDERS = np.array([3, 6, 10, 14, 152, 107, 1])  # by the simulator's order
 class Server:
     """`script(server)` is a generator that writes to the memory, and yields whenever it is the client's turn."""
 
-    def __init__(self, script, version=layout.CLIENT_VERSION):
-        self._folder = TemporaryDirectory()
-        self.folder = folder = Path(self._folder.name)
+    def __init__(self, script, version=layout.CLIENT_VERSION, beside=None):
+        """`beside` is another server, whose folder it shares."""
+        self._folder, process = TemporaryDirectory(), PROCESS + bool(beside)
+        self.folder = folder = beside.folder if beside else Path(self._folder.name)
         self.transport = PosixTransport(folder, folder)
         self.replies = []  # for each exchange, the client's game commands and unit commands
-        self._names = [folder / f"bwapi_shared_memory_{PROCESS}", folder / f"bwapi_socket_{PROCESS}"]
+        self._names = [folder / f"bwapi_shared_memory_{process}", folder / f"bwapi_socket_{process}"]
         with self._names[0].open("w+b") as file:
             file.truncate(layout.GAME_DATA.itemsize)
             self.memory = mmap.mmap(file.fileno(), 0)
         self.data = np.frombuffer(self.memory, layout.GAME_DATA)[0]
         self.data["client_version"] = version
-        self.list_processes(PROCESS)
+        self.list_processes(*range(PROCESS, process + 1))
         self._listener = socket.create_server(str(self._names[1]), family=socket.AF_UNIX)
         self._thread = threading.Thread(target=self._serve, args=(script(self),), daemon=True)
         self._thread.start()
@@ -114,6 +115,7 @@ def _publish(units, records):
     records["hitPoints"], records["shields"] = units["hp"], units["shields"]
     records["groundWeaponCooldown"] = records["airWeaponCooldown"] = units["cooldown"]
     records["order"], records["orderTarget"] = BWAPI_ORDERS[units["order"]], units["target"]
+    records["orderTargetPositionX"], records["orderTargetPositionY"] = units["order_x"], units["order_y"]
     records["angle"] = (units["heading"] - 64) % 256 * math.pi / 128
     course, speed = units["course"] * math.pi / 128, units["fine_speed"] / FINE
     records["velocityX"], records["velocityY"] = speed * np.sin(course), -speed * np.cos(course)

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from microvolve.bridges.prediction.predictor import Prediction as Prediction
     from microvolve.bridges.prediction.predictor import Predictor as Predictor
     from microvolve.bridges.prediction.predictor import predict as predict
+    from microvolve.bridges.scx.writing import write_map as write_map
     from microvolve.controllers.players import load_player as load_player
     from microvolve.controllers.policy import Policy as Policy
     from microvolve.errors import InputError as InputError
@@ -76,6 +77,7 @@ _HOMES = {
     "Pilot": "bridges.pilot",
     "UnitState": "bridges.pilot",
     "SpellState": "bridges.pilot",
+    "write_map": "bridges.scx.writing",
     "direction_probabilities": "viewer.directions",
 }
 __all__ = list(_HOMES)

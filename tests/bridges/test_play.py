@@ -16,12 +16,12 @@ from microvolve.bridges.bwapi.playing import PlayError
 from microvolve.engine.view.world import ORDER_NAMES
 from microvolve.games.fight import pair
 from microvolve.scenario.catalogue import catalogue, find_upgrade
+from tests.bridges.staging import killing, nothing, sent, staged, watch
 
 ROOT = Path(__file__).parents[2]
 EXAMPLE = f"{ROOT / 'examples' / 'my_bot.py'}:skirmish"
-MARINE, VULTURE, MEDIC, COMMAND_CENTER, DRAGOON, MAP_REVEALER = 0, 2, 34, 106, 66, 101
+MARINE, VULTURE, HERO, DRAGOON, MAP_REVEALER = 0, 2, 20, 66, 101
 COMMANDS = {"attack-move": 0, "attack": 1, "move": 10, "patrol": 11, "hold": 12, "stop": 13}
-HERO, TANK, SIEGED_TANK, BUNKER, LURKER, TEMPLAR, MINERALS, DARK_SWARM = 20, 5, 30, 125, 103, 67, 176, 202
 LEAVE = [layout.LEAVE_GAME, 0, 0]
 
 
@@ -47,18 +47,6 @@ def captured():
         apply(server, capture()["before_connect"]["changes"])
         (server.folder / GAME_TABLE).write_bytes(bytes.fromhex(capture()["before_connect"]["game_table"]))
         yield server
-
-
-def watch(monkeypatch, look):
-    """Call `look(pilot)` after each of a pilot's frames."""
-    step = mv.Pilot.step_records
-
-    def watched(pilot, *arguments):
-        orders = step(pilot, *arguments)
-        look(pilot)
-        return orders
-
-    monkeypatch.setattr(mv.Pilot, "step_records", watched)
 
 
 def test_the_view_equals_the_captures_at_every_checked_frame(captured, monkeypatch):
@@ -179,43 +167,9 @@ def test_play_gives_the_simulators_orders(scenario, player):
     with Server(script) as server:
         mv.play(player, seed=5, transport=server.transport)
     assert sum(map(len, decided)) > 10
-    for frame, (commands, (_, sent)) in enumerate(zip(decided, server.replies, strict=False)):
+    for frame, (commands, (_, written)) in enumerate(zip(decided, server.replies, strict=False)):
         rows = [[COMMANDS[ORDER_NAMES[order]], unit, *rest, 0] for unit, (order, *rest) in commands.items()]
-        assert sorted(sent) == sorted(rows), frame
-
-
-def staged(units, *scenes):
-    """A match with these (player, type, x, y) that stand still. Each scene returns a frame's events."""
-
-    def script(server):
-        data, records = server.data, server.data["units"][: len(units)]
-        data["mapWidth"] = data["mapHeight"] = 64
-        data["isWalkable"], data["enemy"], data["latencyFrames"], data["flags"][0] = True, 1, 2, True
-        data["players"]["isEnemy"][0, 1] = True
-        records["player"], records["type"], records["positionX"], records["positionY"] = zip(*units, strict=True)
-        records["hitPoints"], records["transport"], records["order"], records["orderTarget"] = 40, -1, 3, -1
-        records["isCompleted"], records["isDetected"], records["isVisible"], records["carrier"] = True, True, True, -1
-        opening = [(layout.MATCH_START, 0), *((layout.UNIT_DISCOVER, unit) for unit in range(len(units)))]
-        for frame, scene in enumerate([lambda data: opening, *scenes]):
-            data["frameCount"] = frame
-            server.announce(*scene(data) or [], (layout.MATCH_FRAME, 0))
-            yield
-        server.announce((layout.MATCH_END, 0))
-        yield
-
-    return Server(script)
-
-
-def sent(server):
-    return [row for _, rows in server.replies for row in rows]
-
-
-def nothing(data):
-    pass
-
-
-def killing(*units):
-    return lambda data: [(kind, unit) for unit in units for kind in (layout.UNIT_EVADE, layout.UNIT_DESTROY)]
+        assert sorted(written) == sorted(rows), frame
 
 
 def test_a_unit_that_is_not_modelled_is_named_once_and_does_not_stop_a_win(caplog):

@@ -43,7 +43,7 @@ class Pilot:
     `walkable` is BWAPI's grid of 8 px cells, by [x, y]; without it the map is open. `heights` is 0, 1 or 2 for each
     32 px tile, by [x, y]; without it the map is flat. `obstacles` are the neutral buildings and resources, each as
     left, top, right and bottom. A `scenario` gives own types, upgrades, objectives and goals, and is the default for
-    the map, the fog and the latency.
+    the map, the fog and the latency. `corner` is where its top left corner lies on the map.
 
     With the same `seed`, `game` and states, the orders are those that the simulator's first side gives in that game.
     """
@@ -57,6 +57,7 @@ class Pilot:
         heights: ArrayLike | None = None,
         obstacles: ArrayLike = (),
         scenario: ScenarioLike | None = None,
+        corner: tuple[int, int] = (0, 0),
         fog: bool | None = None,
         latency: int | None = None,
         seed: int = 0,
@@ -66,6 +67,7 @@ class Pilot:
         self._field = Field.of(map_size, walkable, heights, obstacles, given)
         latency = (given.file.latency if given else USUAL_LATENCY) if latency is None else latency
         check_whole_number("latency", latency, 0, MAX_LIVE_LATENCY)
+        corner = whole_pair("corner", corner, 0, (limits.MAX_MAP_PX - 1,) * 2)
         check_whole_number("seed", seed, 0, limits.MAX_SEED)
         check_whole_number("game", game, 0, limits.MAX_SEED)
         self.policy, self.roster = load_player(player), new_roster(given.own_types if given else None)
@@ -77,7 +79,7 @@ class Pilot:
             model.latency = min(latency, limits.MAX_LATENCY)
         self.cockpit = cockpit.new_cockpit(self.policy, self.roster, self._field.size, terrain.view, model)
         if given:
-            take_scenario(self.cockpit, given)
+            take_scenario(self.cockpit, given, corner)
         cockpit.begin(self.cockpit, latency, bool(given and given.file.fog if fog is None else fog), seed, game)
         if not game and (warning := latency_warning(self.policy, given, latency)):
             _log.warning(warning)

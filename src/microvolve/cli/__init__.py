@@ -7,7 +7,19 @@ from typing import Annotated
 import typer
 
 from microvolve import __version__
-from microvolve.cli import balance, evolve, export, fight, look_up, play, replay, reproduce, study, tournament
+from microvolve.cli import (
+    balance,
+    evolve,
+    export,
+    fight,
+    look_up,
+    play,
+    replay,
+    reproduce,
+    study,
+    tournament,
+    write_map,
+)
 from microvolve.cli.interrupts import quiet_interrupts
 from microvolve.errors import InputError, MicrovolveError
 from microvolve.names import printable
@@ -28,6 +40,7 @@ app.command("tournament")(tournament.command)
 app.command("study")(study.command)
 app.command("replay")(replay.command)
 app.command("reproduce")(reproduce.command)
+app.command("map")(write_map.command)
 app.command("play")(play.command)
 app.command("export")(export.command)
 app.command("list")(look_up.list_names)

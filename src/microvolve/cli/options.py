@@ -12,3 +12,4 @@ Threads = Annotated[int | None, Option(metavar="N", help="Threads to play on.  [
 Cluster = Annotated[str | None, Option(metavar="ADDRESS", help="Play on the workers of this Dask scheduler.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON document.")]
 Force = Annotated[bool, Option("--force", help="Replace files that already exist.")]
+Corner = Annotated[tuple[int, int], Option(metavar="X Y", help="Where the scenario's top left corner is on the map.")]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 import microvolve as mv
-from microvolve.cli.options import Json
+from microvolve.cli.options import Corner, Json
 from microvolve.limits import MAX_FRAMES
 
 if TYPE_CHECKING:
@@ -18,6 +18,10 @@ def command(
     scenario: Annotated[
         str | None, Option(metavar="SCENARIO", help="The one that the map was written from, for its rules.")
     ] = None,
+    theirs: Annotated[
+        str | None, Option(metavar="PLAYER", help="Also play the other side, on the game's second server.")
+    ] = None,
+    corner: Corner = (0, 0),
     games: Annotated[int, Option(metavar="N", help="Matches to play, one after another.")] = 1,
     seed: Annotated[int, Option(metavar="N", help="For the player's own chance. The game draws its own.")] = 0,
     speed: Annotated[int, Option(metavar="MS", help="Time a frame: 0 is unthrottled, 42 is Fastest.")] = 0,
@@ -35,7 +39,9 @@ def command(
     save_scenario: Annotated[Path | None, Option(metavar="FILE", help="Save a moment as a scenario.")] = None,
     save_frame: Annotated[int | None, Option(metavar="N", help="Which moment.  [default: the first attack]")] = None,
     force: Annotated[bool, Option("--force", help="Replace that file if it exists.")] = False,
-    process: Annotated[int | None, Option(metavar="PID", help="The server's.  [default: any that is free]")] = None,
+    process: Annotated[
+        list[int] | None, Option(metavar="PID", help="The server's; twice with --theirs.  [default: any that is free]")
+    ] = None,
     wait: Annotated[float, Option(metavar="SECONDS", help="How long to look for a server.")] = 0,
     memory_folder: Annotated[Path | None, Option(metavar="DIR", help="OpenBW's.  [default: /dev/shm]")] = None,
     socket_folder: Annotated[Path | None, Option(metavar="DIR", help="OpenBW's.  [default: /tmp]")] = None,
@@ -60,6 +66,8 @@ def command(
             mv.play(
                 player,
                 scenario=scenario,
+                theirs=theirs,
+                corner=corner,
                 games=games,
                 seed=seed,
                 speed=speed,
@@ -71,7 +79,7 @@ def command(
                 save_scenario=save_scenario,
                 save_frame=save_frame,
                 force=force,
-                process=process,
+                process=process or None,
                 wait=wait,
                 transport=folders if memory_folder or socket_folder else None,
                 progress=keep,

@@ -95,7 +95,7 @@ class Batch:
     @property
     def dtype(self) -> np.dtype[Any]:
         """Of its outcomes."""
-        return _outcome_dtype(self.pairing.arena.counted_types)
+        return outcome_dtype(self.pairing.arena.counted_types)
 
     def part(self, first: int, end: int) -> "Batch":
         return replace(self, schedule=self.schedule[first:end])
@@ -123,7 +123,7 @@ class Batch:
 
 
 @cache
-def _outcome_dtype(types: int) -> np.dtype[Any]:
+def outcome_dtype(types: int) -> np.dtype[Any]:
     if not types:
         return Outcome.dtype
     losses = [(f"{player}_{number}", np.int16) for player in SIDE_LABELS for number in range(types)]

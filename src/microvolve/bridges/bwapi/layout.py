@@ -3,7 +3,7 @@
 The offsets are those of the headers in `include/BWAPI/Client` at github.com/bwapi/bwapi, tag v4.4.0.
 """
 
-from typing import Any
+from typing import Annotated, Any
 
 import numpy as np
 
@@ -23,8 +23,8 @@ COMPLETE_MAP_INFORMATION = 0
 UNIT_TYPES, UPGRADE_TYPES, TECH_TYPES, MAX_BULLETS = 234, 63, 47, 100
 ATTACK_UNIT = 10  # an order
 
-MARKERS = (101, 214)  # Map Revealers and Start Locations: unit types that take no part
-RESOURCES = {176: "mineral-field", 177: "mineral-field", 178: "mineral-field", 188: "vespene-geyser"}
+MARKERS = MAP_REVEALER, START_LOCATION = 101, 214  # unit types that take no part
+RESOURCES = {176: "mineral-field", 177: "mineral-field-type-2", 178: "mineral-field-type-3", 188: "vespene-geyser"}
 SPELL_UNITS = {33: "scanner-sweep", 105: "disruption-web", 202: "dark-swarm"}  # spells that the game keeps as units
 EMP_MISSILE, PSIONIC_STORM = 151, 157  # types of bullet
 
@@ -35,16 +35,17 @@ def _structure(size: int, **fields: tuple[int, Any]) -> np.dtype[Any]:
 
 
 _INT, _DOUBLE = "<i4", "<f8"
+_FLAG = "u1"  # in arrays that compiled code reads, since Numba's records cannot hold an array of bools
 
 GAME_INSTANCE = _structure(12, serverProcessID=(0, "<u4"), isConnected=(4, bool), lastKeepAliveTime=(8, "<u4"))
 
 PLAYER_DATA = _structure(
     5788,
     name=(0, "S25"),
-    isEnemy=(52, (bool, MAX_PLAYERS)),
+    isEnemy=(52, (_FLAG, MAX_PLAYERS)),
     isNeutral=(64, bool),
     upgradeLevel=(4816, (_INT, UPGRADE_TYPES)),
-    hasResearched=(5068, (bool, TECH_TYPES)),
+    hasResearched=(5068, (_FLAG, TECH_TYPES)),
 )
 
 UNIT_DATA = _structure(
@@ -92,7 +93,7 @@ UNIT_DATA = _structure(
     isParasited=(300, bool),
     isUnderDarkSwarm=(306, bool),
     isUnderDWeb=(307, bool),
-    isVisible=(309, (bool, 9)),
+    isVisible=(309, (_FLAG, 9)),
 )
 
 BULLET_DATA = _structure(
@@ -106,6 +107,11 @@ BULLET_DATA = _structure(
     targetPositionY=(56, _INT),
     exists=(64, bool),
 )
+
+# For the annotations of compiled code.
+PlayerData = Annotated[Any, PLAYER_DATA]
+UnitData = Annotated[Any, UNIT_DATA]
+BulletData = Annotated[Any, BULLET_DATA]
 
 GAME_DATA = _structure(
     33_017_048,

@@ -181,8 +181,11 @@ def heading_of(angle: float) -> int:
 
 
 @compiled
-def _note_figures(view: LiveView, unit: Unit, seen: Sighting, elapsed: int) -> None:
-    """Attacks and wounds show as changes since the last step. Health that is not known is taken to be full."""
+def _note_figures(view: LiveView, unit: Unit, seen: Sighting, elapsed: int, alighted: bool) -> None:
+    """Attacks and wounds show as changes since the last step. Health that is not known is taken to be full.
+
+    The game also gives a cooldown to a mine that is digging in, and to a unit that has just left a transport.
+    """
     world, kind = view.world, view.world.types[unit.type]
     health_before, cooldown_due = unit.hp + unit.shields, max(unit.cooldown - elapsed, 0)
     unit.hp = math.ceil(min(seen.hp, kind.hp)) if seen.hp else kind.hp
@@ -190,12 +193,13 @@ def _note_figures(view: LiveView, unit: Unit, seen: Sighting, elapsed: int) -> N
     unit.cooldown, unit.spores = int(min(seen.cooldown, MAX_COOLDOWN)), min(seen.spores, MAX_SPORES)
     unit.energy = min(int(seen.energy) if seen.energy >= 0 else USUAL_ENERGY, kind.energy)
     unit.ammo, unit.fine_matrix = kind.ammo if seen.ammo < 0 else min(seen.ammo, kind.ammo), round(seen.matrix * FINE)
-    if view.tracks[unit.id].watched and unit.cooldown > cooldown_due:
+    watched, counts = view.tracks[unit.id].watched, not kind.traits & LAUNCHED
+    if watched and unit.cooldown > cooldown_due and not (alighted or kind.trigger_range):
         unit.shot_frame = world.frame
-        view.shots[unit.side] += 1
-    if view.tracks[unit.id].watched and unit.hp + unit.shields < health_before:
+        view.shots[unit.side] += counts
+    if watched and unit.hp + unit.shields < health_before:
         unit.hurt_frame = world.frame
-        view.damage_taken[unit.side] += health_before - unit.hp - unit.shields
+        view.damage_taken[unit.side] += counts * (health_before - unit.hp - unit.shields)
 
 
 @compiled
@@ -246,11 +250,12 @@ def _show(view: LiveView, unit: Unit, seen: Sighting, elapsed: int) -> None:
     if unit.side and not view.omniscient and (seen.hp == 0 or seen.status & UNDETECTED):
         unit.glimpsed = True
         return
+    alighted = unit.status & CARRIED != 0 and seen.carrier == NOBODY
     unit.status = seen.status & UNIT_STATUS | (CLOAKED if kind.traits & INVISIBLE else 0)
     unit.carrier = _present_slot(view, seen.carrier)
     unit.alive = unit.seen = unit.detected = True
     unit.targetable = not seen.status & (STASIS | INVINCIBLE)
-    _note_figures(view, unit, seen, elapsed)
+    _note_figures(view, unit, seen, elapsed, alighted)
     _note_order(view, unit, seen)
     _note_motion(view, unit, seen, moved)
     if unit.side and not view.omniscient:
