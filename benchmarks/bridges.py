@@ -8,7 +8,7 @@ import microvolve as mv
 from benchmarks.bwapi_server import Server, show_simulated_game
 from benchmarks.fights import against_smax, facing
 from microvolve.bridges.learning.batched import BatchedEnv
-from microvolve.bridges.learning.observing import FIRST_ATTACK
+from microvolve.controllers.learned.actions import FIRST_ATTACK
 from microvolve.games.fight import pair
 
 FRAMES_A_STEP = 12  # half a game-second, as in SMAX

@@ -1,4 +1,4 @@
-"""Train one small policy, shared by all of our units, with sb3-contrib's PPO for masked actions."""
+"""Train one small policy, shared by all of our units, with sb3-contrib's PPO, and enter it in a tournament."""
 
 import argparse
 
@@ -8,19 +8,21 @@ from gymnasium import spaces
 from sb3_contrib import MaskablePPO
 from stable_baselines3.common.vec_env import VecEnv
 
-from microvolve.bridges.learning.batched import BatchedEnv
+import microvolve as mv
+
+RIVALS = ("advance", "attack-closest", "attack-weakest", "tactician")
 
 
 class UnitsAsEnvs(VecEnv):
     """Shows each agent of each game as an environment. A dead unit waits, and still shares its side's reward."""
 
-    def __init__(self, games):
-        self.games = games
+    def __init__(self, games, seed):
+        self.games, self.first_seed = games, seed
         observations = spaces.Box(-np.inf, np.inf, games.observations.shape[-1:], np.float32)
         super().__init__(games.games * len(games.agents), observations, spaces.Discrete(games.action_count))
 
     def reset(self):
-        return self.games.reset(seed=0).reshape(self.num_envs, -1).copy()
+        return self.games.reset(seed=self.first_seed).reshape(self.num_envs, -1).copy()
 
     def step_async(self, actions):
         self.actions = actions.reshape(self.games.games, -1)
@@ -51,36 +53,36 @@ class UnitsAsEnvs(VecEnv):
         self.games.close()
 
 
-def win_rate(choose):
-    """Over 1,000 games that training has not seen."""
-    with BatchedEnv(options.scenario, options.opponent, games=1000, auto_reset=False) as games:
-        games.reset(seed=1)
-        over = np.zeros(games.games, bool)
-        while not over.all():
-            step = games.step(choose(games.observations, games.action_masks))
-            over = step.terminated | step.truncated
-        return np.mean(games.outcomes["result"] == 0)
+def train(scenario, opponent=None, steps=1_500_000, seed=0, callback=None):
+    """Return the trained policy as a player. If the two armies are alike, it learns to play from either end."""
+    scenario = mv.load_scenario(scenario)
+    ours, theirs = ([soldier.kind.name for soldier in army] for army in scenario.armies)
+    env = UnitsAsEnvs(mv.BatchedEnv(scenario, opponent, games=64, swap_ends=ours == theirs), seed)
+    model = MaskablePPO("MlpPolicy", env, learning_rate=2e-3, n_steps=64, batch_size=1024, n_epochs=4, seed=seed)
+    model.learn(steps, callback)
+
+    def ppo(observations, masks):
+        actions, _ = model.predict(np.vstack(observations), action_masks=np.vstack(masks), deterministic=True)
+        return actions.reshape(masks.shape[:2])
+
+    return mv.Agent(ppo, scenario=scenario)
 
 
-def at_random(observations, masks):
-    return (generator.random(masks.shape) * masks).argmax(axis=2)
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("scenario", nargs="?", default="marines-5v5")
+    parser.add_argument("--opponent", help="default: the scenario's")
+    parser.add_argument("--steps", type=int, default=1_500_000, help="of single agents")
+    parser.add_argument("--games", type=int, default=1000, help="for each test")
+    options = parser.parse_args()
+
+    torch.set_num_threads(1)
+    player = train(options.scenario, options.opponent, options.steps)
+    test = mv.fight(options.scenario, player, options.opponent, games=options.games, seed=1)  # on fresh games
+    print(f"after {options.steps:,} steps, the policy wins {test.win_rate:.1%} against {test.players[1]}")
+    for standing in mv.tournament(options.scenario, [player, *RIVALS], games=options.games, seed=1).ranking:
+        print(f"{standing.rank}. {standing.player:<16}{standing.score:.1%}")
 
 
-def as_trained(observations, masks):
-    actions, _ = model.predict(np.vstack(observations), action_masks=np.vstack(masks), deterministic=True)
-    return actions.reshape(masks.shape[:2])
-
-
-parser = argparse.ArgumentParser(description=__doc__)
-parser.add_argument("scenario", nargs="?", default="marines-5v5")
-parser.add_argument("--opponent", help="default: the scenario's")
-parser.add_argument("--steps", type=int, default=1_500_000, help="of single agents")
-options = parser.parse_args()
-
-torch.set_num_threads(1)
-generator = np.random.default_rng(0)
-print(f"random play wins {win_rate(at_random):.1%}")
-env = UnitsAsEnvs(BatchedEnv(options.scenario, options.opponent, games=64))
-model = MaskablePPO("MlpPolicy", env, learning_rate=2e-3, n_steps=64, batch_size=1024, n_epochs=4, seed=0)
-model.learn(options.steps)
-print(f"after {options.steps:,} steps, the policy wins {win_rate(as_trained):.1%}")
+if __name__ == "__main__":
+    main()

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from microvolve.bridges.prediction.predictor import Predictor as Predictor
     from microvolve.bridges.prediction.predictor import predict as predict
     from microvolve.bridges.scx.writing import write_map as write_map
+    from microvolve.controllers.learned.agent import Agent as Agent
     from microvolve.controllers.players import load_player as load_player
     from microvolve.controllers.policy import Policy as Policy
     from microvolve.errors import InputError as InputError
@@ -44,6 +45,7 @@ __version__ = "0.1.0"
 
 # Imported on first use, so that `microvolve --help` does not wait for NumPy and Numba.
 _HOMES = {
+    "Agent": "controllers.learned.agent",
     "BatchedEnv": "bridges.learning.batched",
     "FightResult": "games.results",
     "InputError": "errors",

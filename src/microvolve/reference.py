@@ -20,11 +20,11 @@ from microvolve.scenario.specs import UnitSpec, UpgradeSpec
 
 def list_names() -> dict[str, dict[str, str]]:
     """Every built-in name with a line about it, by kind."""
-    from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+    from microvolve.controllers.registry import BUILT_IN_NAMES, built_in_controller
 
     return {
         "scenarios": {name: load_scenario(name).file.description for name in built_in_scenarios()},
-        "players": {name: built_in_controller(name).summary for name in CONTROLLER_NAMES},
+        "players": {name: built_in_controller(name).summary for name in BUILT_IN_NAMES},
         "units": {name: _unit_line(unit) for name, unit in catalogue().units.items()},
         "upgrades": {name: _upgrade_line(upgrade) for name, upgrade in catalogue().upgrades.items()},
         "abilities": {
@@ -108,10 +108,10 @@ def _scenario_facts(scenario: Scenario) -> dict[str, Any]:
 def _player_facts(text: str) -> dict[str, Any]:
     from microvolve.controllers.genome import genes_of, to_hex
     from microvolve.controllers.players import load_player
-    from microvolve.controllers.registry import CONTROLLER_NAMES
+    from microvolve.controllers.registry import BUILT_IN_NAMES
 
-    if not (match(text, CONTROLLER_NAMES) or ":" in text or looks_like_a_file(text)):
-        names = [*built_in_scenarios(), *CONTROLLER_NAMES, *catalogue().units, *catalogue().upgrades]
+    if not (match(text, BUILT_IN_NAMES) or ":" in text or looks_like_a_file(text)):
+        names = [*built_in_scenarios(), *BUILT_IN_NAMES, *catalogue().units, *catalogue().upgrades]
         message = unknown("name", text, names, vocabulary().full_unit_names | vocabulary().full_upgrade_names)
         raise InputError(message if message.endswith("?") else f"{message}; `microvolve list` gives the names")
     policy = load_player(text)

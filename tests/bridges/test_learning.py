@@ -9,8 +9,8 @@ from pettingzoo.test import parallel_api_test, parallel_seed_test
 import microvolve as mv
 from benchmarks.bridges import attack_closest
 from microvolve.bridges.learning.batched import BatchedEnv
-from microvolve.bridges.learning.observing import CARRY_ON, FIRST_ATTACK, FIRST_MOVE, HOLD_POSITION
 from microvolve.bridges.learning.parallel import MicroEnv
+from microvolve.controllers.learned.actions import CARRY_ON, FIRST_ATTACK, FIRST_MOVE, HOLD_POSITION
 from tests.fixtures.scenarios import duel, group
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -206,7 +206,9 @@ def test_the_optuna_example_saves_a_policy(tmp_path):
 
 def test_the_training_example_runs(tmp_path):
     pytest.importorskip("sb3_contrib")
-    assert "the policy wins" in run_example("train_with_ppo.py", "--steps=1", folder=tmp_path)
+    printed = run_example("train_with_ppo.py", "--steps=1", "--games=4", folder=tmp_path)
+    assert "the policy wins" in printed
+    assert ". ppo " in printed
 
 
 def test_terrain_follows_the_usual_observation_for_those_who_ask():

@@ -5,7 +5,7 @@ import copy
 import numpy as np
 
 import microvolve as mv
-from microvolve.bridges.learning.observing import FIRST_ATTACK
+from microvolve.controllers.learned.actions import FIRST_ATTACK
 
 
 def fight(ours, theirs, upgrades=(), **keys):

@@ -99,6 +99,8 @@ def equip(
     `own_rules` says that it has a use for the controller's own in any case.
     `model` must be ready to play. Only a controller that simulates needs one.
     """
+    if controller.agent:
+        raise InputError(f"{controller.agent.name}: is a function of observations, so it plays only in the simulator")
     squad = bot.squad
     parameters, notes, plan = controller.record_types
     bot.rules_address = bot.own_rules_address = 0
@@ -154,7 +156,7 @@ def remembered(bot: Bot) -> list[tuple[Handle, str]]:
     plan: Any = bot.plan
     own = [(bot, name) for name in ("first_row", "changes", "known", "parameters", "notes")]
     squad = [(bot.squad, name) for name in Squad.dtype.names or ()]
-    return [*own, *squad, *(plan.remembered() if isinstance(plan, Handle) else [(bot, "plan")])]
+    return [*own, *squad, *(plan.remembered() if hasattr(plan, "remembered") else [(bot, "plan")])]
 
 
 @compiled

@@ -18,6 +18,7 @@ from microvolve.errors import InputError, MicrovolveError, brief
 
 if TYPE_CHECKING:
     from microvolve.controllers.bot import Equipment
+    from microvolve.controllers.learned.agent import Agent
 
 MAX_ARRAY_NUMBERS = 50_000  # in all of a controller's arrays
 
@@ -89,7 +90,8 @@ class ArrayParameter:
         each, checked = self.each, np.empty(shape)
         if numbers.dtype.kind not in "fiu" or not ((self.low <= numbers) & (numbers <= self.high)).all():
             for index, value in np.ndenumerate(numbers.astype(object)):
-                if isinstance(value, bool) or not isinstance(value, Real) or not self.low <= value <= self.high:
+                is_number = isinstance(value, Real) and not isinstance(value, bool)
+                if not (is_number and self.low <= value <= self.high):
                     place = f"the number at {list(index)} " if index else ""
                     raise InputError(f"{place}must be a number from {self.low:g} to {self.high:g}, not {brief(value)}")
         checked[...] = numbers
@@ -180,6 +182,8 @@ class Controller:
     rules_needs: str = ""
     upgrade: Callable[[dict[str, Any]], dict[str, Any]] | None = None  # takes an earlier release's parameters forward
     make_plan: "Callable[[Equipment], Handle] | None" = None  # for a plan that is a handle, with memory of its own
+    delegates: "tuple[Controller, ...]" = ()  # those that such a plan has bots for
+    agent: "Agent | None" = None  # the Python function that chooses its units' actions, between frames
 
     @property
     def all_reasons(self) -> tuple[str, ...]:
@@ -209,7 +213,7 @@ class Controller:
     @cached_property
     def columns(self) -> dict[str, int]:
         """Where each parameter or array begins in a set of values."""
-        fields = self.record_types[0].dtype.fields or {}
+        fields: Any = self.record_types[0].dtype.fields or {}
         return {name: field[1] // WORD_BYTES for name, field in fields.items()}
 
     def shape_of(self, array: str) -> tuple[int, ...]:

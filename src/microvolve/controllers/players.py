@@ -1,23 +1,25 @@
-"""Reading a PLAYER: a name, a genome, a policy file or a user's own controller."""
+"""Reading a PLAYER: a name, a genome, a policy file, a user's own controller or a function of observations."""
 
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.controllers.definition import Controller
 from microvolve.controllers.genome import from_hex, genes_of
+from microvolve.controllers.learned.agent import Agent
 from microvolve.controllers.policy import Policy
-from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+from microvolve.controllers.registry import BUILT_IN_NAMES, built_in_controller
 from microvolve.errors import InputError
 from microvolve.files import as_text, blame, looks_like_a_file
 from microvolve.names import match, unknown
 from microvolve.scenario.loading import SIDE_LABELS, Scenario
 
-Player: TypeAlias = Policy | Controller | str | os.PathLike[str]
+Player: TypeAlias = Policy | Controller | Agent | Callable[..., Any] | str | os.PathLike[str]
 
 DEFAULT_PLAYERS = ("tactician", "advance")
 POLICY_FILE = "policy.json"  # in the folder of a run
@@ -31,6 +33,9 @@ def load_player(player: Player) -> Policy:
         return player
     if isinstance(player, Controller):
         return Policy(player)
+    if isinstance(player, Agent) or callable(player):
+        agent = player if isinstance(player, Agent) else Agent(player)
+        return Policy(agent.controller, name=agent.name)
     text = as_text("player", player).strip()
     if policy := _built_in(text):
         return policy
@@ -68,13 +73,13 @@ def values_of(policy: Policy) -> NDArray[np.float64]:
 def _built_in(text: str) -> Policy | None:
     if text.lower().startswith(GENOME_PREFIX):
         return _from_genome(text[len(GENOME_PREFIX) :].strip())
-    return Policy(text) if match(text, CONTROLLER_NAMES) else None
+    return Policy(text) if match(text, BUILT_IN_NAMES) else None
 
 
 def _from_file(text: str, folder: Path) -> Policy:
     """A policy file, or the folder of a run."""
     if not looks_like_a_file(text, folder):
-        raise InputError(unknown("player", text, CONTROLLER_NAMES))
+        raise InputError(unknown("player", text, BUILT_IN_NAMES))
     path = folder / text
     return Policy.load(path / POLICY_FILE if os.path.isdir(path) else path)  # noqa: PTH112 (never raises)
 

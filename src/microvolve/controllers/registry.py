@@ -23,8 +23,11 @@ _HOMES = {
     "bayesian-sample": "bayesian.modes:BAYESIAN_SAMPLE",
     "bayesian-heuristic": "bayesian.modes:BAYESIAN_HEURISTIC",
     "tactician": "tactician.controller:TACTICIAN",
+    "network": "network.control:NETWORK",
+    "look-ahead": "look_ahead.controller:LOOK_AHEAD",
 }
-CONTROLLER_NAMES = tuple(_HOMES)
+BUILT_IN_NAMES = tuple(_HOMES)
+CONTROLLER_NAMES = tuple(name for name in _HOMES if name not in ("network", "look-ahead"))  # those that follow rules
 _PASSIVE = ("guard", "hold", "march")  # these use no ability
 _SCRIPTS = ("advance", "attack-closest", "attack-weakest", "kite")  # under fog, these go only to the enemy's start
 
@@ -37,6 +40,6 @@ def built_in_controller(name: str) -> Controller:
 def _built_in(name: str) -> Controller:
     module, attribute = _HOMES[name].split(":")
     controller: Controller = getattr(importlib.import_module(f"microvolve.controllers.built_in.{module}"), attribute)
-    if name in _PASSIVE or controller.rules:  # one with rules of its own says itself whether it shares the others
+    if name in _PASSIVE or controller.rules or controller.delegates:  # these see to abilities themselves
         return controller
     return replace(controller, shares_rules=True, searches=name not in _SCRIPTS)

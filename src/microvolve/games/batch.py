@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
 
@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from microvolve.compiler import Routine, compile_together, linkable
 from microvolve.controllers.bot import equip, instruct, programs_of
 from microvolve.controllers.definition import Controller, blame_own_code
+from microvolve.controllers.learned.agent import IDLE, Agent
 from microvolve.controllers.needs import is_met_for_either_side
 from microvolve.controllers.players import values_of
 from microvolve.controllers.policy import Policy
 from microvolve.engine.arena import Arena
 from microvolve.engine.state.game import link_game
+from microvolve.games import agents
 from microvolve.games.loop import Outcome, ScheduledGame, play_games
 from microvolve.games.match import Match
 from microvolve.games.own_fitness import Fitness
@@ -38,6 +40,19 @@ class Pairing:
     ours: Policy
     theirs: Policy
     fitness: Fitness | None = None  # in place of the scenario's
+
+    def __post_init__(self) -> None:
+        """An agent keeps the shapes of the first fight that it is paired in."""
+        for label, agent in zip(SIDE_LABELS, self.agents, strict=True):
+            if agent and not agent.outlooks:
+                policy = getattr(self, label)
+                controller = replace(policy.controller, agent=agent.accustomed_to(self.arena))
+                object.__setattr__(self, label, Policy(controller, name=policy.name))
+
+    @property
+    def agents(self) -> list[Agent | None]:
+        """By player: the Python function that it is, if any."""
+        return [self.ours.controller.agent, self.theirs.controller.agent]
 
     @property
     def programs(self) -> list[Routine[..., Any]]:
@@ -88,6 +103,7 @@ class Batch:
     values: NDArray[np.float64]
     seed: int
     schedule: NDArray[Any]
+    _choices: agents.Choices = field(default_factory=dict, init=False)  # in a game that has a match of its own
 
     def __len__(self) -> int:
         return len(self.schedule)
@@ -97,23 +113,49 @@ class Batch:
         """Of its outcomes."""
         return outcome_dtype(self.pairing.arena.counted_types)
 
+    @property
+    def games_in_step(self) -> int:
+        """If a player is a Python function, how many games it is shown at once, and otherwise 0."""
+        return agents.games_at_once(self.pairing.arena) if any(self.pairing.agents) else 0
+
     def part(self, first: int, end: int) -> "Batch":
         return replace(self, schedule=self.schedule[first:end])
 
     def play(self, match: Match | None = None, frames: int = MAX_FRAMES) -> Outcomes:
         """Play on this thread. A match of the pairing that is passed in is left as the last game ended."""
-        return self._run(match or _this_threads_match(self.pairing), self.schedule, len(self), frames)
+        return self._run(match, self.schedule, len(self), frames)
 
     def play_on(self, match: Match, frames: int) -> Outcomes:
         """Go on with a game that `play` left unfinished."""
         return self._run(match, self.schedule[:0], 1, frames)
 
-    def _run(self, match: Match, schedule: Any, count: int, frames: int) -> Outcomes:
+    def _play_with_agents(self, match: Match | None, schedule: Any, outcomes: Any, losses: Any, frames: int) -> None:
+        pairing, values = self.pairing, linkable(self.values)
+        compile_together([*agents.PROGRAMS, *pairing.programs])
+        if match:
+            umpire = agents.Umpire(pairing.arena, pairing.agents, agents.only(match))
+            umpire.play(
+                values, self.seed, schedule, outcomes, losses, frames, self._choices if len(self) == 1 else None
+            )
+            return
+        matches = Match.many(min(len(schedule), self.games_in_step))
+        for each in matches:
+            pairing.new_match(each)
+        umpire = agents.Umpire(pairing.arena, pairing.agents, matches)
+        for first in range(0, len(schedule), self.games_in_step):
+            part = slice(first, first + self.games_in_step)
+            umpire.play(values, self.seed, schedule[part], outcomes[part], losses[part], frames)
+
+    def _run(self, match: Match | None, schedule: Any, count: int, frames: int) -> Outcomes:
         types = self.pairing.arena.counted_types
         outcomes: Any = np.zeros(count, Outcome.dtype)
         losses: Any = np.zeros((count, 2 * types), np.int64)
         with blame_own_code(self.pairing.ours.controller, self.pairing.theirs.controller):
-            play_games(match, linkable(self.values), self.seed, schedule, outcomes, losses, types, frames)
+            if self.games_in_step:
+                self._play_with_agents(match, schedule, outcomes, losses, frames)
+            else:
+                match = match or _this_threads_match(self.pairing)
+                play_games(match, linkable(self.values), self.seed, schedule, outcomes, losses, types, frames)
         if not types:
             return outcomes  # type: ignore[no-any-return]
         whole = np.zeros(count, self.dtype)
@@ -138,12 +180,14 @@ def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match |
     match = match or Match()
     link_game(match.game, arena.playable)
     for bot, controller in zip(match.bots, (ours, theirs), strict=True):
-        equip(bot, controller, arena.slots, arena.assumptions, *_rules_for(arena, controller), arena.playable)
+        compiled = IDLE if controller.agent else controller
+        equip(bot, compiled, arena.slots, arena.assumptions, *_rules_for(arena, controller), arena.playable)
     return match
 
 
 def _programs(arena: Arena, *controllers: Controller) -> list[Routine[..., Any]]:
-    bots = [programs_of(each, arena.assumptions, *_rules_for(arena, each)) for each in controllers]
+    everyone = [each for controller in controllers for each in (controller, *controller.delegates)]
+    bots = [programs_of(each, arena.assumptions, *_rules_for(arena, each)) for each in everyone]
     return [program for part in (arena.programs, *bots) for program in part.values()]
 
 

@@ -19,7 +19,7 @@ from microvolve.compiler.cache import fingerprint
 from microvolve.controllers.definition import OwnSource
 from microvolve.controllers.own.loading import build_controller
 from microvolve.controllers.policy import Policy
-from microvolve.controllers.registry import CONTROLLER_NAMES, built_in_controller
+from microvolve.controllers.registry import BUILT_IN_NAMES, built_in_controller
 from microvolve.engine import RULES_VERSION
 from microvolve.engine.arena import Arena, build_arena
 from microvolve.errors import InputError
@@ -82,7 +82,7 @@ def play_parcel(parcel: bytes) -> tuple[list[bytes], float]:
 
 def _pack_policy(policy: Policy) -> PackedPolicy:
     controller = policy.controller
-    is_built_in = controller.name in CONTROLLER_NAMES and controller == built_in_controller(controller.name)
+    is_built_in = controller.name in BUILT_IN_NAMES and controller == built_in_controller(controller.name)
     if not (is_built_in or controller.source):
         raise InputError(f"cluster: {controller.name} cannot be sent to workers; load it from a file, as FILE.py:NAME")
     return PackedPolicy(json.dumps(policy.to_dict()), controller.source)

@@ -80,6 +80,17 @@ class _Queue:
             self._left = 0
 
 
+def _play_in_step(batch: Batch, progress: Progress | None) -> Outcomes:
+    """A user's function is called on this thread alone, and with the same games in the same order every time."""
+    outcomes = np.zeros(len(batch), batch.dtype)
+    for first in range(0, len(batch), batch.games_in_step):
+        part = batch.part(first, first + batch.games_in_step)
+        outcomes[first : first + len(part)] = part.play()
+        if progress:
+            progress(len(part))
+    return outcomes
+
+
 class ThreadRunner:
     """The calling thread plays too."""
 
@@ -89,6 +100,12 @@ class ThreadRunner:
         self._part_games = 1
 
     def play(self, batches: Sequence[Batch], progress: Progress | None = None) -> list[Outcomes]:
+        if not any(batch.games_in_step for batch in batches):
+            return self._share_out(batches, progress)
+        shared = iter(self._share_out([batch for batch in batches if not batch.games_in_step], progress))
+        return [_play_in_step(batch, progress) if batch.games_in_step else next(shared) for batch in batches]
+
+    def _share_out(self, batches: Sequence[Batch], progress: Progress | None) -> list[Outcomes]:
         for batch in batches:
             batch.part(0, 0).play()  # compile here, where it can be announced and interrupted
         outcomes = [np.zeros(len(batch), batch.dtype) for batch in batches]

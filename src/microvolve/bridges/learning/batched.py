@@ -7,16 +7,19 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from microvolve.bridges.learning import observing
-from microvolve.bridges.learning.ability_actions import ABILITY_FEATURES, ability_action_count
 from microvolve.bridges.learning.stepping import Environment, Episode, step_games
-from microvolve.bridges.learning.surroundings import MAX_TERRAIN_RADIUS, terrain_size
-from microvolve.compiler import compile_together, linkable, plain, records
+from microvolve.compiler import compile_together, linkable, records
 from microvolve.controllers.definition import blame_own_code
+from microvolve.controllers.learned.actions import HOLD_POSITION, STEP_FRAMES
+from microvolve.controllers.learned.features import RELATION_COLUMNS
+from microvolve.controllers.learned.outlook import Outlook
+from microvolve.controllers.learned.surroundings import MAX_TERRAIN_RADIUS
 from microvolve.controllers.players import Player
 from microvolve.errors import InputError, check_whole_number
+from microvolve.games.agents import Umpire
 from microvolve.games.batch import Outcomes, Pairing
 from microvolve.games.fight import pair
+from microvolve.games.layouts import lay_out
 from microvolve.games.match import Match, SavedMatch
 from microvolve.games.parcels import pack_pairing, unpack_pairing
 from microvolve.limits import MAX_FRAMES, MAX_SEED, MAX_THREADS
@@ -42,6 +45,7 @@ class _Options(NamedTuple):
     threads: int
     terrain_radius: int
     abilities: bool
+    swap_ends: bool
 
 
 class BatchedEnv:
@@ -59,11 +63,12 @@ class BatchedEnv:
         *,
         games: int = 256,
         both_sides: bool = False,
-        frames_per_step: int = 8,
+        frames_per_step: int = STEP_FRAMES,
         auto_reset: bool = True,
         threads: int = 1,
         terrain_radius: int = 0,
         abilities: bool = False,
+        swap_ends: bool = False,
     ) -> None:
         check_whole_number("games", games, 1, MAX_BATCH)
         check_whole_number("frames_per_step", frames_per_step, 1, MAX_FRAMES)
@@ -72,36 +77,30 @@ class BatchedEnv:
         if both_sides and opponent is not None:
             raise InputError("opponent: there is none when both sides learn")
         pairing = pair(scenario, LEARNER, LEARNER if both_sides else opponent)
-        self._set_up(
-            pairing,
-            _Options(int(games), both_sides, int(frames_per_step), auto_reset, threads, int(terrain_radius), abilities),
-        )
+        ours, theirs = ([soldier.kind.name for soldier in army] for army in pairing.arena.scenario.armies)
+        if swap_ends and ours != theirs:
+            raise InputError("swap_ends: the two armies must have the same units, in the same order")
+        rival = pairing.theirs.controller.agent
+        if rival and rival.frames_per_step % frames_per_step:
+            raise InputError(f"frames_per_step: must divide the {rival.frames_per_step} of the opponent, {rival.name}")
+        options = int(games), both_sides, int(frames_per_step), auto_reset, threads, int(terrain_radius)
+        self._set_up(pairing, _Options(*options, bool(abilities), swap_ends))
 
     def _set_up(self, pairing: Pairing, options: _Options) -> None:
         self.pairing, self._options, arena = pairing, options, pairing.arena
-        self.games, both_sides, self.frames_per_step, auto_reset, threads, terrain_radius, abilities = options
-        games = self.games
+        games, both_sides, self.frames_per_step, auto_reset, threads, terrain_radius, abilities, swap_ends = options
+        self.games = games
         slots = [len(army) for army in arena.scenario.armies]
         learning = range(2 if both_sides else 1)
         self.agents = [f"{SIDE_LABELS[side]}_{slot}" for side in learning for slot in range(slots[side])]
         self._sides = np.repeat(learning, slots[: len(learning)])
-        attacks, places = max(slots[1 - side] for side in learning), max(len(kind.abilities) for kind in arena.kinds)
-        self.action_count = (
-            observing.FIRST_ATTACK + attacks + abilities * ability_action_count.python(places, max(slots))
-        )
-        types = [f"type_{number}" for number in range(arena.starting_kinds)] if arena.starting_kinds > 2 else []
-        self.state_features = (*observing.UNIT_FEATURES, *types, *(ABILITY_FEATURES if abilities else ()))
-        self.unit_features = (*self.state_features, *observing.RELATION_FEATURES)
 
         self._environment = environment = Environment()
-        environment.frames, environment.auto_reset, layout = self.frames_per_step, auto_reset, environment.layout
-        plain(layout.slots)[:] = slots
-        layout.agents, layout.actions, layout.attacks = len(self.agents), self.action_count, attacks
-        layout.abilities, layout.more_columns = abilities, len(self.state_features) - len(observing.UNIT_FEATURES)
-        layout.state_size = sum(slots) * len(self.state_features) + 1
-        layout.observation_size = sum(slots) * len(self.unit_features) + len(observing.AGENT_FEATURES)
-        layout.observation_size += terrain_size.python(terrain_radius)
-        layout.terrain_radius = terrain_radius
+        environment.frames, environment.auto_reset, environment.swap_ends = self.frames_per_step, auto_reset, swap_ends
+        layout, types = environment.layout, len(Outlook.of(arena, 0).shown_types)
+        self.unit_features = lay_out(layout, arena, list(learning), types, terrain_radius, abilities)
+        layout.swapped_types = types // 2
+        self.state_features, self.action_count = self.unit_features[:-RELATION_COLUMNS], int(layout.actions)
         compile_together([step_games, *pairing.programs])
         try:
             observations = np.zeros((2, games, layout.agents, layout.observation_size), np.float32)
@@ -110,6 +109,7 @@ class BatchedEnv:
             environment.matches = self.matches = Match.many(games)
             for match in self.matches:
                 pairing.new_match(match)
+            self._umpire = Umpire(arena, pairing.agents, self.matches)
         except MemoryError:
             raise InputError(f"games: there is not enough memory for {games:,} of this scenario") from None
         (self.observations, self.final_observations), (self.states, self.final_states) = observations, states
@@ -127,7 +127,7 @@ class BatchedEnv:
     @property
     def alive(self) -> NDArray[np.bool_]:
         """By [game, agent]."""
-        return self.action_masks[:, :, observing.HOLD_POSITION]  # type: ignore[no-any-return]
+        return self.action_masks[:, :, HOLD_POSITION]  # type: ignore[no-any-return]
 
     @property
     def outcomes(self) -> Outcomes:
@@ -160,6 +160,7 @@ class BatchedEnv:
         for extreme in (chosen.min(), chosen.max()):
             check_whole_number("actions", int(extreme), 0, self.action_count - 1)
         self._actions[:] = chosen
+        self._umpire.ask()
         self._run()
         episodes = self._episodes
         rewards = episodes["rewards"].astype(np.float32)[:, self._sides]

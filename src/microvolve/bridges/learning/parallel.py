@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from microvolve.bridges.learning.batched import ENVIRONMENT_VERSION, BatchedEnv
-from microvolve.bridges.learning.observing import CARRY_ON, LARGEST_FEATURE
+from microvolve.controllers.learned.actions import CARRY_ON
+from microvolve.controllers.learned.features import LARGEST_FEATURE
 from microvolve.controllers.players import Player
 from microvolve.errors import InputError, check_whole_number
 from microvolve.games.results import RESULT_NAMES

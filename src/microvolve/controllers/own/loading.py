@@ -1,6 +1,7 @@
 """Loading a user's own controller: one function for one unit, in a Python file with its parameter table."""
 
 import ast
+import copy
 import importlib.util
 import inspect
 import math
@@ -27,6 +28,7 @@ from microvolve.controllers.definition import (
     OwnSource,
     Parameter,
 )
+from microvolve.controllers.learned.agent import Agent, argument_count
 from microvolve.controllers.needs import NEEDS
 from microvolve.controllers.own.checks import compiled_checks, nested, plain_checks
 from microvolve.controllers.own.compiling import (
@@ -69,7 +71,7 @@ def build_controller(source: OwnSource) -> Controller:
     debugging = os.environ.get(DEBUG_VARIABLE, "0") not in ("", "0") or bool(numba.config.DISABLE_JIT)
     with _building:
         controller = (None if debugging else _compiled.get(source)) or _built(source, debugging)
-        if controller.source and not debugging:
+        if controller.source and not (debugging or controller.agent):
             _compiled.pop(controller.source, None)
             _compiled[controller.source] = controller
             if len(_compiled) > REMEMBERED_CONTROLLERS:
@@ -84,6 +86,8 @@ def _built(source: OwnSource, debugging: bool) -> Controller:
     with _running(source):
         tree = ast.parse(source.text, source.file)
     _run(tree.body, source, names)
+    if controller := _agent_in(names, source):
+        return controller
     functions = {node.name: node for node in tree.body if isinstance(node, ast.FunctionDef)}
     with blame(source.file):
         if not functions:
@@ -115,6 +119,16 @@ def _built(source: OwnSource, debugging: bool) -> Controller:
         routine = compiled_routine(names[name], len(arguments), records, source)
     summary = (inspect.getdoc(function) or "A user's own controller").splitlines()[0].rstrip(".")
     return Controller(f"{source.file}:{name}", summary, routine, reasons, source=source)
+
+
+def _agent_in(names: dict[str, Any], source: OwnSource) -> Controller | None:
+    """If the name is that of an `Agent`, or of anything that can be called with observations and masks."""
+    value: Any = names.get(source.name)
+    if not (isinstance(value, Agent) or argument_count(value)):
+        return None
+    agent = copy.copy(value) if isinstance(value, Agent) else Agent(value)
+    agent.name = f"{source.file}:{source.name}"
+    return replace(agent.controller, name=agent.name, source=source)
 
 
 def _with_digest(source: OwnSource, digest: str) -> OwnSource:
@@ -166,7 +180,7 @@ def _record_types(arguments: list[Any], refusal: Callable[[str], InputError]) ->
     if not FEWEST_ARGUMENTS <= len(arguments) <= MOST_ARGUMENTS or not are_records:
         raise refusal(
             "a controller takes (world, squad, unit, parameters), and then notes and a plan if it wants them; "
-            "from `parameters` on, each is annotated with its Record class"
+            "from `parameters` on, each is annotated with its Record class; an agent takes (observations, masks)"
         )
     for what, record, words in (("notes", records[1], MAX_NOTE_WORDS), ("plan", records[2], MAX_PLAN_WORDS)):
         size, limit = record.dtype.itemsize, words * WORD_BYTES

@@ -17,9 +17,9 @@ GENERATIONS = 200  # a budget is spread over this many; a larger one buys more p
 FEWEST_PAIRS, MOST_PAIRS = 8, 64
 FEWEST_GAMES = 2  # one from each end
 
-SPREAD = 0.04  # of each range, at first
+SPREAD = 0.08  # of each range, at first; with half this, a network often learns only to run away
 LEAST_SPREAD_STEPS = 0.7  # or a number on a coarse grid would always be rounded back to where it was
-LEARNING_RATE = 0.5  # times the spread
+LEARNING_RATE = 0.15  # times the spread
 LAST_SPREAD, LAST_RATE = 0.5, 0.2  # shares of the first ones
 MOMENTUM, SCALE_MEMORY = 0.8, 0.99  # Adam's two betas
 PAST_MEANS = 6

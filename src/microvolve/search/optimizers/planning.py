@@ -12,7 +12,7 @@ from microvolve.search.optimizers.forest import Forest
 from microvolve.search.optimizers.restricted import Restricted
 from microvolve.search.space import Floats, Space
 
-DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": PAPER_BUDGET, "es": 40_000}  # by optimiser
+DEFAULT_BUDGETS = {"forest": 10_000, "cma": 10_000, "chc": PAPER_BUDGET, "es": 100_000}  # by optimiser
 BUDGET_GROWTH = 1.1
 
 

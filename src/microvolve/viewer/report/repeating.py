@@ -9,7 +9,7 @@ import tomlkit
 
 from microvolve.controllers.players import GENOME_PREFIX
 from microvolve.controllers.policy import Policy
-from microvolve.controllers.registry import CONTROLLER_NAMES
+from microvolve.controllers.registry import BUILT_IN_NAMES
 from microvolve.files import json_text
 from microvolve.names import names_own_code
 from microvolve.scenario.loading import Scenario, built_in_scenarios, load_scenario
@@ -51,7 +51,7 @@ class Recipe:
 
     def _player(self, policy: Policy, fallback: str) -> str:
         controller = short_name(policy.controller.name)
-        built_in = controller in CONTROLLER_NAMES
+        built_in = controller in BUILT_IN_NAMES
         self.needs_code |= not built_in
         if policy == Policy(policy.controller):
             return controller

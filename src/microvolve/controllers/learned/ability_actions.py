@@ -5,6 +5,7 @@ type's list of abilities: to use it, to undo it, to use it on each friend, and t
 """
 
 from microvolve.compiler import Array, Float32, compiled, inlined
+from microvolve.controllers.learned.actions import USING
 from microvolve.controllers.shared.ability_commands import (
     can_use,
     load,
@@ -116,16 +117,16 @@ def may_take(world: World, unit: Unit, slots: int, action: int) -> bool:
 def take(world: World, squad: Squad, unit: Unit, slots: int, action: int) -> None:
     """The action must be one that the unit `may_take`."""
     if action == 0:
-        unload_all(world, squad, unit, unit.x, unit.y, NOBODY)
+        unload_all(world, squad, unit, unit.x, unit.y, USING)
     elif action <= slots:
-        load(world, squad, unit, world.units[slot_id(world, unit.side, action - 1)], NOBODY)
+        load(world, squad, unit, world.units[slot_id(world, unit.side, action - 1)], USING)
     else:
         tech, choice, target = _decode(world, unit, slots, action)
         if choice == UNDO_IT:
-            revert(world, squad, unit, tech, NOBODY)
+            revert(world, squad, unit, tech, USING)
         elif choice != USE_IT:
-            use_on(world, squad, unit, tech, world.units[target], NOBODY)
+            use_on(world, squad, unit, tech, world.units[target], USING)
         elif world.abilities[ability_number(world, unit, tech)].aim == Aim.POINT:
-            use_at(world, squad, unit, tech, unit.x, unit.y, NOBODY)
+            use_at(world, squad, unit, tech, unit.x, unit.y, USING)
         else:
-            use(world, squad, unit, tech, NOBODY)
+            use(world, squad, unit, tech, USING)
