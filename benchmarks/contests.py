@@ -9,15 +9,24 @@ import numpy as np
 
 import microvolve as mv
 from benchmarks import recorded
-from benchmarks.armies import PLAIN_UNITS
+from benchmarks.armies import PLAIN_UNITS, mirrored_army
 from benchmarks.fidelity import HELD_OUT_EVERY
 from benchmarks.terrain_probes import map_table
+from microvolve.controllers.explanations.registry import inert_parameters
+from microvolve.controllers.explanations.situations import situations_in
+from microvolve.games.fitness import fitness
 from microvolve.scenario.catalogue import catalogue
 from microvolve.scenario.loading import built_in_scenarios
+from microvolve.search.evaluator import PANEL
 
 NEAR_EVEN = (0.2, 0.8)  # the first side's win rate in OpenBW
 SMALL_FIGHTS, KEPT_ASIDE_SEEDS = 150, 10_000
+WEAKENED_OPPONENTS = ("advance", "attack-closest", "no-overkill", "ualbertabot")
+MIRRORED_FIGHTS = 80
+MIRRORED_OPPONENTS = ("advance", "attack-weakest", "no-overkill", "ualbertabot", "bayesian", "guard", "kite")
 SMALL_OPPONENTS = ("advance", "attack-closest")
+DUELS = (("dragoon", "zealot", 1), ("siege-tank", "zealot", 1), ("ghost", "zergling", 2), ("goliath", "zealot", 2))
+KITING_REPEATS = 4  # the other fights seldom call for long kiting
 MOST_UNITS = 3  # of the dearer type, in a small fight
 
 
@@ -64,7 +73,8 @@ def weakened_fights(working):
         removed = [ours[int((place + 0.5) * len(ours) / round(len(ours) / 5))] for place in range(round(len(ours) / 5))]
         if removed:
             units = [row for row in entry["units"] if row not in removed]
-            contests.append(_taking_over(entry | {"units": units}, number % 2))
+            opponent = mv.Policy(WEAKENED_OPPONENTS[number // 2 % len(WEAKENED_OPPONENTS)])
+            contests.append(Contest(_taking_over(entry | {"units": units}, number % 2).scenario, opponent))
     return contests
 
 
@@ -88,3 +98,39 @@ def small_fight(seed):
 
 def small_fights(working):
     return [small_fight(seed + (0 if working else KEPT_ASIDE_SEEDS)) for seed in range(SMALL_FIGHTS)]
+
+
+def duel(ours, theirs, count):
+    """One unit that can win only by kiting."""
+    sides = {"ours": {"type": ours, "at": [864, 1024]}, "theirs": {"type": theirs, "count": count, "at": [1184, 1024]}}
+    return mv.Scenario({"max_frames": 5000, **{label: {"units": [group]} for label, group in sides.items()}})
+
+
+def mirrored_fights(working):
+    seeds = (number + (0 if working else KEPT_ASIDE_SEEDS) for number in range(MIRRORED_FIGHTS))
+    return [
+        Contest(mirrored_army(seed), mv.Policy(MIRRORED_OPPONENTS[seed % len(MIRRORED_OPPONENTS)])) for seed in seeds
+    ]
+
+
+def every_fight(working):
+    """The working part also has the hard fights, against each opponent of the panel, and some long kiting."""
+    sets = ability_fights, terrain_fights, weakened_fights, small_fights, mirrored_fights
+    fights = [contest for each in sets for contest in each(working)]
+    if working:
+        fights += [Contest(mv.load_scenario(name), mv.Policy(each)) for name in hard_fights() for each in PANEL]
+        kiting = [Contest(mv.load_scenario("vultures-vs-zealots"), mv.Policy(each)) for each in ("guard", "advance")]
+        fights += (kiting + [Contest(duel(*each), mv.Policy("advance")) for each in DUELS]) * KITING_REPEATS
+    return fights
+
+
+def acting_parameters(pairing):
+    """The names of our controller's parameters that can act in the fight."""
+    controller = pairing.ours.controller
+    return controller.parameters.keys() - inert_parameters(controller, situations_in(pairing.arena.scenario, False))
+
+
+def scores(pairing, outcomes):
+    """Fitness on a scale that is alike for armies of any size."""
+    scenario = pairing.arena.scenario
+    return fitness("objective" if any(scenario.objectives) else "health", outcomes, scenario.file.max_frames)

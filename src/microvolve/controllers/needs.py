@@ -67,11 +67,6 @@ def _has_walls(fight: Fight) -> bool:
     return not passable[passable.any(axis=1)][:, passable.any(axis=0)].all()
 
 
-def _faces_harmless(fight: Fight) -> bool:
-    layers = {"air_weapon" if kind.flyer else "ground_weapon" for kind in fight.friends}
-    return any(not layers <= kind.weapons.keys() for kind in fight.enemies)
-
-
 def _is_outranged(fight: Fight) -> bool:
     own = min((each.range for each in fight.unit.weapons.values() if each.range > MELEE_PX), default=None)
     may_gain_range = any(kind.shelter_range or kind.ability("transform") for kind in fight.enemies)
@@ -139,7 +134,6 @@ NEEDS = {
     "shelters": Need("The army has no shelter.", lambda fight: any(kind.shelter_range for kind in fight.friends)),
     "own-mines": Need("The army has no mines.", lambda fight: _any_mines(fight.friends)),
     "outranged": Need("The unit is no gunner, or no enemy outranges it.", _is_outranged),
-    "harmless-enemies": Need("Every enemy can hurt every unit.", _faces_harmless),
     "batteries": Need(
         "Nothing recharges the unit's shields.",
         lambda fight: fight.unit.shields > 0 and _has(fight.friends, lambda ability: ability.patient_comes),
@@ -171,7 +165,6 @@ NEEDS = {
     ),
     # What it faces.
     "enemy-healers": _enemy("heals or repairs", lambda kinds: _any_can(kinds, "mend")),
-    "enemy-detectors": _enemy("is a detector", lambda kinds: any("detector" in kind.traits for kind in kinds)),
     "enemy-mines": _enemy("has mines", _any_mines),
     "enemy-bombs": _enemy("has mines or scarabs", lambda kinds: _any_mines(kinds) or any(k.launches for k in kinds)),
     "enemy-lines": _enemy("fires along a line", lambda kinds: _fires(kinds, lambda weapon: weapon.delivery == "line")),

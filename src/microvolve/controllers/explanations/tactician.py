@@ -21,6 +21,7 @@ _GATHERING = [
     ),
     Rule("Flank", "If the enemy stands still, go {flank} of the way round to the end of its line."),
     Rule("Ambush", "If the enemy is moving, centre the arc up to {ambush} px ahead of it."),
+    Rule("Lie in wait", "Behind a wall, wait for an oncoming enemy that is within {lie_in_wait} px."),
     Rule(
         "Go in",
         "Start the fight when all are in place before a standing enemy, after waiting {patience} frames, "
@@ -29,7 +30,11 @@ _GATHERING = [
 ]
 _FIGHTING = [
     Rule("Let the shot go", "Once a shot has started, do nothing until it is safe, and for {pause} frames more."),
-    Rule("Come unstuck", "Stop and attack afresh after standing loaded for {restless} frames (0 is never)."),
+    Rule(
+        "Come unstuck",
+        "Stop and attack afresh after standing loaded for {restless} frames (0 is never).",
+        "Stop and move afresh after failing to move for {thaw} frames (0 is never).",
+    ),
     Rule(
         "Run",
         "With nothing that it can hit, retreat from any threat.",
@@ -48,6 +53,11 @@ _FIGHTING = [
         "If the threat is after it, {hunted_speed} times is enough.",
     ),
     Rule(
+        "Shake off",
+        "While reloading with no lead over the threat, retreat from another enemy that is after the unit "
+        "if that one's margin is under {shake_off} of the lead over it (0 is never).",
+    ),
+    Rule(
         "Pull back",
         "When attacked, retreat if its share of health is under {wounded} times the squad's mean while reloading, "
         "or under {desperate} times when loaded.",
@@ -64,7 +74,10 @@ _FIGHTING = [
         "While reloading, leave the range of a gunner that shoots further, "
         "if going and coming back takes under {duck} of the reload.",
     ),
-    Rule("Be fast enough", "Holding fire and ducking need over {outrun} times the threat's speed."),
+    Rule(
+        "Be fast enough",
+        "Holding fire and ducking need over {outrun} times the threat's speed, but the last unit need only be faster.",
+    ),
     Rule(
         "Fire",
         "When loaded, attack the cheapest target.",
@@ -77,8 +90,8 @@ _FIGHTING = [
     Rule(
         "Press in",
         "Close on the nearest enemy if it is further than {press} times the unit's range, plus 16 px.",
-        "Go closer by {climb} of the range if the enemy is uphill.",
         "Go closer by {dive} of the range if the enemy has a minimum range.",
+        "Go closer by {pursue} of the range if the enemy shoots further.",
     ),
     Rule(
         "Rotate",
@@ -100,13 +113,15 @@ _TARGETING = [
     Rule("Aim splash", "Each further enemy that a shot would splash adds {splash_bonus} to the shot's worth."),
     Rule("Pick out casters", "A caster counts as {caster_hunt} px nearer than it is."),
     Rule("Pick out healers", "A healer or repairer counts as {healer_hunt} px nearer."),
-    Rule("Pick out detectors", "If the squad can hide, a detector counts as {detector_hunt} px nearer."),
-    Rule("Leave the harmless", "Any other enemy that cannot hurt the squad counts as {harmless_detour} px further."),
     Rule("Leave the walled in", "Pass over an enemy once a unit has been stuck before it for {give_up} frames."),
 ]
 _RETREATING = [
     Rule("Get clear", "An enemy that is after the unit stops counting as an attacker at a margin of {shelter} px."),
-    Rule("Look around", "Score the points {probe} px away in 16 directions, and move {stride} px towards the safest."),
+    Rule(
+        "Look around",
+        "Score the points {probe} px away in 16 directions, and move {stride} px towards the safest.",
+        "A walker moves only {walker_stride} of that.",
+    ),
     Rule(
         "Avoid units",
         "Near enemies make a point dangerous, and one that stands guard counts as {idle_weight} enemies.",
@@ -149,13 +164,14 @@ _ABILITIES = [
     Rule("Get ready", "Deploy, or enter a shelter, {deploy_lead} frames before an oncoming enemy is in range."),
     Rule("Man shelters", "Use a shelter that is within {garrison} px."),
     Rule("Pack up", "Move again after {pack_patience} frames with nothing to fire at or wait for."),
-    Rule("Hide", "When attacked with under {hide_health} of its health, burrow for {hide_frames} frames."),
+    Rule("Spring an ambush", "If it starts burrowed, come up for a near enemy, or after {ambush_frames} frames."),
     Rule("Repair", "Repair a sturdy friend within {repair_reach} px: the nearer and the worse hurt, the sooner."),
     Rule("Recharge", "Go to be recharged with under {recharge_below} of its shields."),
 ]
 _SUPPORT = [
     Rule("Heal", "A healer follows {healer_distance} px behind the front."),
     Rule("Detect", "A detector follows {detector_distance} px behind the front, and goes to any undetected enemy."),
+    Rule("Scout", "With no enemy in sight, a detector goes {scout_lead} px ahead of the front."),
     Rule("Escort", "Any other unit that cannot fight follows {caster_distance} px behind the front."),
     Rule("Keep safe", "A unit that cannot fight retreats from a threat whose margin is under {support_margin} px."),
     Rule(
@@ -215,18 +231,23 @@ TACTICIAN = Explanation(
     ],
     [
         Inert("swing_angle swing_frames", "The unit does not glide.", lambda fight: not fight.glides),
+        Inert("walker_stride restless thaw", "The unit glides.", lambda fight: fight.glides),
         Inert(
-            f"{_PULLING_BACK} press splash_room restless duck give_ground rotation",
+            f"{_PULLING_BACK} press splash_room restless thaw duck give_ground rotation",
             IMMOBILE,
             _never_moves,
         ),
         Inert("outrun", OUTRANGES_NOTHING, lambda fight: not any(fight.outranges) and bool(fight.lacks("outranged"))),
-        Inert("kite_speed hunted_speed hold_margin caution", OUTRANGES_NOTHING, lambda fight: not any(fight.outranges)),
+        Inert(
+            "kite_speed hunted_speed hold_margin caution shake_off",
+            OUTRANGES_NOTHING,
+            lambda fight: not any(fight.outranges),
+        ),
         # It also sets how far a unit looks for enemies that it can only run from.
         Inert("kite_margin", OUTRANGES_NOTHING, lambda fight: not any(fight.outranges) and fight.can_hit_every_enemy),
         Inert("splash_room", "No enemy can hit the unit with splash.", _is_safe_in_a_crowd),
         Inert(
-            f"arc melee_arc spacing {_PULLING_BACK} splash_room ally_weight cohesion rotation",
+            f"arc melee_arc spacing {_PULLING_BACK} splash_room ally_weight cohesion rotation outrun",
             ALONE,
             lambda fight: fight.alone,
         ),

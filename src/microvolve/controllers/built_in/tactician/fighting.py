@@ -13,19 +13,14 @@ from microvolve.controllers.built_in.tactician.reasons import (
     PRESSING,
     PULLING_BACK,
     RUNNING,
+    SHAKING_OFF,
     SPREADING,
     SWINGING,
     UNSTICKING,
 )
 from microvolve.controllers.built_in.tactician.retreat import STEER_FRAMES, retreat
 from microvolve.controllers.built_in.tactician.targets import choose_target, frames_to_land, is_immune, nearest_quarry
-from microvolve.controllers.built_in.tactician.threats import (
-    Threats,
-    crowding_ally,
-    lead_over,
-    reach_of,
-    sense_threats,
-)
+from microvolve.controllers.built_in.tactician.threats import Threats, crowding_ally, lead_over, reach_of, sense_threats
 from microvolve.controllers.needs import MELEE_PX
 from microvolve.controllers.shared.commands import (
     attack,
@@ -38,7 +33,6 @@ from microvolve.controllers.shared.commands import (
     stop,
     windup,
 )
-from microvolve.controllers.shared.ground import ground_height
 from microvolve.controllers.shared.senses import (
     expected_damage,
     frames_to_load,
@@ -134,6 +128,15 @@ def _must_pull_back(world: World, unit: Unit, threats: Threats, loaded: bool, nu
 
 
 @compiled
+def _must_shake_off(world: World, unit: Unit, threats: Threats, numbers: Numbers) -> bool:
+    """Under a gunner's fire, the unit can still keep a pursuer of shorter range from adding to it."""
+    if threats.chaser == NOBODY:
+        return False
+    margin = numbers.shake_off * lead_over(world, unit, world.units[threats.chaser], numbers.hunted_speed)
+    return margin > 0 and threats.chaser_margin < margin
+
+
+@compiled
 def _stride_of_a_reload(world: World, unit: Unit, enemy: Unit) -> float:
     """How far the unit could go, and come back, between two shots."""
     return weapon_against(world, unit, enemy).cooldown * top_speed(world, unit) / 2
@@ -150,11 +153,14 @@ def _evasion(world: World, unit: Unit, threats: Threats, loaded: bool, numbers: 
         return NOBODY
     least_speed = min(numbers.kite_speed, numbers.hunted_speed) if threat.target == unit.id else numbers.kite_speed
     lead, own_range = lead_over(world, unit, threat, least_speed), weapon_range(world, unit, threat)
-    outruns = kind.fine_speed > numbers.outrun * kind_of(world, threat).fine_speed
+    outrun = numbers.outrun if world.sides[unit.side].living > 1 else 1.0  # alone, it leaves nobody in the lurch
+    outruns = kind.fine_speed > outrun * kind_of(world, threat).fine_speed
     if lead and loaded and outruns and threats.margin < lead * min(numbers.hold_margin + caution, MOST_HOLD_MARGIN):
         return HOLDING_FIRE
     if lead and not loaded and threats.margin < lead * (numbers.kite_margin + caution):
         return KITING
+    if not (lead or loaded) and _must_shake_off(world, unit, threats, numbers):
+        return SHAKING_OFF
     if _must_pull_back(world, unit, threats, loaded, numbers, plan):
         return PULLING_BACK
     if not loaded and own_range > MELEE_PX and own_range >= reach_of(world, threat, unit):
@@ -173,9 +179,8 @@ def _pressing_share(world: World, unit: Unit, enemy: Unit, numbers: Numbers, pla
     share = numbers.press - numbers.rotation * _health_edge(world, unit, plan)
     if weapon_against(world, enemy, unit).min_range:
         share -= numbers.dive
-    walkers = plan.ground.uneven and not (unit.flyer or enemy.flyer)
-    if walkers and ground_height(world, enemy.x, enemy.y) > ground_height(world, unit.x, unit.y):
-        share -= numbers.climb
+    elif reach_of(world, enemy, unit) > weapon_range(world, unit, enemy):
+        share -= numbers.pursue
     return max(share, 0.0)
 
 
@@ -213,9 +218,12 @@ def _is_loaded(world: World, unit: Unit, nearest: Unit, numbers: Numbers, note: 
 @compiled
 def _is_stuck(unit: Unit, numbers: Numbers, note: Notes) -> bool:
     """A walker can freeze, as Dragoons do in the game, or jam in a crowd. Only a new order frees it."""
-    waits = unit.order == ATTACK and unit.cooldown == 0 and unit.x == note.stuck_x and unit.y == note.stuck_y
-    note.stuck_frames, note.stuck_x, note.stuck_y = note.stuck_frames + 1 if waits else 0, unit.x, unit.y
-    return 0 < numbers.restless <= note.stuck_frames
+    told = unit.order == MOVE or (unit.order == ATTACK and unit.cooldown == 0)
+    still = unit.x == note.stuck_x and unit.y == note.stuck_y and unit.order == note.stuck_order
+    turns = unit.order == MOVE and unit.heading != note.stuck_heading
+    note.stuck_frames = note.stuck_frames + 1 if told and still and not turns else 0
+    note.stuck_x, note.stuck_y, note.stuck_heading, note.stuck_order = unit.x, unit.y, unit.heading, unit.order
+    return 0 < (numbers.thaw if unit.order == MOVE else numbers.restless) <= note.stuck_frames
 
 
 @inlined
@@ -242,7 +250,8 @@ def fight(world: World, squad: Squad, unit: Unit, numbers: Numbers, notes: Array
         if note.chosen_frame:
             note.chosen_frame = note.pledge_until = 0
         if threats.closest != NOBODY and kind_of(world, unit).movement != FIXED:
-            retreat(world, squad, unit, numbers, plan.ground, reason, threats.closest)
+            threat = threats.chaser if reason == SHAKING_OFF else threats.closest
+            retreat(world, squad, unit, numbers, plan.ground, reason, threat)
     elif loaded:
         _fire(world, squad, unit, nearest, numbers, notes)
     else:

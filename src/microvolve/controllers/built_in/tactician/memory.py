@@ -19,9 +19,6 @@ class Army(Record):
     front_x: int  # halfway from there to the one that is nearest to the enemy
     front_y: int
     rear: int  # the heading away from the enemy
-    hides: bool  # some of its units are cloaked or burrowed, or could be
-    walks: bool  # it has units on the ground
-    flies: bool
     has_mines: bool  # in the ground
     carries: bool  # it has a transport or a shelter
     hidden_enemy: int  # the undetected enemy that is nearest to its centre, or NOBODY

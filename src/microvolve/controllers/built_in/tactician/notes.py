@@ -8,12 +8,14 @@ class Notes(Record):
     target: int
     swing_frame: int
     pledge_until: int
-    stuck_frames: int  # for how long it has been loaded and told to attack, and has stood at this place
+    stuck_frames: int  # for how long it has stood at this place, though told to move, or loaded and told to attack
     stuck_x: int
     stuck_y: int
+    stuck_heading: int
+    stuck_order: int
     # Only the special rules write the rest.
     busy_until: int  # it is left to carry out its last command until then
-    change_frame: int  # when it last changed its form, boarded or was dropped
+    change_frame: int  # when it last boarded a transport
     needed_frame: int  # when it last had a reason to stay sieged, burrowed or sheltered
     post_x: int  # 0 if it has no post
     post_y: int

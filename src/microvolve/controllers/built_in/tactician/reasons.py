@@ -13,7 +13,8 @@ REASONS = (
     "running from {subject} at {gap} px, which it cannot hurt",
     "giving ground: reloading, {subject} at {gap} px",
     "ducking out of range: reloading, {subject} at {gap} px",
-    "stopping: its attack is stuck",
+    "shaking off a pursuer: reloading, {subject} at {gap} px",
+    "stopping: it is stuck",
     "getting out of a spell's area",
     "sidestepping the line of fire of {subject} at {gap} px",
     "scattering from {subject}, before a blast",
@@ -27,7 +28,6 @@ REASONS = (
     "deploying to fire at {subject} at {gap} px",
     "packing up: nothing to fire at",
     "closing on {subject} at {gap} px, to deploy",
-    "burrowing to hide: wounded and hunted",
     "coming up out of the ground",
     "escorting the army",
     "keeping out of reach of {subject} at {gap} px",
@@ -44,9 +44,9 @@ REASONS = (
     "leaving: the raid is done",
 )
 GATHERING, TRAVELLING, ATTACKING, SWINGING, HOLDING_FIRE, KITING, PULLING_BACK, SPREADING, PRESSING = range(9)
-RUNNING, GIVING_GROUND, DUCKING, UNSTICKING = range(9, 13)
-LEAVING_SPELL, SIDESTEPPING, SCATTERING, SWEEPING, SHUNNING = range(13, 18)
-CASTING, SCANNING, CONSUMING, LAYING, REPAIRING = range(18, 23)
-DEPLOYING, PACKING, STALKING, HIDING, RISING = range(23, 28)
+RUNNING, GIVING_GROUND, DUCKING, SHAKING_OFF, UNSTICKING = range(9, 14)
+LEAVING_SPELL, SIDESTEPPING, SCATTERING, SWEEPING, SHUNNING = range(14, 19)
+CASTING, SCANNING, CONSUMING, LAYING, REPAIRING = range(19, 24)
+DEPLOYING, PACKING, STALKING, RISING = range(24, 28)
 ESCORTING, KEEPING_SAFE, REVEALING, BOARDING, HOVERING_OVER, CARRYING, UNLOADING = range(28, 35)
 LURING, GOING_TO_POST, AT_POST, HUNTING, WAITING, LEAVING = range(35, len(REASONS))

@@ -9,10 +9,10 @@ from microvolve.controllers.built_in.tactician.numbers import Numbers
 from microvolve.controllers.built_in.tactician.threats import reach_of
 from microvolve.controllers.shared.commands import explain, move, since_command
 from microvolve.controllers.shared.ground import ground_height
-from microvolve.controllers.shared.senses import cell_centre, clearance_at
+from microvolve.controllers.shared.senses import cell_centre, clearance_at, kind_of
 from microvolve.controllers.shared.wayfinding import in_sight
 from microvolve.engine.geometry import COSINE, FULL_TURN, SINE, map_box, nearest_in, square
-from microvolve.engine.model.unit_types import FINE
+from microvolve.engine.model.unit_types import FINE, GLIDES
 from microvolve.engine.view.nearby import near
 from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.world import CELL_PX, GUARD, NOBODY, Unit, World
@@ -82,10 +82,13 @@ def _wall_danger(world: World, ground: Ground, unit: Unit, x: int, y: int, reach
 
 
 @compiled
-def _clear_stride(world: World, unit: Unit, number: int, numbers: Numbers) -> float:
-    """A move to the far side of a wall could lead anywhere, so it stops short."""
-    stride = numbers.stride
-    while stride > numbers.probe:
+def _stride(world: World, ground: Ground, unit: Unit, number: int, numbers: Numbers) -> float:
+    """A glider brakes before a near goal, but a walker keeps its course better with one.
+
+    A move to the far side of a wall could lead anywhere, so it stops short.
+    """
+    stride = numbers.stride * (1.0 if kind_of(world, unit).movement == GLIDES else numbers.walker_stride)
+    while ground.walled and stride > numbers.probe:
         x, y = nearest_in(map_box(world), unit.x + int(stride * _ACROSS[number]), unit.y + int(stride * _DOWN[number]))
         if in_sight(world, unit, unit.x, unit.y, x, y):
             break
@@ -113,7 +116,7 @@ def _retreat_point(world: World, ground: Ground, unit: Unit, numbers: Numbers) -
     best = 0
     for number in range(DIRECTIONS):
         best = number if ground.danger[number] < ground.danger[best] else best
-    stride = _clear_stride(world, unit, best, numbers) if ground.walled else numbers.stride
+    stride = _stride(world, ground, unit, best, numbers)
     return unit.x + int(stride * _ACROSS[best]), unit.y + int(stride * _DOWN[best])
 
 

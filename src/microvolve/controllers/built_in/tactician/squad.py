@@ -8,9 +8,10 @@ from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
 from microvolve.controllers.built_in.tactician.reasons import GATHERING, TRAVELLING
 from microvolve.controllers.built_in.tactician.threats import SHELTER_REACH_PX, lead_over
-from microvolve.controllers.shared.commands import attack_move, explain, move
+from microvolve.controllers.shared.commands import attack_move, explain, move, stop
 from microvolve.controllers.shared.senses import (
     centre_of,
+    clearance_at,
     count_hunters,
     enemies,
     friends,
@@ -20,10 +21,10 @@ from microvolve.controllers.shared.senses import (
 )
 from microvolve.controllers.shared.targets import nearest_by_gap, withdraw_pledges_of_the_dead
 from microvolve.controllers.shared.wayfinding import in_sight
-from microvolve.engine.geometry import gap
+from microvolve.engine.geometry import gap, map_box, nearest_in
 from microvolve.engine.model.unit_types import FIXED
 from microvolve.engine.view.squad import FIGHT, SCOUT, Squad
-from microvolve.engine.view.world import NOBODY, World
+from microvolve.engine.view.world import NOBODY, Unit, World
 
 IN_PLACE_PX = 24
 CONTACT_LOST_PX = 96  # beyond the alarm
@@ -44,6 +45,30 @@ def _in_contact(world: World, squad: Squad, parameters: Array[Numbers], margin: 
 
 
 @compiled
+def _can_walk_straight(world: World, unit: Unit, x: int, y: int) -> bool:
+    x, y = nearest_in(map_box(world), x, y)
+    return unit.flyer or (clearance_at(world, x, y) > 0 and in_sight(world, unit, unit.x, unit.y, x, y))
+
+
+@compiled
+def _go_to_place(world: World, squad: Squad, unit: Unit, numbers: Numbers, plan: Plan) -> int:
+    """Return how far the unit is from its place. Walls may make it wait where it is, or go round to the enemy."""
+    x, y, off = place_on_arc(world, unit, plan.arc, numbers)
+    anchor = world.units[plan.arc.anchor]
+    waits = plan.ground.walled and plan.arc.oncoming and gap(unit, anchor) < numbers.lie_in_wait
+    if waits and not _can_walk_straight(world, unit, x, y):
+        stop(world, squad, unit, GATHERING)
+    elif not (waits or in_sight(world, unit, unit.x, unit.y, anchor.x, anchor.y)):
+        x, y = anchor.x, anchor.y
+        if plan.ground.walled and is_ahead(unit, plan.ground, x, y, numbers):
+            x, y = plan.ground.centre_x, plan.ground.centre_y
+        attack_move(world, squad, unit, x, y, GATHERING)
+    elif off > IN_PLACE_PX // 2:
+        move(world, squad, unit, x, y, GATHERING)
+    return off
+
+
+@compiled
 def _gather(world: World, squad: Squad, parameters: Array[Numbers], notes: Array[Notes], plan: Plan) -> None:
     """Send each unit to its place, and charge once all are there or patience has run out. Kiters need none."""
     shared = parameters[squad.leader]
@@ -53,15 +78,7 @@ def _gather(world: World, squad: Squad, parameters: Array[Numbers], notes: Array
         member = squad.members[unit.id]
         if member.task != FIGHT or member.reserved or kind_of(world, unit).movement == FIXED:
             continue
-        x, y, off = place_on_arc(world, unit, plan.arc, parameters[unit.id])
-        anchor = world.units[plan.arc.anchor]
-        if not in_sight(world, unit, unit.x, unit.y, anchor.x, anchor.y):
-            x, y = anchor.x, anchor.y
-            if plan.ground.walled and is_ahead(unit, plan.ground, x, y, parameters[unit.id]):
-                x, y = plan.ground.centre_x, plan.ground.centre_y
-            attack_move(world, squad, unit, x, y, GATHERING)
-        elif off > IN_PLACE_PX // 2:
-            move(world, squad, unit, x, y, GATHERING)
+        off, anchor = _go_to_place(world, squad, unit, parameters[unit.id], plan), world.units[plan.arc.anchor]
         explain(squad, unit, GATHERING, anchor.id)
         all_lead &= lead_over(world, unit, anchor, parameters[unit.id].kite_speed) > 0
         nearest, furthest = min(nearest, 0 if unit.fine_speed == 0 and not squad.fresh else off), max(furthest, off)

@@ -119,7 +119,7 @@ def choose_target(world: World, squad: Squad, unit: Unit, nearest: Unit, numbers
 def frames_to_land(world: World, unit: Unit, target: Unit) -> int:
     """About how long after it starts an attack does its damage."""
     weapon = weapon_against(world, unit, target)
-    frames = weapon.first.strikes[weapon.first.strike_count - 1] + weapon.delay
+    frames = weapon.first.strikes[max(weapon.first.strike_count - 1, 0)] + weapon.delay
     if weapon.fine_bullet_acceleration:
         frames += int(math.sqrt(2 * (gap(unit, target) + CELL_PX // 2) * FINE / weapon.fine_bullet_acceleration))
     return frames

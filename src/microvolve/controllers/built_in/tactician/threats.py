@@ -22,6 +22,8 @@ class Threats(NamedTuple):
     pursuers: int  # enemies near that are attacking anyone
     volleys: int  # the damage of one attack by each enemy that is after this unit and nearly in range
     splash: int  # the widest splash that could reach it
+    chaser: int  # like `closest`, among those that are after this unit and that it outranges
+    chaser_margin: int
 
 
 @inlined
@@ -43,18 +45,21 @@ def warhead(world: World, unit: Unit, other: Unit) -> Weapon:
 @compiled
 def sense_threats(world: World, squad: Squad, unit: Unit, radius: int, shelter: int) -> Threats:
     closest, least, pursuers, volleys, splash = NOBODY, FAR, 0, 0, 0
+    chaser, chaser_margin = NOBODY, FAR
     for enemy in around(world, squad.enemy_side, unit, radius):
         reach = reach_of(world, enemy, unit)
         margin = FAR if reach == NOBODY else gap(unit, enemy) - reach
         if margin < least:
             closest, least = enemy.id, margin
+        if enemy.target == unit.id and margin < chaser_margin and reach < weapon_range(world, unit, enemy):
+            chaser, chaser_margin = enemy.id, margin
         pursuers += (enemy.target != NOBODY) & (reach != NOBODY)
         if margin <= shelter:
             volleys += raw_damage(world, enemy, unit) if enemy.target == unit.id else 0
             splash = max(splash, warhead(world, enemy, unit).splash_outer)
             if kind_of(world, enemy).shelter_range and world.frame - unit.hurt_frame < SHELTER_FIRE_FRAMES:
                 volleys += SHELTER_VOLLEY
-    return Threats(closest, least, pursuers, volleys, splash)
+    return Threats(closest, least, pursuers, volleys, splash, chaser, chaser_margin)
 
 
 @compiled

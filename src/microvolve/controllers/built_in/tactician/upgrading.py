@@ -9,9 +9,11 @@ _FIRST_NAMES = set(_NAMES[: _NAMES.index("momentum") + 1])
 
 # The values that leave out the later rules for moving and shooting, which its own values were not evolved beside.
 _LEFT_OUT = {
-    **dict.fromkeys(("cohesion", "height_weight", "restless", "duck", "give_ground", "rotation", "climb", "dive"), 0),
-    **dict.fromkeys(("splash_bonus", "choke_reach", "caster_hunt", "healer_hunt", "harmless_detour"), 0),
-    **{"melee_arc": 1, "outrun": 1, "hunted_speed": 2, "escape": 96, "melee_nerve": 1, "straggle": 512},
+    **dict.fromkeys(("cohesion", "height_weight", "restless", "thaw", "duck", "give_ground", "rotation", "dive"), 0),
+    **dict.fromkeys(("pursue", "shake_off", "splash_bonus", "lie_in_wait", "choke_reach"), 0),
+    **dict.fromkeys(("caster_hunt", "healer_hunt"), 0),
+    **dict.fromkeys(("melee_arc", "walker_stride", "outrun", "melee_nerve"), 1),
+    **{"hunted_speed": 2, "escape": 96, "straggle": 512},
 }
 
 

@@ -10,22 +10,11 @@ from microvolve.controllers.built_in.tactician.special.mines import lay_mine
 from microvolve.controllers.built_in.tactician.special.senses import is_watched, threats_to
 from microvolve.controllers.common_rules.abilities import TECH_PAUSE_FRAMES, seek_recharge
 from microvolve.controllers.common_rules.choices import closest_candidate, has_prey_nearly_in_range, hidden_threat
-from microvolve.controllers.shared.ability_commands import (
-    revert,
-    use,
-    use_at,
-    use_on,
-)
+from microvolve.controllers.shared.ability_commands import revert, use, use_at, use_on
 from microvolve.controllers.shared.casting import Casting, cast_best_spell
 from microvolve.controllers.shared.commands import follow
-from microvolve.controllers.shared.senses import (
-    around,
-    full_health,
-    kind_of,
-)
-from microvolve.engine.geometry import (
-    gap,
-)
+from microvolve.controllers.shared.senses import around, full_health, kind_of
+from microvolve.engine.geometry import gap
 from microvolve.engine.model.abilities import BURROWED, CLOAKED, HALLUCINATION, Ability, Action, Zone
 from microvolve.engine.model.unit_types import FINE, FIXED
 from microvolve.engine.view.squad import Squad

@@ -11,16 +11,9 @@ from microvolve.controllers.built_in.tactician.reasons import (
     SWEEPING,
 )
 from microvolve.controllers.built_in.tactician.special.senses import steer, triggers_mines
-from microvolve.controllers.built_in.tactician.threats import (
-    FAR,
-    crowding_ally,
-)
-from microvolve.controllers.shared.ability_commands import (
-    launched_units,
-)
-from microvolve.controllers.shared.commands import (
-    attack,
-)
+from microvolve.controllers.built_in.tactician.threats import FAR, crowding_ally
+from microvolve.controllers.shared.ability_commands import launched_units
+from microvolve.controllers.shared.commands import attack
 from microvolve.controllers.shared.senses import (
     around,
     enemies,
@@ -43,19 +36,12 @@ from microvolve.engine.geometry import (
     gap_to_point,
     length,
 )
-from microvolve.engine.model.abilities import (
-    IRRADIATE,
-    ORGANIC,
-    Zone,
-)
+from microvolve.engine.model.abilities import IRRADIATE, ORGANIC, Zone
 from microvolve.engine.model.unit_types import FINE, LINE
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.sets import owned_by
 from microvolve.engine.view.squad import Squad
-from microvolve.engine.view.traits import (
-    qualifies,
-    traits_of,
-)
+from microvolve.engine.view.traits import qualifies, traits_of
 from microvolve.engine.view.world import ATTACK, NOBODY, Unit, World
 
 STEP_PX = 96

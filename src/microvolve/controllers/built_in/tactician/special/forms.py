@@ -8,21 +8,16 @@ from microvolve.controllers.built_in.tactician.reasons import (
     AT_POST,
     BOARDING,
     DEPLOYING,
-    HIDING,
     PACKING,
     RISING,
     STALKING,
     UNLOADING,
 )
-from microvolve.controllers.built_in.tactician.special.senses import closing_speed, is_watched, threats_to
+from microvolve.controllers.built_in.tactician.special.senses import closing_speed
 from microvolve.controllers.built_in.tactician.threats import FAR
 from microvolve.controllers.shared.ability_commands import load, passengers, revert, unload_all, use
 from microvolve.controllers.shared.commands import explain, move
-from microvolve.controllers.shared.senses import (
-    around,
-    health_fraction,
-    kind_of,
-)
+from microvolve.controllers.shared.senses import around, kind_of
 from microvolve.controllers.shared.targets import nearest_by_gap
 from microvolve.engine.combat.weapons import is_armed, prey_for, weapon_of
 from microvolve.engine.geometry import gap, length
@@ -36,7 +31,6 @@ from microvolve.engine.view.world import NOBODY, Unit, World
 AMBUSH_PX = 96
 WAITING_FRAMES = 160  # a deployed unit stays for an enemy that will be in range within this
 AT_POST_PX = 24
-BETWEEN_HIDINGS_FRAMES = 120
 
 
 @compiled
@@ -93,26 +87,16 @@ def _pack_up(
 
 
 @compiled
-def _hide(world: World, squad: Squad, unit: Unit, ability: Ability, numbers: Numbers, note: Notes) -> bool:
-    """A wounded unit that burrows turns its hunters onto others. A healthy one lies in ambush."""
-    since, wounded = world.frame - note.change_frame, health_fraction(world, unit) < numbers.hide_health
-    if kind_of(world, unit).is_changed:
-        springs = (
-            not wounded
-            and _coming_prey(world, squad, unit, world.types[kind_of(world, unit).other_form], AMBUSH_PX, 0) != NOBODY
-        )
-        changes = springs or since >= numbers.hide_frames
-        if changes:
-            revert(world, squad, unit, ability.tech, RISING)
-    else:
-        able = (
-            wounded and world.sides[squad.side].living > 1 and (since > BETWEEN_HIDINGS_FRAMES or not note.change_frame)
-        )
-        changes = able and threats_to(world, squad, unit).volleys > 0 and not is_watched(world, squad, unit)
-        if changes:
-            use(world, squad, unit, ability.tech, HIDING)
-    note.change_frame = world.frame if changes else note.change_frame
-    return changes
+def _spring_ambush(world: World, squad: Squad, unit: Unit, ability: Ability, numbers: Numbers) -> bool:
+    """For a unit that cannot fight while it is burrowed."""
+    kind = kind_of(world, unit)
+    if not kind.is_changed:
+        return False
+    prey = _coming_prey(world, squad, unit, world.types[kind.other_form], AMBUSH_PX, 0)
+    springs = prey != NOBODY or world.frame >= numbers.ambush_frames
+    if springs:
+        revert(world, squad, unit, ability.tech, RISING)
+    return springs
 
 
 @compiled
@@ -122,7 +106,7 @@ def change_form(
     """Return whether the unit has been given an order."""
     kind = kind_of(world, unit)
     if not is_armed(kind if kind.is_changed else world.types[kind.other_form]):
-        return _hide(world, squad, unit, ability, numbers, note)
+        return _spring_ambush(world, squad, unit, ability, numbers)
     if kind.is_changed:
         return _pack_up(world, squad, unit, ability, numbers, note, plan)
     return _deploy(world, squad, unit, ability, numbers, note, plan)
@@ -149,7 +133,10 @@ def _has_work(world: World, squad: Squad, shelter: Unit, gunner: UnitType, reach
 
 @compiled
 def enter_shelter(world: World, squad: Squad, unit: Unit, numbers: Numbers) -> bool:
+    """A worker can neither fight nor repair from inside."""
     kind = kind_of(world, unit)
+    if kind.worker:
+        return False
     for shelter in around(world, squad.side, unit, int(numbers.garrison)):
         further = kind_of(world, shelter).shelter_range
         fits = further > 0 and gap(unit, shelter) < numbers.garrison and can_board(world, unit, shelter)

@@ -5,30 +5,14 @@ from microvolve.controllers.built_in.tactician.gathering import is_ahead
 from microvolve.controllers.built_in.tactician.memory import SURVEY_FRAMES, Army
 from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
-from microvolve.controllers.built_in.tactician.reasons import (
-    ATTACKING,
-    GATHERING,
-    HUNTING,
-    PRESSING,
-    WAITING,
-)
+from microvolve.controllers.built_in.tactician.reasons import ATTACKING, GATHERING, HUNTING, PRESSING, WAITING
 from microvolve.controllers.built_in.tactician.retreat import Ground
 from microvolve.controllers.common_rules.searching import SEARCH_FRAMES, plan_search
-from microvolve.controllers.shared.commands import (
-    attack_move,
-    last_order,
-    stop,
-)
-from microvolve.controllers.shared.senses import (
-    prey_of,
-)
+from microvolve.controllers.shared.commands import attack_move, last_order, stop
+from microvolve.controllers.shared.senses import prey_of
 from microvolve.controllers.shared.wayfinding import in_sight
 from microvolve.engine.chance import draw
-from microvolve.engine.geometry import (
-    length,
-    map_box,
-    nearest_in,
-)
+from microvolve.engine.geometry import length, map_box, nearest_in
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.world import ATTACK, NOBODY, Unit, World

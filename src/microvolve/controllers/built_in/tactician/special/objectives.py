@@ -4,26 +4,14 @@ from microvolve.compiler import Array, compiled
 from microvolve.controllers.built_in.tactician.memory import Plan
 from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
-from microvolve.controllers.built_in.tactician.reasons import (
-    KEEPING_SAFE,
-    LEAVING,
-)
+from microvolve.controllers.built_in.tactician.reasons import KEEPING_SAFE, LEAVING
 from microvolve.controllers.built_in.tactician.retreat import retreat
 from microvolve.controllers.built_in.tactician.special.posts import choose_choke, take_position
 from microvolve.controllers.built_in.tactician.special.senses import steer, threats_to
-from microvolve.controllers.built_in.tactician.threats import (
-    reach_of,
-)
+from microvolve.controllers.built_in.tactician.threats import reach_of
 from microvolve.controllers.needs import MELEE_PX
-from microvolve.controllers.shared.senses import (
-    enemies,
-    friends,
-    health_fraction,
-)
-from microvolve.engine.geometry import (
-    direction,
-    gap,
-)
+from microvolve.controllers.shared.senses import enemies, friends, health_fraction
+from microvolve.engine.geometry import direction, gap
 from microvolve.engine.model.objective import OPEN, Circle
 from microvolve.engine.view.objectives import is_inside, is_protected, is_wanted
 from microvolve.engine.view.squad import Squad

@@ -5,29 +5,13 @@ from microvolve.controllers.built_in.tactician.gathering import PX_A_HEADING
 from microvolve.controllers.built_in.tactician.memory import SURVEY_FRAMES, Plan, Position
 from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
-from microvolve.controllers.built_in.tactician.reasons import (
-    AT_POST,
-    GOING_TO_POST,
-)
+from microvolve.controllers.built_in.tactician.reasons import AT_POST, GOING_TO_POST
 from microvolve.controllers.built_in.tactician.special.senses import is_fighter
-from microvolve.controllers.built_in.tactician.threats import (
-    FAR,
-)
+from microvolve.controllers.built_in.tactician.threats import FAR
 from microvolve.controllers.needs import MELEE_PX
-from microvolve.controllers.shared.commands import (
-    hold,
-    last_order,
-    mid_attack,
-    move,
-)
+from microvolve.controllers.shared.commands import hold, last_order, mid_attack, move
 from microvolve.controllers.shared.ground import can_stand, ground_height, is_walkable
-from microvolve.controllers.shared.senses import (
-    enemies,
-    friends,
-    kind_of,
-    longest_range,
-    weapon_range,
-)
+from microvolve.controllers.shared.senses import enemies, friends, kind_of, longest_range, weapon_range
 from microvolve.controllers.shared.targets import nearest_by_gap
 from microvolve.engine.geometry import (
     FULL_TURN,

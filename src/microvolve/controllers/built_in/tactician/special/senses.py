@@ -2,24 +2,10 @@
 
 from microvolve.compiler import compiled
 from microvolve.controllers.built_in.tactician.retreat import STEER_FRAMES
-from microvolve.controllers.built_in.tactician.threats import (
-    Threats,
-    sense_threats,
-)
-from microvolve.controllers.shared.commands import (
-    explain,
-    move,
-    since_command,
-)
-from microvolve.controllers.shared.senses import (
-    enemies,
-    kind_of,
-)
-from microvolve.engine.geometry import (
-    along,
-    gap,
-    length,
-)
+from microvolve.controllers.built_in.tactician.threats import Threats, sense_threats
+from microvolve.controllers.shared.commands import explain, move, since_command
+from microvolve.controllers.shared.senses import enemies, kind_of
+from microvolve.engine.geometry import along, gap, length
 from microvolve.engine.model.abilities import ARMED, HOVERING
 from microvolve.engine.model.unit_types import FINE
 from microvolve.engine.view.squad import Squad

@@ -33,25 +33,13 @@ from microvolve.controllers.built_in.tactician.special.support import escort
 from microvolve.controllers.built_in.tactician.special.survey import survey, survey_map
 from microvolve.controllers.built_in.tactician.special.transports import board_transport, is_transport, run_transport
 from microvolve.controllers.common_rules.stage import is_occupied
-from microvolve.controllers.shared.commands import (
-    last_order,
-    mid_attack,
-    since_command,
-)
-from microvolve.controllers.shared.senses import (
-    friends,
-    kind_of,
-)
+from microvolve.controllers.shared.commands import last_order, mid_attack, since_command
+from microvolve.controllers.shared.senses import friends, kind_of
 from microvolve.engine.combat.weapons import is_armed
-from microvolve.engine.model.abilities import (
-    IRRADIATE,
-)
+from microvolve.engine.model.abilities import IRRADIATE
 from microvolve.engine.model.unit_types import FIXED
 from microvolve.engine.view.squad import FIGHT, Squad
-from microvolve.engine.view.traits import (
-    is_detector,
-    takes_commands,
-)
+from microvolve.engine.view.traits import is_detector, takes_commands
 from microvolve.engine.view.world import LOAD, NOBODY, Unit, World
 
 ABILITY_FRAMES = 4

@@ -6,18 +6,10 @@ from microvolve.controllers.built_in.tactician.numbers import Numbers
 from microvolve.controllers.built_in.tactician.reasons import ESCORTING, KEEPING_SAFE, REVEALING
 from microvolve.controllers.built_in.tactician.retreat import retreat
 from microvolve.controllers.built_in.tactician.special.senses import is_healer, steer, threats_to
-from microvolve.controllers.shared.commands import (
-    attack_move,
-    last_order,
-    since_command,
-)
+from microvolve.controllers.shared.commands import attack_move, last_order, since_command
 from microvolve.controllers.shared.ground import is_walkable
 from microvolve.controllers.shared.senses import health_fraction, kind_of
-from microvolve.engine.geometry import (
-    along,
-    direction,
-    length,
-)
+from microvolve.engine.geometry import along, direction, length
 from microvolve.engine.view.squad import Squad
 from microvolve.engine.view.traits import is_detector
 from microvolve.engine.view.world import MOVE, NOBODY, USE, Unit, World
@@ -46,6 +38,8 @@ def escort(world: World, squad: Squad, unit: Unit, numbers: Numbers, plan: Plan)
         steer(world, squad, unit, hidden.x + dx, hidden.y + dy, REVEALING, NOBODY)
         return
     behind = numbers.healer_distance if heals else numbers.detector_distance if detects else numbers.caster_distance
+    if detects and not world.sides[squad.enemy_side].living:
+        behind = -numbers.scout_lead
     dx, dy = along(army.rear, int(behind))
     x, y = army.front_x + dx, army.front_y + dy
     if not (unit.flyer or is_walkable(world, x, y)):

@@ -5,43 +5,17 @@ from microvolve.controllers.built_in.tactician.memory import SURVEY_FRAMES, Army
 from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
 from microvolve.controllers.built_in.tactician.special.senses import is_fighter
-from microvolve.controllers.built_in.tactician.threats import (
-    FAR,
-)
+from microvolve.controllers.built_in.tactician.threats import FAR
 from microvolve.controllers.shared.ability_commands import launched_units
 from microvolve.controllers.shared.casting import is_spell
-from microvolve.controllers.shared.senses import (
-    centre_of,
-    enemies,
-    friends,
-    kind_of,
-)
-from microvolve.engine.combat.weapons import is_armed
-from microvolve.engine.geometry import (
-    direction,
-    length,
-)
-from microvolve.engine.model.abilities import (
-    ARMED,
-    BURROWED,
-    CLOAKED,
-    DISABLED,
-    HALLUCINATION,
-    LAUNCHED,
-    TEMPORARY,
-    UNDER_SWARM,
-    Action,
-    Zone,
-)
-from microvolve.engine.model.unit_types import FIXED, LINE, UnitType
+from microvolve.controllers.shared.senses import centre_of, enemies, friends, kind_of
+from microvolve.engine.geometry import direction, length
+from microvolve.engine.model.abilities import DISABLED, HALLUCINATION, LAUNCHED, TEMPORARY, UNDER_SWARM, Action, Zone
+from microvolve.engine.model.unit_types import FIXED, LINE
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.sets import owned_by
 from microvolve.engine.view.squad import Squad
-from microvolve.engine.view.traits import (
-    abilities_of,
-    is_detector,
-    traits_of,
-)
+from microvolve.engine.view.traits import abilities_of, traits_of
 from microvolve.engine.view.world import CELL_PX, NOBODY, Unit, World
 
 LURKING_FRAMES = 240  # a burrowed enemy is thought to be where it was glimpsed for this long
@@ -62,15 +36,11 @@ def survey_map(world: World, plan: Plan) -> None:
 @compiled
 def _locate_army(world: World, squad: Squad, army: Army) -> None:
     x = y = army.fighters = 0
-    army.hides = army.carries = army.walks = army.flies = army.has_mines = False
+    army.carries = army.has_mines = False
     for mine in launched_units(world):
         army.has_mines |= mine.side == squad.side and kind_of(world, mine).trigger_range > 0
     for unit in friends(world, squad):
-        army.hides |= unit.status & (CLOAKED | BURROWED) != 0
-        army.walks, army.flies = army.walks or not unit.flyer, army.flies or unit.flyer
         army.carries |= kind_of(world, unit).room > 0
-        for ability in abilities_of(world, kind_of(world, unit)):
-            army.hides |= ability.action == Action.CLOAK
         if is_fighter(world, unit) and not traits_of(world, unit) & (TEMPORARY | HALLUCINATION):
             x, y, army.fighters = x + unit.x, y + unit.y, army.fighters + 1
     army.x, army.y = (x // army.fighters, y // army.fighters) if army.fighters else centre_of(world, squad.side)
@@ -104,18 +74,9 @@ def _track_hidden(world: World, squad: Squad, notes: Array[Notes], army: Army) -
 
 
 @compiled
-def _is_harmless(kind: UnitType, army: Army) -> bool:
-    """One that has no weapon now may have one in its other form, or passengers that fire."""
-    if not is_armed(kind):
-        return not (kind.traits & ARMED or kind.shelter_range)
-    return not ((army.walks and kind.ground_weapon.hits > 0) or (army.flies and kind.air_weapon.hits > 0))
-
-
-@compiled
 def _weigh_enemy(world: World, enemy: Unit, shared: Numbers, plan: Plan) -> int:
     """Note what it can do to the squad, and return its detour."""
-    kind = kind_of(world, enemy)
-    nearer = -shared.harmless_detour if _is_harmless(kind, plan.army) else 0.0
+    kind, nearer = kind_of(world, enemy), 0.0
     plan.army.faces_lines |= kind.ground_weapon.delivery == LINE
     for ability in abilities_of(world, kind):
         if ability.action == Action.MEND:
@@ -124,8 +85,6 @@ def _weigh_enemy(world: World, enemy: Unit, shared: Numbers, plan: Plan) -> int:
         if is_spell(ability):
             nearer = shared.caster_hunt
             plan.spell_radius = max(plan.spell_radius, ability.radius if ability.zone != Zone.COVER else 0)
-    if plan.army.hides and is_detector(world, enemy):
-        nearer = shared.detector_hunt
     return DISABLED_PX if enemy.status & DISABLED else -int(nearer)
 
 

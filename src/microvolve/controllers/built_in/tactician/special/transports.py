@@ -4,48 +4,21 @@ from microvolve.compiler import Array, compiled
 from microvolve.controllers.built_in.tactician.memory import Plan
 from microvolve.controllers.built_in.tactician.notes import Notes
 from microvolve.controllers.built_in.tactician.numbers import Numbers
-from microvolve.controllers.built_in.tactician.reasons import (
-    BOARDING,
-    CARRYING,
-    HOVERING_OVER,
-    HUNTING,
-    KEEPING_SAFE,
-)
+from microvolve.controllers.built_in.tactician.reasons import BOARDING, CARRYING, HOVERING_OVER, HUNTING, KEEPING_SAFE
 from microvolve.controllers.built_in.tactician.retreat import retreat
 from microvolve.controllers.built_in.tactician.special.senses import is_fighter, steer, threats_to
 from microvolve.controllers.built_in.tactician.targets import nearest_quarry
-from microvolve.controllers.built_in.tactician.threats import (
-    reach_of,
-)
-from microvolve.controllers.shared.ability_commands import (
-    load,
-    passengers,
-    unload,
-)
-from microvolve.controllers.shared.commands import (
-    mid_attack,
-)
+from microvolve.controllers.built_in.tactician.threats import reach_of
+from microvolve.controllers.shared.ability_commands import load, passengers, unload
+from microvolve.controllers.shared.commands import mid_attack
 from microvolve.controllers.shared.ground import is_walkable
-from microvolve.controllers.shared.senses import (
-    around,
-    friends,
-    health_fraction,
-    kind_of,
-    longest_range,
-    top_speed,
-)
+from microvolve.controllers.shared.senses import around, friends, health_fraction, kind_of, longest_range, top_speed
 from microvolve.engine.combat.weapons import is_armed
-from microvolve.engine.geometry import (
-    gap,
-)
-from microvolve.engine.model.abilities import (
-    ARMED,
-)
+from microvolve.engine.geometry import gap
+from microvolve.engine.model.abilities import ARMED
 from microvolve.engine.model.unit_types import FIXED, UnitType
 from microvolve.engine.view.squad import Squad
-from microvolve.engine.view.traits import (
-    can_board,
-)
+from microvolve.engine.view.traits import can_board
 from microvolve.engine.view.world import NOBODY, Unit, World
 
 BOARDING_PX = 40  # a unit boards only a transport that is this near
