@@ -84,7 +84,8 @@ def _list_obstacles(game: Game, unit: Unit, destination: Destination, x: int, y:
 def _trimmed(pixels: int, bits_apart: int, before: Lanes, after: Lanes) -> Lanes:
     """What is left of a line of three pixels when so many are cut off at each end."""
     first, last = lesser(greater(before, 0), 3), lesser(greater(after, 0), 3)
-    return pixels << bits_apart * first & pixels >> bits_apart * last
+    left: Lanes = pixels << bits_apart * first & pixels >> bits_apart * last
+    return left
 
 
 @inlined

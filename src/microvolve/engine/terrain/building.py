@@ -31,7 +31,7 @@ def fill_terrain(terrain: Terrain, ground: Ground) -> None:
         _leave_open(terrain, ground)
         return
     grids = (linkable(grid.copy()) for grid in (ground.cliffs, ground.walkable, ground.passable, walls.reshape(-1, 4)))
-    layout = Layout(ground.width, ground.height, *grids, len(ground.obstacles))  # type: ignore[call-arg, misc]
+    layout = Layout(ground.width, ground.height, *grids, len(ground.obstacles))  # type: ignore[call-arg]
     with pool_for(terrain, terrain.ways) as pool:
         check_region_count(build_walls(pool, terrain, layout, linkable(ground.tile_heights.copy())))
 
