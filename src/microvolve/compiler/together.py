@@ -18,7 +18,8 @@ import numba
 from microvolve.compiler.cache import FRAGMENT, PROGRAM, claim, is_stored, prune
 from microvolve.compiler.routines import Condition, Routine, for_export, on_compile
 
-JOBS_FOR_AN_ASSISTANT = 40  # starting one takes about as long as this many fragments
+FRAGMENTS_FOR_AN_ASSISTANT = 40  # starting one takes about as long as this many fragments
+FRAGMENTS_IN_A_PROGRAM = 30  # and optimising a program as long as this many
 MOST_ASSISTANTS = 7
 
 AnyRoutine = Routine[..., Any]
@@ -38,7 +39,8 @@ def compile_together(programs: Iterable[AnyRoutine]) -> None:
     if not missing:
         return
     jobs = _jobs_for(missing, kind)
-    count = min(usable_cores() - 1, MOST_ASSISTANTS, len(jobs) // JOBS_FOR_AN_ASSISTANT)
+    spare_work = len(jobs) + FRAGMENTS_IN_A_PROGRAM * (len(missing) - 1)
+    count = min(usable_cores() - 1, MOST_ASSISTANTS, spare_work // FRAGMENTS_FOR_AN_ASSISTANT)
     with on_compile.get()() as show, _assistants(count, missing, kind):
         _work_through(jobs, show)
         for routine in missing:

@@ -1,6 +1,5 @@
 """Where games run. The outcomes are the same bytes on any number of threads, or on a cluster."""
 
-import os
 import threading
 import time
 from collections.abc import Callable, Iterator, Sequence
@@ -10,6 +9,7 @@ from typing import Any, Protocol
 
 import numpy as np
 
+from microvolve.compiler import usable_cores
 from microvolve.errors import check_whole_number
 from microvolve.games.batch import Batch, Outcomes
 from microvolve.limits import MAX_THREADS
@@ -24,10 +24,6 @@ class Runner(Protocol):
     def play(self, batches: Sequence[Batch], progress: Progress | None = None) -> list[Outcomes]: ...
 
     def close(self) -> None: ...
-
-
-def usable_cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def check_threads(threads: int | None) -> None:
