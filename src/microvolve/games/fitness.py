@@ -1,4 +1,4 @@
-"""Scores for games, higher being better. `docs/search.md` gives the formulas and where they come from."""
+"""Scores for games, higher being better. `docs/fitness.md` gives the formulas and where they come from."""
 
 from collections.abc import Callable
 from typing import Any
