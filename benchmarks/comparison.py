@@ -1,0 +1,124 @@
+"""Evolved rules against networks, reinforcement learning and look-ahead. `docs/comparison.md` has the figures.
+
+Each player is trained on each fight for a share of CPU time, and is then measured by its break-even army.
+"""
+
+import argparse
+import json
+import time
+from pathlib import Path
+
+import numpy as np
+
+import microvolve as mv
+from microvolve.limits import MIN_BUDGET
+from microvolve.search.champion import PLAYOFF_SHARE, TEST
+
+FIGHTS = ("bunker-break", "hydras-storm", "marines-lurkers", "outnumbered", "siege-line", "worker-defence")
+OPPONENT = "attack-closest"
+# By player, its time for training, as a multiple of the tactician's.
+SHARES = {"no-overkill": 0, "untuned": 0, "tactician": 1, "ecsl": 2, "bayesian": 2, "network": 10, "ppo": 10}
+SHARES |= {"look-ahead": 0}
+GAMES = {"look-ahead": 24, "ppo": 50}  # against each army, for the players whose games are dear
+USUAL_GAMES, TIMED_GAMES, FRESH_SEED = 100, 40, 777
+FOREST_SECONDS = 1.5  # what a search spends on its trees
+CAUTION = 0.8  # the tactician aims at this share of its time, so as not to overrun it
+WARM_UP_SHARE = 0.15  # of the network's time: its games grow longer as it learns, so they are timed again after this
+
+
+def seconds_a_game(scenario, player, games=TIMED_GAMES):
+    mv.fight(scenario, player, OPPONENT, games=1, threads=1)  # compiling is not counted
+    started = time.process_time()
+    mv.fight(scenario, player, OPPONENT, games=games, threads=1)
+    return (time.process_time() - started) / games
+
+
+def search(scenario, start, seconds, seed):
+    """Return the champion and the time taken, from a budget that should take about so long with its final test."""
+    games = seconds / seconds_a_game(scenario, start)
+    budget = max(int((games - 2 * TEST.fewest) / (1 + 1 / PLAYOFF_SHARE)), MIN_BUDGET)
+    fitness = "objective" if any(scenario.objectives) else "health"
+    options = {"fitness": fitness, "seed": seed, "prune": False, "held_out": False, "threads": 1}
+    started = time.process_time()
+    return mv.evolve(scenario, start, OPPONENT, budget=budget, **options).policy, time.process_time() - started
+
+
+def train_network(scenario, seconds, seed):
+    """It goes on from its last champion until it has had all of its time."""
+    policy, spent = search(scenario, "network", WARM_UP_SHARE * seconds, seed)
+    while spent < seconds:
+        seed += 1
+        policy, more = search(scenario, policy, seconds - spent, seed)
+        spent += more
+    return policy, spent
+
+
+def train_ppo(scenario, seconds, seed):
+    import torch
+    from stable_baselines3.common.callbacks import ConvertCallback
+
+    from examples.train_with_ppo import train
+
+    torch.set_num_threads(1)
+    train(scenario, OPPONENT, 1, seed, ConvertCallback(lambda *_: False))  # compiling and importing are not counted
+    started = time.process_time()
+    player = train(scenario, OPPONENT, 10**12, seed, ConvertCallback(lambda *_: time.process_time() < started + seconds))
+    return player, time.process_time() - started
+
+
+def trained(name, scenario, seconds, seed):
+    if not seconds:
+        return mv.Policy("tactician" if name == "untuned" else name), 0.0
+    if name in ("network", "ppo"):
+        return (train_network if name == "network" else train_ppo)(scenario, seconds, seed)
+    import sklearn.ensemble  # noqa: F401 (importing is not counted)
+
+    return search(scenario, name, seconds * (CAUTION if name == "tactician" else 1) - FOREST_SECONDS, seed)
+
+
+def measure(name, fight, options):
+    scenario, games = mv.load_scenario(fight), GAMES.get(name, USUAL_GAMES)
+    player, training = trained(name, scenario, SHARES[name] * options.seconds, options.seed)
+    if training and isinstance(player, mv.Policy):
+        player.save(options.folder / f"{fight}.{name}.policy.json")
+    even = mv.balance(scenario, player, OPPONENT, games=games, seed=FRESH_SEED, threads=1).to_dict()
+    return even | {"training_seconds": training, "game_seconds": seconds_a_game(scenario, player, games // 4)}
+
+
+def print_tables(results):
+    """`results` is by player and then by fight."""
+    fights = list(next(iter(results.values())))
+    print(f"\n| Player | {' | '.join(f'`{each}`' for each in fights)} | Mean |")
+    for name, row in results.items():
+        factors = [each["factor"] for each in row.values()]
+        print(f"| {name} | {' | '.join(f'{each:.2f}' for each in factors)} | {np.exp(np.log(factors).mean()):.2f} |")
+    print("\n| Player | Training, CPU-s | A game, CPU-ms | Widest interval |")
+    for name, row in results.items():
+        times = [each["training_seconds"] for each in row.values()]
+        game = 1000 * np.mean([each["game_seconds"] for each in row.values()])
+        width = max((each["interval"][1] or np.inf) - each["interval"][0] for each in row.values())
+        print(f"| {name} | {min(times):.1f} to {max(times):.1f} | {game:.1f} | {width:.2f} |")
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", type=Path, help="for results and policies; what is there is not measured again")
+    parser.add_argument("--players", nargs="+", default=list(SHARES), choices=list(SHARES))
+    parser.add_argument("--fights", nargs="+", default=FIGHTS)
+    parser.add_argument("--seconds", type=float, default=7, help="the tactician's CPU time for each fight")
+    parser.add_argument("--seed", type=int, default=1)
+    options = parser.parse_args()
+    options.folder.mkdir(parents=True, exist_ok=True)
+    results = {name: {} for name in options.players}
+    for name, row in results.items():
+        for fight in options.fights:
+            path = options.folder / f"{fight}.{name}.json"
+            if not path.exists():
+                path.write_text(json.dumps(measure(name, fight, options)))
+            row[fight] = found = json.loads(path.read_text())
+            print(f"{name} in {fight}: {found['factor']:.2f}, 95%: {found['interval']}", flush=True)
+    print_tables(results)
+
+
+if __name__ == "__main__":
+    main()
