@@ -17,8 +17,9 @@ from microvolve.search.champion import PLAYOFF_SHARE, TEST
 FIGHTS = ("bunker-break", "hydras-storm", "marines-lurkers", "outnumbered", "siege-line", "worker-defence")
 OPPONENT = "attack-closest"
 # By player, its time for training, as a multiple of the tactician's.
-SHARES = {"no-overkill": 0, "untuned": 0, "tactician": 1, "ecsl": 2, "bayesian": 2, "network": 10, "ppo": 10}
-SHARES |= {"look-ahead": 0}
+SHARES = {"tactician": 1, "ecsl": 2, "bayesian": 2, "network": 10, "network-harm": 10, "ppo": 10}
+UNTRAINED = ("no-overkill", "untuned", "look-ahead")
+PLAYERS = [*UNTRAINED, *SHARES]
 GAMES = {"look-ahead": 24, "ppo": 50}  # against each army, for the players whose games are dear
 USUAL_GAMES, TIMED_GAMES, FRESH_SEED = 100, 40, 777
 FOREST_SECONDS = 1.5  # what a search spends on its trees
@@ -33,22 +34,29 @@ def seconds_a_game(scenario, player, games=TIMED_GAMES):
     return (time.process_time() - started) / games
 
 
-def search(scenario, start, seconds, seed):
+def harm(game):
+    """It minds no losses until it wins, so hiding never pays."""
+    ours, theirs = game.ours, game.theirs
+    done = theirs.lost / theirs.units + 1 - theirs.health / theirs.full_health + ours.progress
+    return done + game.won * (1 + ours.health / ours.full_health)
+
+
+def search(scenario, start, seconds, seed, fitness=None):
     """Return the champion and the time taken, from a budget that should take about so long with its final test."""
     games = seconds / seconds_a_game(scenario, start)
     budget = max(int((games - 2 * TEST.fewest) / (1 + 1 / PLAYOFF_SHARE)), MIN_BUDGET)
-    fitness = "objective" if any(scenario.objectives) else "health"
+    fitness = fitness or ("objective" if any(scenario.objectives) else "health")
     options = {"fitness": fitness, "seed": seed, "prune": False, "held_out": False, "threads": 1}
     started = time.process_time()
     return mv.evolve(scenario, start, OPPONENT, budget=budget, **options).policy, time.process_time() - started
 
 
-def train_network(scenario, seconds, seed):
+def train_network(scenario, seconds, seed, fitness):
     """It goes on from its last champion until it has had all of its time."""
-    policy, spent = search(scenario, "network", WARM_UP_SHARE * seconds, seed)
+    policy, spent = search(scenario, "network", WARM_UP_SHARE * seconds, seed, fitness)
     while spent < seconds:
         seed += 1
-        policy, more = search(scenario, policy, seconds - spent, seed)
+        policy, more = search(scenario, policy, seconds - spent, seed, fitness)
         spent += more
     return policy, spent
 
@@ -62,15 +70,19 @@ def train_ppo(scenario, seconds, seed):
     torch.set_num_threads(1)
     train(scenario, OPPONENT, 1, seed, ConvertCallback(lambda *_: False))  # compiling and importing are not counted
     started = time.process_time()
-    player = train(scenario, OPPONENT, 10**12, seed, ConvertCallback(lambda *_: time.process_time() < started + seconds))
+    player = train(
+        scenario, OPPONENT, 10**12, seed, ConvertCallback(lambda *_: time.process_time() < started + seconds)
+    )
     return player, time.process_time() - started
 
 
 def trained(name, scenario, seconds, seed):
     if not seconds:
         return mv.Policy("tactician" if name == "untuned" else name), 0.0
-    if name in ("network", "ppo"):
-        return (train_network if name == "network" else train_ppo)(scenario, seconds, seed)
+    if name == "ppo":
+        return train_ppo(scenario, seconds, seed)
+    if name.startswith("network"):
+        return train_network(scenario, seconds, seed, harm if name == "network-harm" else None)
     import sklearn.ensemble  # noqa: F401 (importing is not counted)
 
     return search(scenario, name, seconds * (CAUTION if name == "tactician" else 1) - FOREST_SECONDS, seed)
@@ -78,7 +90,7 @@ def trained(name, scenario, seconds, seed):
 
 def measure(name, fight, options):
     scenario, games = mv.load_scenario(fight), GAMES.get(name, USUAL_GAMES)
-    player, training = trained(name, scenario, SHARES[name] * options.seconds, options.seed)
+    player, training = trained(name, scenario, SHARES.get(name, 0) * options.seconds, options.seed)
     if training and isinstance(player, mv.Policy):
         player.save(options.folder / f"{fight}.{name}.policy.json")
     even = mv.balance(scenario, player, OPPONENT, games=games, seed=FRESH_SEED, threads=1).to_dict()
@@ -103,7 +115,7 @@ def print_tables(results):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="for results and policies; what is there is not measured again")
-    parser.add_argument("--players", nargs="+", default=list(SHARES), choices=list(SHARES))
+    parser.add_argument("--players", nargs="+", default=PLAYERS, choices=PLAYERS)
     parser.add_argument("--fights", nargs="+", default=FIGHTS)
     parser.add_argument("--seconds", type=float, default=7, help="the tactician's CPU time for each fight")
     parser.add_argument("--seed", type=int, default=1)

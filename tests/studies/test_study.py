@@ -130,3 +130,13 @@ def test_the_command_prints_a_summary_or_json(command):
     assert "Saved results.csv, games.csv, losses.csv, rankings.csv in s" in command(*arguments).stdout
     document = json.loads(command(*arguments, "--seeds", 2, "--resume", "--json").stdout)
     assert [row["seed"] for row in document["results"]] == [0, 1]
+
+
+def test_a_python_player_that_changes_under_the_same_name_is_played_again(tmp_path):
+    def shots(actions):
+        def player(observations, masks):
+            return actions - 1 - masks[..., actions - 1 :: -1].argmax(axis=2)  # the last allowed of the first so many
+
+        return mv.study(NEAR, players=[player, "hold"], games=2, out=tmp_path, resume=True).games["ours_shots"][0]
+
+    assert shots(actions=10) == 0 < shots(actions=11)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from typing import Any, Protocol
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 
@@ -20,6 +20,7 @@ Progress = Callable[[int], None]
 PART_SECONDS = 0.05  # a thread looks up this often, so Ctrl-C and the progress bar are prompt
 
 
+@runtime_checkable
 class Runner(Protocol):
     def play(self, batches: Sequence[Batch], progress: Progress | None = None) -> list[Outcomes]: ...
 
@@ -33,9 +34,12 @@ def check_threads(threads: int | None) -> None:
 
 @contextmanager
 def open_runner(threads: int | None = None, cluster: Any = None) -> Iterator[Runner]:
-    """`cluster` is a Dask scheduler's address or a Dask client."""
+    """`cluster` is a Dask scheduler's address or a Dask client. It may also be a runner, which is left open."""
     runner: Runner
     check_threads(threads)
+    if isinstance(cluster, Runner):
+        yield cluster
+        return
     if cluster is None:
         runner = ThreadRunner(threads or usable_cores())
     else:

@@ -14,6 +14,7 @@ from microvolve.engine import RULES_VERSION
 from microvolve.evolving import evolve
 from microvolve.games.fight import fight
 from microvolve.games.own_fitness import Fitness
+from microvolve.games.runners import Runner
 from microvolve.games.tournament import both_ends, tournament
 from microvolve.scenario.loading import Scenario
 from microvolve.search.evaluator import Evaluator
@@ -58,9 +59,9 @@ class Contest:
             players.append([name, _identity(policy), list(trial.outcomes()), trial.fitness_name, trial.fitness])
         return [self.scenario.to_dict(), players, self.games]
 
-    def play(self, seed: int, folder: Path | None, stages: Stages, **where: Any) -> Tables:
+    def play(self, seed: int, folder: Path | None, stages: Stages, runner: Runner) -> Tables:
         progress = stages.begin("playing", comb(len(self.players), 2) * both_ends(self.games))
-        played = tournament(self.scenario, self.players, games=self.games, seed=seed, progress=progress, **where)
+        played = tournament(self.scenario, self.players, games=self.games, seed=seed, progress=progress, cluster=runner)
         return tournament_tables(played, self.fitness)
 
 
@@ -88,7 +89,7 @@ class Search:
             scoring = [evaluator.fitness, evaluator.fingerprint()]
         return [self.scenario.to_dict(), _identity(self.start), opponents, self.budget, self.by_type, scoring]
 
-    def play(self, seed: int, folder: Path | None, stages: Stages, **where: Any) -> Tables:
+    def play(self, seed: int, folder: Path | None, stages: Stages, runner: Runner) -> Tables:
         """The folder is an ordinary run's, so the search goes on from where it was stopped."""
         run = evolve(
             self.scenario,
@@ -104,7 +105,7 @@ class Search:
             out=folder,
             resume=folder is not None,
             progress=stages.show,
-            **where,
+            cluster=runner,
         )
         return search_tables(run)
 

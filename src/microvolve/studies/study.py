@@ -15,7 +15,7 @@ from microvolve.evolving import Opponents, Scenarios, start_and_optimizer
 from microvolve.files import as_text
 from microvolve.games.flat_tables import labelled, stacked
 from microvolve.games.own_fitness import Fitness, FitnessLike, load_fitness
-from microvolve.games.runners import open_runner
+from microvolve.games.runners import Runner, open_runner
 from microvolve.games.tournament import both_ends, named_players
 from microvolve.limits import MAX_BUDGET, MAX_GAMES, MAX_SEED, MIN_BUDGET
 from microvolve.names import fold, unused_name
@@ -75,10 +75,12 @@ def study(
         raise InputError(f"{len(plan) * seeds:,} tournaments and searches are over the limit of {MAX_JOBS:,}")
     jobs = [Job(keys._replace(seed=int(seed) + turn), work) for turn in range(seeds) for keys, work in plan.items()]
     path = None if out is None else Path(as_text("out", out))
-    with claim(path, resume, STUDY_FILE, "study") if path else nullcontext():
-        with open_runner(threads, cluster):  # bad input of any kind is refused before the first job, and not hours in
-            for job in jobs:
-                job.digest  # noqa: B018
+    with (
+        claim(path, resume, STUDY_FILE, "study") if path else nullcontext(),
+        open_runner(threads, cluster) as runner,
+    ):
+        for job in jobs:  # bad input of any kind is refused before the first job, and not hours in
+            job.digest  # noqa: B018
         folder = StudyFolder(path, force) if path else None
         if folder and (strangers := folder.strangers(jobs)):
             Stages(progress).announce(
@@ -86,7 +88,7 @@ def study(
                 "They are kept there, but are left out of the tables."
             )
         rows = [
-            _rows_of(job, folder, _stages(progress, job, number, len(jobs)), threads=threads, cluster=cluster)
+            _rows_of(job, folder, _stages(progress, job, number, len(jobs)), runner)
             for number, job in enumerate(jobs, 1)
         ]
         finished = _gathered(jobs, rows, folder)
@@ -147,10 +149,10 @@ def _stages(progress: Watcher | None, job: Job, number: int, jobs: int) -> Stage
     return Stages(progress and (lambda status: progress(status._replace(job=f"{number} of {jobs}: {job.keys.label}"))))
 
 
-def _rows_of(job: Job, folder: StudyFolder | None, stages: Stages, **where: Any) -> Tables:
+def _rows_of(job: Job, folder: StudyFolder | None, stages: Stages, runner: Runner) -> Tables:
     tables = folder and folder.rows_of(job)
     if not tables:
-        tables = job.work.play(job.keys.seed, folder.folder_of(job) if folder else None, stages, **where)
+        tables = job.work.play(job.keys.seed, folder.folder_of(job) if folder else None, stages, runner)
         if folder:
             folder.save_rows(job, tables)
     return tables
