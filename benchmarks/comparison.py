@@ -5,26 +5,31 @@ Each player is trained on each fight for a share of CPU time, and is then measur
 
 import argparse
 import json
+import math
 import time
 from pathlib import Path
 
 import numpy as np
 
 import microvolve as mv
+from benchmarks.strength import from_middle
+from microvolve.games.balance import resized
 from microvolve.limits import MIN_BUDGET
 from microvolve.search.champion import PLAYOFF_SHARE, TEST
 
 FIGHTS = ("bunker-break", "hydras-storm", "marines-lurkers", "outnumbered", "siege-line", "worker-defence")
 OPPONENT = "attack-closest"
 # By player, its time for training, as a multiple of the tactician's.
-SHARES = {"tactician": 1, "ecsl": 2, "bayesian": 2, "network": 10, "network-harm": 10, "ppo": 10}
+SHARES = {"tactician": 1, "from-middle": 1, "ecsl": 2, "bayesian": 2, "network": 10, "coached": 10, "ppo": 10}
 UNTRAINED = ("no-overkill", "untuned", "look-ahead")
 PLAYERS = [*UNTRAINED, *SHARES]
 GAMES = {"look-ahead": 24, "ppo": 50}  # against each army, for the players whose games are dear
 USUAL_GAMES, TIMED_GAMES, FRESH_SEED = 100, 40, 777
 FOREST_SECONDS = 1.5  # what a search spends on its trees
 CAUTION = 0.8  # the tactician aims at this share of its time, so as not to overrun it
-WARM_UP_SHARE = 0.15  # of the network's time: its games grow longer as it learns, so they are timed again after this
+# The shares of its time by which each of the network's searches should end. Its games grow longer as it learns.
+ROUNDS = (0.2, 0.6, 1.0)
+COACHING_GAMES, LEAST_ARMY, STRETCH = 10, 0.4, 1.2  # a coached network meets this much more than it can beat
 
 
 def seconds_a_game(scenario, player, games=TIMED_GAMES):
@@ -51,14 +56,22 @@ def search(scenario, start, seconds, seed, fitness=None):
     return mv.evolve(scenario, start, OPPONENT, budget=budget, **options).policy, time.process_time() - started
 
 
-def train_network(scenario, seconds, seed, fitness):
+def train_network(scenario, seconds, seed, coached):
     """It goes on from its last champion until it has had all of its time."""
-    policy, spent = search(scenario, "network", WARM_UP_SHARE * seconds, seed, fitness)
+    policy, spent, rounds = mv.Policy("network"), 0.0, iter(ROUNDS)
+    mv.fight(scenario, policy, OPPONENT, games=1, threads=1)  # compiling is not counted
+    started = time.process_time()
     while spent < seconds:
-        seed += 1
-        policy, more = search(scenario, policy, seconds - spent, seed, fitness)
-        spent += more
+        lesson = within_reach(scenario, policy, seed) if coached else scenario
+        policy, _ = search(lesson, policy, next(rounds, 1) * seconds - spent, seed, harm if coached else None)
+        seed, spent = seed + 1, time.process_time() - started
     return policy, spent
+
+
+def within_reach(scenario, policy, seed):
+    """The fight with an army a little larger than the policy can beat, so that its candidates sometimes win."""
+    even = mv.balance(scenario, policy, OPPONENT, games=COACHING_GAMES, seed=seed, threads=1)
+    return resized(scenario, math.ceil(max(STRETCH * even.factor, LEAST_ARMY) * even.enemies))
 
 
 def train_ppo(scenario, seconds, seed):
@@ -81,11 +94,12 @@ def trained(name, scenario, seconds, seed):
         return mv.Policy("tactician" if name == "untuned" else name), 0.0
     if name == "ppo":
         return train_ppo(scenario, seconds, seed)
-    if name.startswith("network"):
-        return train_network(scenario, seconds, seed, harm if name == "network-harm" else None)
+    if name in ("network", "coached"):
+        return train_network(scenario, seconds, seed, name == "coached")
     import sklearn.ensemble  # noqa: F401 (importing is not counted)
 
-    return search(scenario, name, seconds * (CAUTION if name == "tactician" else 1) - FOREST_SECONDS, seed)
+    start = from_middle("tactician") if name == "from-middle" else name
+    return search(scenario, start, seconds * (CAUTION if SHARES[name] == 1 else 1) - FOREST_SECONDS, seed)
 
 
 def measure(name, fight, options):
@@ -117,7 +131,7 @@ def main():
     parser.add_argument("folder", type=Path, help="for results and policies; what is there is not measured again")
     parser.add_argument("--players", nargs="+", default=PLAYERS, choices=PLAYERS)
     parser.add_argument("--fights", nargs="+", default=FIGHTS)
-    parser.add_argument("--seconds", type=float, default=7, help="the tactician's CPU time for each fight")
+    parser.add_argument("--seconds", type=float, default=8, help="the tactician's CPU time for each fight")
     parser.add_argument("--seed", type=int, default=1)
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)

@@ -67,10 +67,15 @@ def print_champions(options, scenario, controller, opponent, optimizer, budget):
     print(f"  {optimizer}, {budget:,} games: {np.mean(scores):,.0f}  (95%: {low:,.0f} to {high:,.0f})", flush=True)
 
 
+def from_middle(controller):
+    """With every parameter in the middle of its range."""
+    table = mv.Policy(controller).controller.parameters
+    return mv.Policy(controller, {name: parameter.at(0.5) for name, parameter in table.items()})
+
+
 def optimizers(options):
     """Those with a start take the middle of every range, since the default genome is already a champion."""
-    table = mv.Policy("ecsl").controller.parameters
-    middle = mv.Policy("ecsl", {name: parameter.at(0.5) for name, parameter in table.items()})
+    middle = from_middle("ecsl")
     for scenario in options.scenarios:
         print(f"{scenario}: mean fitness of ECSL's champions on fresh games")
         for optimizer, share in (("chc", 1), ("forest", 2), ("cma", 2)):
