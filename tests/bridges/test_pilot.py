@@ -142,7 +142,7 @@ def test_a_latency_that_the_policy_was_not_evolved_for_is_kept_and_named(caplog)
     assert [mv.Pilot(policy, MAP, latency=frames).world.latency for frames in (2, 6, 30)] == [2, 6, 30]
     assert caplog.messages == [
         "the game's latency is 6 frames, and the player's fights had 2; evolve it with latency = 6",
-        "the game's latency is 30 frames, and the player's fights had 2; lower the game's",
+        "the game's latency is 30 frames, and no player can be evolved for over 24",
     ]
 
 
@@ -225,3 +225,13 @@ def test_a_moment_is_saved_with_its_ground_and_its_units_as_they_are(tmp_path):
     assert [(each.type, each.at) for each in ground.obstacles] == [("mineral-field", (2000 - 1248, 1800 - 1344))]
     with pytest.raises(mv.InputError, match="already exists"):
         pilot.save_scenario(tmp_path / "moment.toml")
+
+
+def test_a_cooldown_from_leaving_a_transport_or_from_digging_in_is_no_attack():
+    pilot, shuttle = mv.Pilot("guard", MAP), UnitState(1, "shuttle", 100, 100, 80)
+    reaver, mine = UnitState(2, "reaver", 100, 100, 100), UnitState(3, "spider-mine", 200, 100, 20)
+    pilot.step(0, [shuttle, reaver._replace(carrier=1), mine], [ENEMY])
+    pilot.step(1, [shuttle, reaver._replace(cooldown=30), mine._replace(cooldown=60)], [ENEMY])
+    assert pilot.tally(0) == (0, 0)
+    pilot.step(40, [shuttle, reaver._replace(cooldown=60), mine], [ENEMY])
+    assert pilot.tally(0) == (1, 0)

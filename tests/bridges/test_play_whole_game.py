@@ -11,7 +11,8 @@ from microvolve.engine.view.map_view import UNWALKABLE
 from tests.bridges.staging import killing, nothing, sent, staged, watch
 
 MARINE, TANK, SCV, ZEALOT, LURKER, BUNKER, MINERALS, DARK_SWARM = 0, 5, 7, 65, 103, 125, 176, 202
-ATTACK_UNIT, HOLD, SIEGE, USE_TECH = 1, 12, 22, 40
+INFESTED_TERRAN = 50
+ATTACK_MOVE, ATTACK_UNIT, PATROL, HOLD, SIEGE, USE_TECH = 0, 1, 11, 12, 22, 40
 STIM_PACKS, SIEGE_MODE, SWARM_TECH, STORM_TECH = 0, 5, 14, 19
 DUEL = [(0, MARINE, 100, 100), (1, MARINE, 900, 900)]
 
@@ -77,6 +78,12 @@ def test_a_goal_is_made_for_before_any_enemy_is_seen(player):
         mv.play(player, transport=server.transport, goal=(1500, 100))
     assert sent(server)
     assert all(row[3] > 100 for row in sent(server))
+
+
+def test_an_infested_terran_patrols_since_bwapis_attack_move_would_waste_it():
+    with staged([(0, INFESTED_TERRAN, 100, 100), *DUEL]) as server:
+        mv.play("advance", transport=server.transport)
+    assert sorted(row[:2] for row in sent(server)) == [[ATTACK_MOVE, 1], [PATROL, 0]]
 
 
 def test_a_player_that_attacks_us_becomes_an_enemy():

@@ -71,7 +71,8 @@ class Pilot:
         check_whole_number("seed", seed, 0, limits.MAX_SEED)
         check_whole_number("game", game, 0, limits.MAX_SEED)
         self.policy, self.roster = load_player(player), new_roster(given.own_types if given else None)
-        programs = programs_of(self.policy.controller, (), rules=True, own_rules=True).values()
+        controllers = self.policy.controller, *self.policy.controller.delegates
+        programs = [each for one in controllers for each in programs_of(one, (), rules=True, own_rules=True).values()]
         compile_together([cockpit.step, cockpit.begin, cockpit.set_goal, set_level, *programs])
         terrain, model = self._field.terrain, None
         if self.policy.controller.make_plan:
@@ -165,9 +166,11 @@ _KEPT_KEYS = {"unit_types", "abilities", "counts"}
 
 def latency_warning(policy: Policy, scenario: Scenario | None, latency: int) -> str | None:
     """A policy's timings are tuned to the latency of the fights that it was evolved on."""
-    evolved_for = policy.origin.get("latencies") or ([scenario.file.latency] if scenario else [])
+    if latency > limits.MAX_LATENCY:
+        return f"the game's latency is {latency} frames, and no player can be evolved for over {limits.MAX_LATENCY}"
+    evolved_for = policy.origin.get("latencies") or ([scenario.file.latency] if scenario and policy.origin else [])
     if not isinstance(evolved_for, list) or not evolved_for or latency in evolved_for:
         return None
-    remedy = f"evolve it with latency = {latency}" if latency <= limits.MAX_LATENCY else "lower the game's"
     frames = " and ".join(f"{each!r:.8}" for each in evolved_for[: limits.MAX_LATENCY])
+    remedy = f"evolve it with latency = {latency}"
     return f"the game's latency is {latency} frames, and the player's fights had {frames}; {remedy}"

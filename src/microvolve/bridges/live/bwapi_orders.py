@@ -52,6 +52,7 @@ USING_IDS = {
     **{"optical-flare": 185, "maelstrom": 186},
 }
 REVERTING_IDS = {"tank-siege-mode": 99, "burrowing": 118}
+INFESTED_TERRAN = catalogue().units["infested-terran"].bwapi_id
 REPAIR_TECH = catalogue().abilities["repair"].tech
 
 
@@ -150,6 +151,8 @@ def add_bwapi_command(world: World, unit: Unit, target: int, directive: Directiv
         command, directive.x, directive.y = CommandType.MOVE, world.units[target].x, world.units[target].y
     elif order == ATTACK_MOVE and not _can_attack_move(world, unit):
         command = CommandType.MOVE
+    elif order == ATTACK_MOVE and world.types[unit.type].bwapi_id == INFESTED_TERRAN:
+        command = CommandType.PATROL  # BWAPI's attack-move would walk it past the enemy, to blow up at the point
     elif order == UNLOAD_ALL and world.types[unit.type].movement == FIXED:
         command = CommandType.UNLOAD_ALL
     directive.bwapi_type, directive.bwapi_extra = command, extra

@@ -196,7 +196,7 @@ def _note_figures(view: LiveView, unit: Unit, seen: Sighting, elapsed: int, alig
     watched, counts = view.tracks[unit.id].watched, not kind.traits & LAUNCHED
     if watched and unit.cooldown > cooldown_due and not (alighted or kind.trigger_range):
         unit.shot_frame = world.frame
-        view.shots[unit.side] += counts
+        view.shots[unit.side] += counts or unit.flyer  # an interceptor's count, and a scarab is its Reaver's
     if watched and unit.hp + unit.shields < health_before:
         unit.hurt_frame = world.frame
         view.damage_taken[unit.side] += counts * (health_before - unit.hp - unit.shields)
