@@ -1,33 +1,16 @@
-"""The cost of `play` for each frame, and the speed of the batched environment."""
+"""The speed of the batched environment."""
 
 import time
 
 import numpy as np
 
-import microvolve as mv
-from benchmarks.bwapi_server import Server, show_simulated_game
-from benchmarks.fights import against_smax, facing
+from benchmarks.fights import against_smax
 from microvolve.bridges.learning.batched import BatchedEnv
 from microvolve.controllers.learned.actions import FIRST_ATTACK
-from microvolve.games.fight import pair
 
 FRAMES_A_STEP = 12  # half a game-second, as in SMAX
 BATCH_SIZES = (16, 32, 64, 128, 256)
 LARGE_BATCH = 4096
-
-
-def play_milliseconds(player="tactician", units=50):
-    """The client's CPU time for a frame, exchange included, with this many units a side that cannot die."""
-    table = facing("dragoon", units, "dragoon", units).to_dict()
-    for side in ("ours", "theirs"):
-        table[side]["units"][0]["type"] = "sturdy"
-    table |= {"max_frames": 2000, "unit_types": {"sturdy": {"based_on": "dragoon", "hp": 100_000}}}
-    pairing = pair(table, player, "attack-closest")
-    mv.Pilot(player, (2048, 2048))  # compiles
-    with Server(lambda server: show_simulated_game(server, pairing)) as server:
-        started = time.thread_time()
-        result = mv.play(player, transport=server.transport)
-        return 1000 * (time.thread_time() - started) / result.frames
 
 
 def attack_closest(env):
@@ -63,7 +46,6 @@ def best_environment_frames_a_second(scenario, seconds=1.0):
 
 
 def main():
-    print(f"play, 50 units a side: {play_milliseconds():.2f} ms a frame")
     for label, scenario in against_smax().items():
         best, large = best_environment_frames_a_second(scenario), environment_frames_a_second(scenario, LARGE_BATCH)
         print(f"environment, {label}: {best:,.0f} frames per CPU-second; {large:,.0f} with {LARGE_BATCH:,} games")

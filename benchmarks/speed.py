@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import microvolve as mv
-from benchmarks import bridges, recorded
+from benchmarks import bridges, live, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import against_smax, facing, frames_a_second
 from microvolve.controllers.registry import CONTROLLER_NAMES
@@ -220,7 +220,7 @@ def python(options):
     )
     timed("10 games of 400 v 400", lambda: mv.fight(facing("marine", 400, "hydralisk", 400), games=10))
     timed("1,000 calls of one game each", lambda: [mv.fight("marines-5v5", games=1, seed=each) for each in range(1000)])
-    print(f"play, 50 units a side: {bridges.play_milliseconds():.2f} ms a frame")
+    print(f"play, 50 units a side: {live.play_milliseconds()[1]:.2f} ms a frame")
 
 
 def main():
