@@ -10,7 +10,7 @@ from microvolve.compiler import Array, Grid, Handle, Link, Record, compiled, wip
 from microvolve.controllers.bot import Bot
 from microvolve.engine.combat.weapons import can_attack, is_armed
 from microvolve.engine.frame import status_of
-from microvolve.engine.model.abilities import BURROWED, CARRIED, CLOAKED, HALLUCINATION
+from microvolve.engine.model.abilities import BURROWED, CARRIED, CLOAKED, HALLUCINATION, LAUNCHED
 from microvolve.engine.model.unit_types import FIXED
 from microvolve.engine.resuming import resume
 from microvolve.engine.state.game import Game
@@ -111,8 +111,10 @@ def size_up(
         return -Fault.EMPTY_SIDE
     abilities, conceals, births = world.spell_count > 0, False, 0
     for unit in members(world, LIVING_UNITS):
-        _drop_senseless_order(world, unit)
         kind, nature = world.types[unit.type], forecaster.natures[unit.type]
+        _drop_senseless_order(world, unit)
+        if kind.traits & LAUNCHED:  # no transport takes a mine
+            unit.status &= ~CARRIED
         able, follows = kind.ability_count > 0, kind.movement != FIXED and not is_armed(kind)
         abilities |= able or follows or nature.needs_abilities or unit.status != 0 or is_ability_order(unit.order)
         conceals |= (
