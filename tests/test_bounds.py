@@ -24,10 +24,11 @@ from microvolve.engine.model.abilities import UNDER_WEB
 from microvolve.engine.view.sets import small_fight
 from microvolve.games.fight import pair
 from microvolve.scenario.catalogue import catalogue
+from tests.bridges.moments import pilot_moments, play_moments
 from tests.engine.mayhem import RESEARCH, play_mayhem
 
 CASES = 8 * len(CONTROLLER_NAMES)
-MAYHEMS = 100
+MAYHEMS, MOMENTS = 100, 300
 FRAMES, LOOKS = 50, 6  # between looks at a game
 ATTEMPTS = 100
 HANG_SECONDS = 540  # leaves room to compile everything
@@ -245,3 +246,5 @@ if __name__ == "__main__":
         play_case(case)
     statuses = reduce(or_, map(play_mayhem, range(MAYHEMS)))
     assert statuses == 2 * UNDER_WEB - 1, "the fights never met some effect or status"
+    assert play_moments(range(MOMENTS)) > MOMENTS // 2
+    assert pilot_moments("tactician", range(MOMENTS))

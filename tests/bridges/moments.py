@@ -61,7 +61,9 @@ def senseless_moment(seed):
     kinds = chance.sample(list(catalogue().units), chance.choice([2, 6, 30])) + chance.sample(HOLDERS, 2)
     units = [_unit(chance, number, count, kinds) for number in range(count)]
     spells = [
-        mv.SpellState(chance.choice(list(catalogue().abilities)), *map(chance.randrange, SIZE), chance.random() < 0.5, age)
+        mv.SpellState(
+            chance.choice(list(catalogue().abilities)), *map(chance.randrange, SIZE), chance.random() < 0.5, age
+        )
         for age in chance.choices([0, 5, -3, 10**9, -(10**9)], k=chance.choice([0, 0, 3, 200]))
     ]
     question = {
@@ -88,3 +90,13 @@ def play_moments(seeds):
         for side in (guess.ours, guess.theirs):
             assert 0 <= side.units_left <= side.units and 0 <= side.value_left < np.inf, seed
     return played
+
+
+def pilot_moments(player, seeds):
+    """Each moment is a frame of one match, so its units also jump about and change type. Return the orders' count."""
+    pilot, orders = mv.Pilot(player, **walled_map(), fog=True), 0
+    for frame, seed in enumerate(seeds):
+        units, upgrades, question = senseless_moment(seed)
+        pilot.set_upgrades(*upgrades)
+        orders += sum(len(pilot.step(8 * frame + offset, *units, question["spells"])) for offset in (0, 1, 4))
+    return orders

@@ -118,7 +118,11 @@ def _pilots(player: Player, also: Iterable[Player]) -> list[Policy]:
         raise InputError(f"also: {len(others) + 1} players is over the limit of {MAX_PLAYERS}")
     first = load_player(player)
     with blame("also"):
-        return [first, *map(load_player, others)]
+        pilots = [first, *map(load_player, others)]
+    for policy in pilots:
+        if policy.controller.agent:
+            raise InputError(f"{policy.name}: is a Python function of observations, and so cannot be exported")
+    return pilots
 
 
 def _check_destination(folder: Path, paths: list[Path], force: bool) -> None:

@@ -20,7 +20,7 @@ from microvolve.compiler import compile_together
 from microvolve.controllers.definition import Controller, blame_own_code
 from microvolve.controllers.players import Player, load_player
 from microvolve.controllers.policy import Policy
-from microvolve.controllers.registry import CONTROLLER_NAMES
+from microvolve.controllers.registry import BUILT_IN_NAMES
 from microvolve.engine.model.roster import new_roster, set_level, set_upgrades
 from microvolve.engine.state.game import Game
 from microvolve.engine.view.sets import small_fight
@@ -245,7 +245,7 @@ def _on_open_ground(map_size: tuple[int, int]) -> Predictor:
 
 def _afresh(player: Player) -> Player:
     """A file may have changed since a kept predictor read it."""
-    if isinstance(player, Policy | Controller) or (isinstance(player, str) and player in CONTROLLER_NAMES):
+    if isinstance(player, Policy | Controller) or (isinstance(player, str) and player in BUILT_IN_NAMES):
         return player
     return _load(player)
 

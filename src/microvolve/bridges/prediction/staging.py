@@ -56,7 +56,8 @@ def programs_for(
 ) -> list[Routine[..., Any]]:
     """All that the stage of this number and its troupe call, for `compile_together`."""
     abilities = bool(number & WITH_ABILITIES)
-    bots = [programs_of(policy.controller, assumptions, abilities, True) for policy in policies]
+    controllers = [each for policy in policies for each in (policy.controller, *policy.controller.delegates)]
+    bots = [programs_of(controller, assumptions, abilities, True) for controller in controllers]
     engine = engine_programs(_slots_of(number), abilities, walls)
     return [program for part in (engine, *bots) for program in part.values()]
 
