@@ -127,6 +127,16 @@ def test_a_bunkers_passengers_fire_and_a_cloaked_unit_is_safe():
     assert mv.predict(column("dark-templar", 1, 1000), MARINES[:2]).ours.value_left == 1
 
 
+def test_a_squad_has_its_parameters_though_its_first_unit_is_left_out():
+    scarab, players = UnitState("s", "scarab", 100, 100, 20), (mv.Policy("attack-closest", {"period": 32}), "guard")
+    first, last = (mv.Predictor((2048, 2048)) for _ in range(2))
+    first.predict([scarab, *MARINES], ZEALOTS, players=players, frames=1)
+    last.predict([*MARINES, scarab], ZEALOTS, players=players, frames=1)
+    for predictor in (first, last):
+        bot = next(iter(predictor._casts.values())).troupe.bots[0]
+        assert bot.parameters[bot.squad.leader].period == 32
+
+
 def test_retreat_is_a_second_question():
     vultures, dragoons = column("vulture", 2, 900), column("dragoon", 4, 1200)
     fight = mv.predict(vultures, dragoons, frames=120)

@@ -27,11 +27,18 @@ from microvolve.native.holdings import MAP, PILOT, PREDICTOR, Holding, claim, di
 from microvolve.native.library import FIRST_PILOT_BLUEPRINT, MAP_BLUEPRINT, PREDICTOR_BLUEPRINT, Library, Theatre
 
 # What each argument and result is to C.
-Int32, Int64, Number = Annotated[int, "int32_t"], Annotated[int, "int64_t"], Annotated[int, "mv_handle"]
-Text, Bytes, Boxes = Annotated[int, "const char *"], Annotated[int, "const uint8_t *"], Annotated[int, "const mv_box *"]
-Units, Spells = Annotated[int, "const mv_unit *"], Annotated[int, "const mv_spell *"]
-UnitOut, OrdersOut = Annotated[int, "mv_unit *"], Annotated[int, "mv_order *"]
-QuestionIn, ForecastOut = Annotated[int, "const mv_question *"], Annotated[int, "mv_forecast *"]
+Int32 = Annotated[int, "int32_t"]
+Int64 = Annotated[int, "int64_t"]
+Number = Annotated[int, "mv_handle"]
+Text = Annotated[int, "const char *"]
+Bytes = Annotated[int, "const uint8_t *"]
+Boxes = Annotated[int, "const mv_box *"]
+Units = Annotated[int, "const mv_unit *"]
+Spells = Annotated[int, "const mv_spell *"]
+QuestionIn = Annotated[int, "const mv_question *"]
+UnitOut = Annotated[int, "mv_unit *"]
+OrdersOut = Annotated[int, "mv_order *"]
+ForecastOut = Annotated[int, "mv_forecast *"]
 ComplaintOut = Annotated[int, "mv_complaint *"]
 
 _flags_at, _levels_at, _boxes_at = reader(Array[bool]), reader(Array[Int8]), reader(Array[Rectangle])

@@ -15,24 +15,15 @@ FRAMES, GAMES, LEAST_MAP_PX, LATENCY = 48, 8, 2048, 2
 GAME = 1  # only game 0 warns of a latency that the player was not evolved for
 MOST_EACH = 4
 USUAL_ARMIES = ("marine", "marine", "vulture", "marine"), ("zealot", "zergling", "zergling")
-OUR_X, THEIR_X, FIRST_Y, SPACING_PX, PACE_PX = 800, 1100, 900, 72, 4
+COLUMNS_X, FIRST_Y, SPACING_PX, PACE_PX = (800, 1100), 900, 72, 4
 
 
 def example(policy: Policy, scenario: Scenario | None, their_player: str | None) -> str:
     """`their_player` is the constant for the enemy in a prediction, or None if the library makes none."""
     own = scenario.own_types if scenario else {}
-    size = (max(scenario.ground.width, LEAST_MAP_PX), max(scenario.ground.height, LEAST_MAP_PX)) if scenario else None
-    size = size or (LEAST_MAP_PX, LEAST_MAP_PX)
-    names = USUAL_ARMIES if scenario is None else [_some_types(scenario, side) for side in range(2)]
-    ours, theirs = (
-        [
-            UnitState(side * MOST_EACH + row, name, x, FIRST_Y + row * SPACING_PX, kind.hp, kind.shields)
-            for row, name in enumerate(names[side])
-            for kind in [find_unit(name, own)]
-        ]
-        for side, x in enumerate((OUR_X, THEIR_X))
-    )
-    forecast = None
+    width, height = (scenario.ground.width, scenario.ground.height) if scenario else (0, 0)
+    size = max(width, LEAST_MAP_PX), max(height, LEAST_MAP_PX)
+    ours, theirs, forecast = _army(scenario, 0), _army(scenario, 1), None
     if their_player:
         predictor = Predictor(size, scenario=scenario)
         forecast = predictor.predict(ours, theirs, players=(policy, USUAL_PLAYERS[1]), games=GAMES, latency=LATENCY)
@@ -48,10 +39,15 @@ def example(policy: Policy, scenario: Scenario | None, their_player: str | None)
     )
 
 
-def _some_types(scenario: Scenario, side: int) -> list[str]:
-    """Its different types come first."""
-    names = [soldier.kind.name for soldier in scenario.armies[side]]
-    return [*dict.fromkeys(names), *names][: min(MOST_EACH, len(names))]
+def _army(scenario: Scenario | None, side: int) -> list[UnitState]:
+    """A few of the scenario's units, with its different types first."""
+    names = [soldier.kind.name for soldier in scenario.armies[side]] if scenario else USUAL_ARMIES[side]
+    chosen = [*dict.fromkeys(names), *names][: min(MOST_EACH, len(names))]
+    kinds = [find_unit(name, scenario.own_types if scenario else {}) for name in chosen]
+    return [
+        UnitState(side * MOST_EACH + row, kind.name, COLUMNS_X[side], FIRST_Y + row * SPACING_PX, kind.hp, kind.shields)
+        for row, kind in enumerate(kinds)
+    ]
 
 
 def _orders(
@@ -63,7 +59,6 @@ def _orders(
     friends, enemies = packer.units(0, ours), packer.units(1, theirs)
     friends["id"], enemies["id"] = ([unit.id for unit in army] for army in (ours, theirs))
     for frame in range(FRAMES):
-        yield from (
-            (frame, order) for order in pilot.step_records(frame, friends, enemies, None, 2 * len(ours)).tolist()
-        )
+        orders = pilot.step_records(frame, friends, enemies, None, 2 * len(ours))
+        yield from ((frame, order) for order in orders.tolist())
         enemies["x"] -= PACE_PX

@@ -59,15 +59,13 @@ def export(
         raise InputError("export needs the compiler, which NUMBA_DISABLE_JIT has turned off")
     check_linker()
     pilots, given = _pilots(player, also), None if scenario is None else load_scenario(scenario)
-    players = pilots if pilot_only else [*pilots, *map(Policy, SCRIPTS)]
+    scripts = [] if pilot_only else [Policy(name) for name in SCRIPTS]
     entries = [entry for entry in ENTRIES if not (pilot_only and entry in PREDICTING)]
-    contents = build_library(Generator(chosen, not quick), entries, pilots, [] if pilot_only else players, given)
-    names = constants("PLAYER", ((policy.name, number) for number, policy in enumerate(pilots)))
-    names += constants(
-        "SCRIPT", ((policy.name, number) for number, policy in enumerate(players[len(pilots) :], len(pilots)))
-    )
-    contents.append(header(entries, names, len(pilots), given.own_types if given else {}).encode())
-    contents.append(example(pilots[0], given, None if pilot_only else names[len(pilots)][0]).encode())
+    contents = build_library(Generator(chosen, not quick), entries, pilots, scripts and pilots + scripts, given)
+    players = constants("PLAYER", ((policy.name, number) for number, policy in enumerate(pilots)))
+    others = constants("SCRIPT", ((policy.name, number) for number, policy in enumerate(scripts, len(pilots))))
+    contents.append(header(entries, players + others, len(pilots), given.own_types if given else {}).encode())
+    contents.append(example(pilots[0], given, others[0][0] if others else None).encode())
     with file_errors(f"{folder}: cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
     for path, content in zip(paths, contents, strict=True):

@@ -40,6 +40,7 @@ PHASES, PHASE_STEP = 8, 3
 # A stage is the Game for one kind of fight: small or large, and with abilities or without. These are its number's bits.
 LARGE, WITH_ABILITIES = 1, 2
 STAGES = 4
+CONCEALING = CLOAKED | BURROWED | CARRIED
 
 
 class Question(Record):
@@ -117,9 +118,7 @@ def size_up(
             unit.status &= ~CARRIED
         able, follows = kind.ability_count > 0, kind.movement != FIXED and not is_armed(kind)
         abilities |= able or follows or nature.needs_abilities or unit.status != 0 or is_ability_order(unit.order)
-        conceals |= (
-            nature.conceals or (able and nature.conceals_if_able) or unit.status & (CLOAKED | BURROWED | CARRIED) != 0
-        )
+        conceals |= nature.conceals or (able and nature.conceals_if_able) or unit.status & CONCEALING != 0
         births += nature.offspring_if_able if able else nature.offspring
     forecaster.conceals, forecaster.spare_slots = conceals, min(births, MAX_UNITS - world.unit_count)
     return LARGE * (world.unit_count + births > WORD_BITS) | WITH_ABILITIES * (abilities or conceals)
@@ -157,6 +156,8 @@ def _brief(forecaster: Forecaster, game: Game, bot: Bot, side: int) -> None:
     question = forecaster.question
     for unit in members(game.world, side):
         member = bot.squad.members[unit.id]
+        if not game.world.units[bot.squad.leader].alive:  # the first to be reported, such as a scarab, was left out
+            bot.squad.leader = unit.id
         if unit.order == ATTACK:
             write_command(member.command, ATTACK, unit.target, 0, 0)
         if side == 0 and question.has_goal:
@@ -168,12 +169,8 @@ def play_out(forecaster: Forecaster, game: Game, troupe: Troupe) -> None:
     """Answer the forecaster's question, which must be sound."""
     question, tally, values = forecaster.question, forecaster.tally, troupe.values
     first, second = troupe.bots[2 * question.our_player], troupe.bots[2 * question.their_player + 1]
-    game.model.conceals, game.model.latency, game.world.latency = (
-        forecaster.conceals,
-        question.latency,
-        question.latency,
-    )
-    game.views[0].latency = game.views[1].latency = question.latency
+    game.model.conceals, game.model.latency = forecaster.conceals, question.latency
+    game.world.latency = game.views[0].latency = game.views[1].latency = question.latency
     wipe(tally)
     for number in range(question.games):
         start = number * PHASE_STEP % PHASES
