@@ -189,6 +189,7 @@ def test_resuming_where_there_is_no_run_says_that_it_starts_one(command):
 def test_a_long_fight_logs_its_progress(command, monkeypatch):
     monkeypatch.setattr(output, "LOG_SECONDS", 0)
     assert command("fight", "short.toml", "--ours", "hold").stderr.endswith("playing  1,000/1,000\n")
+    assert "playing  games so far: 5\n" in command("balance", "short.toml", "--ours", "hold", "--games", 5).stderr
 
 
 def test_a_terminal_gets_a_bar(command, terminal):

@@ -93,7 +93,8 @@ class Bar:
     def _log(self, at_once: bool) -> None:
         if self._progress.disable and (at_once or time.monotonic() - self._logged >= LOG_SECONDS):
             self._logged, task = time.monotonic(), self._progress.tasks[0]
-            count = f"{task.completed:,.0f}/{task.total:,.0f}" if task.total else ""
+            count = f"games so far: {task.completed:,.0f}" if task.completed else ""
+            count = f"{task.completed:,.0f}/{task.total:,.0f}" if task.total else count
             line = self._compiling or "  ".join(filter(None, [self._label, count, task.fields["detail"]]))
             print(line, file=sys.stderr, flush=True)
 
