@@ -1,3 +1,5 @@
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -124,3 +126,11 @@ def test_the_camera_holds_every_shot_and_never_jumps():
         off_centre = recorded.columns[name][samples, involved] - camera[samples, axis]
         assert (np.abs(off_centre) < camera[samples, 2 + axis] / 2).all()
     assert np.abs(np.diff(camera, axis=0)).max() < 20
+
+
+@pytest.mark.filterwarnings("error")
+def test_the_camera_goes_on_while_a_side_is_off_the_field():
+    recorded = mv.replay(HUNT, "kite", "guard").recording
+    alive = recorded.columns["alive"].copy()
+    alive[-10:, recorded.players == 1] = 0
+    assert np.isfinite(track_action(replace(recorded, columns=recorded.columns | {"alive": alive}))).all()
