@@ -31,7 +31,7 @@ def launcher(target):
     """What goes before a program's name to run it here, or None if this machine cannot."""
     if platform.system() != "Linux":
         return None
-    if target == find_target(None).name:
+    if find_target(target) == find_target(None):
         return []
     emulator, libraries = EMULATORS[target]
     return [emulator, "-L", libraries] if shutil.which(emulator) and Path(libraries, "lib").exists() else None
