@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -20,10 +21,11 @@ import microvolve as mv
 from benchmarks.predict import armies, batch_microseconds, sized
 from benchmarks.recorded import recording
 from benchmarks.tapes import DRIVER, EMULATORS, PREDICTOR, Tape, build_program, grids_of, launcher
+from microvolve.bridges.prediction.forecasting import TO_THE_END
 from microvolve.native.exporting import SCRIPTS
 from microvolve.native.targets import TARGETS
 
-GAMES_EACH, MOST_FRAMES = 10, 480
+GAMES_EACH, PREDICTED_FRAMES = 10, 480
 FIGHTS = (
     *("marines-15v16", "vultures-vs-zealots", "storm-hydras", "marines-lurkers", "siege-line"),
     *("bunker-break", "emp-protoss", "reaver-drop", "worker-defence", "ramp-hold"),
@@ -73,22 +75,33 @@ def agreement(folder, players):
             mv.export(players[0], folder / target, target=target, also=players[1:])
             drivers[target] = build_program(DRIVER, folder / target, target)
 
-    def compare(label, tape, counts):
-        verdicts = [
-            f"{name} {'same' if tape.play(run).stdout == tape.results else 'DIFFERS'}" for name, run in drivers.items()
-        ]
-        print(f"{label:20}{counts:48}", ", ".join(verdicts), flush=True)
+    def compare(label, tapes):
+        differing, counts = set(), Counter()
+        for tape in tapes:
+            differing |= {target for target, run in drivers.items() if tape.play(run).stdout != tape.results}
+            counts += tape.counts
+        verdicts = [f"{target} {'DIFFERS' if target in differing else 'same'}" for target in drivers]
+        print(
+            f"{label:20}", ", ".join([*(f"{count:,} {what}" for what, count in counts.items()), *verdicts]), flush=True
+        )
+        return not differing
 
-    tape, snapshots = Tape(), recording("snapshots")["snapshots"]
-    record_snapshots(tape, snapshots, len(players) + SCRIPTS.index("attack-closest"))
-    for scenario in (*fights(), mv.load_scenario("dragoons-36v36")):
-        record_fight(tape, scenario, players[-1], (len(players) - 1, len(players)), games=2, frames=MOST_FRAMES)
-    compare("predict", tape, f"{len(snapshots)} snapshots and {len(FIGHTS) + 1} fights")
-    for number, player in enumerate(players):
-        tape = Tape()
+    def predictions():
+        """The fights are played by the last player."""
+        tape, script = Tape(), len(players) + SCRIPTS.index("attack-closest")
+        record_snapshots(tape, recording("snapshots")["snapshots"], script)
+        for scenario in (*fights(), mv.load_scenario("dragoons-36v36")):
+            record_fight(tape, scenario, players[-1], (len(players) - 1, script), games=2, frames=PREDICTED_FRAMES)
+        yield tape
+
+    def games(number):
         for scenario in fights():
-            tape.record_games(scenario, mv.load_player(player), number, range(GAMES_EACH), MOST_FRAMES)
-        compare(player, tape, f"{GAMES_EACH * len(FIGHTS)} games, {tape.frames:,} frames, {tape.orders:,} orders")
+            tape = Tape()
+            tape.record_games(scenario, mv.load_player(players[number]), number, range(GAMES_EACH), TO_THE_END)
+            yield tape
+
+    verdicts = [compare("predict", predictions()), *(compare(name, games(n)) for n, name in enumerate(players))]
+    sys.exit(not all(verdicts))
 
 
 def speed(folder):
@@ -114,10 +127,13 @@ def waits(folder):
     """Each step starts with the cache that those before it have filled."""
     units = "[mv.UnitState(0, 'marine', 900, 900, 40)], [mv.UnitState(1, 'zealot', 1100, 900, 100)]"
     steps = {
+        "first evolve": "mv.evolve('vultures-vs-zealots', budget=200)",
         "first predict": f"mv.predict({units})",
         "predict in a new process": f"mv.predict({units})",
         "first export": "mv.export('tactician', 'out')",
         "export again": "mv.export('tactician', 'out', force=True)",
+        "for another target": "mv.export('tactician', 'windows', target='windows-x86')",
+        "quick, for a third": "mv.export('tactician', 'macos', target='macos-x86-64', quick=True)",
     }
     environment = os.environ | {"MICROVOLVE_CACHE": str(folder / "cache")}
     for label, code in steps.items():

@@ -3,6 +3,7 @@
 import platform
 import shutil
 import subprocess
+from collections import Counter
 from pathlib import Path
 
 import numpy as np
@@ -56,7 +57,7 @@ def grids_of(scenario):
 
 class Tape:
     def __init__(self):
-        self.calls, self.results, self.orders, self.frames = bytearray(), bytearray(), 0, 0
+        self.calls, self.results, self.counts = bytearray(), bytearray(), Counter()
 
     def play(self, command):
         """Run the driver. Its `stdout` should equal `results`."""
@@ -96,7 +97,8 @@ class Tape:
             ):
                 orders = pilot.step_records(frame, *seen, MAX_UNITS)
                 self.note(STEP, [*map(len, seen), frame], seen, len(orders), orders.tobytes())
-                self.orders, self.frames = self.orders + len(orders), self.frames + 1
+                self.counts.update(frames=1, orders=len(orders))
+            self.counts.update({"games": 1, "cut off": int(view.frame == most_frames)})
 
     def record_prediction(self, predictor, numbers, ours, theirs, spells=(), repeats=0, **question):
         """`numbers` are the players' in C. With `repeats`, the driver only writes its microseconds for each call."""
@@ -104,6 +106,7 @@ class Tape:
         packer, asked = predictor._packer, predictor._question.copy()
         seen = packer.units(0, ours), packer.units(1, theirs), packer.spells(spells)
         asked["our_player"], asked["their_player"] = numbers
+        self.counts.update(predictions=1)
         written = b"" if repeats else predictor._forecast.tobytes()
         self.note(TIME if repeats else PREDICT, [*map(len, seen), repeats or 1], [*seen, asked], 0, written)
 

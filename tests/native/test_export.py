@@ -19,6 +19,7 @@ from benchmarks.tapes import DRIVER, EMULATORS, Tape, build_program, launcher
 from microvolve.bridges.live.records import Complaint, Directive, Fault, Sighting
 from microvolve.bridges.prediction.forecasting import Question
 from microvolve.bridges.prediction.summing import Forecast
+from microvolve.native import exporting
 from microvolve.native.codes import Refusal
 from microvolve.native.entries import ENTRIES
 from microvolve.native.exporting import find_target
@@ -72,7 +73,7 @@ def test_the_example_and_a_tape_of_games_agree_with_the_package(exported, tape, 
         0,
         "orders; the library agrees with the package",
     )
-    assert tape.orders > 100
+    assert tape.counts["orders"] > 100
     assert tape.play(build_program(DRIVER, folder, target)).stdout == tape.results
 
 
@@ -232,10 +233,22 @@ def test_the_command_writes_a_pilot_only_library_and_spares_its_files(command, t
     assert files == [f"a b/lib/{name}" for name in ("libmicrovolve.so", "microvolve.h", "example.c")]
     assert "mv_predict(" not in (tmp_path / files[1]).read_text()
     assert subprocess.run(build_program("example.c", tmp_path / "a b/lib", HOST)).returncode == 0
-    (tmp_path / files[2]).write_text("mine")
     assert "already exists; choose another folder, or add --force" in command(*arguments).stderr
-    assert (tmp_path / files[2]).read_text() == "mine"
+    example = tmp_path / files[2]
+    example.write_bytes(example.read_bytes().replace(b"\n", b"\r\n"))
     assert command(*arguments, "--force").returncode == 0
+    for mine in (example.read_text().replace("FRAMES = 48", "FRAMES = 40"), "int main;"):
+        example.write_text(mine)
+        assert "example.c: is not as export wrote it" in command(*arguments, "--force").stderr
+        assert example.read_text() == mine
+
+
+def test_a_link_or_a_file_that_appears_meanwhile_is_spared(monkeypatch, tmp_path):
+    header = tmp_path / "microvolve.h"
+    monkeypatch.setattr(exporting, "build_library", lambda *_: header.symlink_to("nowhere") or [b""])
+    with pytest.raises(mv.InputError, match=re.escape("microvolve.h: already exists")):
+        mv.export("tactician", tmp_path, pilot_only=True)
+    assert list(tmp_path.iterdir()) == [header]
 
 
 @pytest.mark.parametrize(

@@ -1,12 +1,15 @@
 """Writing example.c, which holds a short scene and what the package itself made of it."""
 
+import zlib
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from microvolve.bridges.live.states import Packer, UnitState
 from microvolve.bridges.pilot import Pilot
 from microvolve.bridges.prediction.predictor import USUAL_PLAYERS, Predictor
 from microvolve.controllers.policy import Policy
+from microvolve.limits import MAX_FILE_BYTES
 from microvolve.native.header import render, type_constants
 from microvolve.scenario.catalogue import find_unit
 from microvolve.scenario.loading import Scenario
@@ -27,7 +30,7 @@ def example(policy: Policy, scenario: Scenario | None, their_player: str | None)
     if their_player:
         predictor = Predictor(size, scenario=scenario)
         forecast = predictor.predict(ours, theirs, players=(policy, USUAL_PLAYERS[1]), games=GAMES, latency=LATENCY)
-    return render(
+    text = render(
         "example.c.j2",
         size=size,
         armies={"ours": ours, "theirs": theirs},
@@ -37,6 +40,18 @@ def example(policy: Policy, scenario: Scenario | None, their_player: str | None)
         their_player=their_player,
         settings={"FRAMES": FRAMES, "GAMES": GAMES, "LATENCY": LATENCY, "GAME": GAME, "PACE": PACE_PX},
     )
+    return text + _seal(text)
+
+
+def is_untouched(path: Path) -> bool:
+    """Whether a file is an example that nobody has edited. Its line endings may have changed."""
+    with path.open(encoding="utf-8-sig", errors="replace") as file:
+        *lines, last = file.read(MAX_FILE_BYTES).splitlines(keepends=True) or [""]
+    return last == _seal("".join(lines))
+
+
+def _seal(text: str) -> str:
+    return f"/* Checksum {zlib.crc32(text.encode()):08x}. Once this file is edited, export will not replace it. */\n"
 
 
 def _army(scenario: Scenario | None, side: int) -> list[UnitState]:

@@ -19,7 +19,7 @@ from microvolve.names import choose
 from microvolve.native.codegen import Generator
 from microvolve.native.emitting import Program, emit
 from microvolve.native.entries import ENTRIES, PREDICTING, leave
-from microvolve.native.example import example
+from microvolve.native.example import example, is_untouched
 from microvolve.native.glue import glue, programs_in
 from microvolve.native.header import constants, header, interface
 from microvolve.native.images import take_image
@@ -66,6 +66,7 @@ def export(
     others = constants("SCRIPT", ((policy.name, number) for number, policy in enumerate(scripts, len(pilots))))
     contents.append(header(entries, players + others, len(pilots), given.own_types if given else {}).encode())
     contents.append(example(pilots[0], given, others[0][0] if others else None).encode())
+    _check_destination(folder, paths, force)
     with file_errors(f"{folder}: cannot be made"):
         folder.mkdir(parents=True, exist_ok=True)
     for path, content in zip(paths, contents, strict=True):
@@ -124,7 +125,7 @@ def _pilots(player: Player, also: Iterable[Player]) -> list[Policy]:
 
 
 def _check_destination(folder: Path, paths: list[Path], force: bool) -> None:
-    """Before the wait for the compiler."""
+    """Both before the wait for the compiler, and after it. Of the files, only the example may hold a user's work."""
     with file_errors(f"{folder}: cannot be written"):
         nearest = next(each for each in (folder, *folder.absolute().parents) if each.exists())
         if not (nearest.is_dir() and os.access(nearest, os.W_OK)):
@@ -132,5 +133,8 @@ def _check_destination(folder: Path, paths: list[Path], force: bool) -> None:
     for path in paths:
         with file_errors(f"{path}: cannot be written"):
             check_replaceable(path)
-        if path.exists() and not force:
+            if path.name == EXAMPLE and path.exists() and not is_untouched(path):
+                raise InputError(f"{path}: is not as export wrote it; rename it, or choose another folder")
+    for path in paths:
+        if os.path.lexists(path) and not force:
             raise InputError(f"{path}: already exists; choose another folder, or add --force to replace it")
