@@ -42,6 +42,10 @@ STRUCTS: dict[str, type[Record]] = {
     "mv_forecast": Forecast,
     "mv_complaint": Complaint,
 }
+_C_NAMES = {
+    **{f"`{record.__name__}`": name for name, record in STRUCTS.items()},
+    **{"UNKNOWN": "MV_UNKNOWN", "USE": "MV_ORDER_USE", "REVERT": "MV_ORDER_REVERT", "`": ""},
+}
 
 
 @cache
@@ -119,7 +123,8 @@ def _struct(name: str, record: type[Record]) -> dict[str, Any]:
 
 def _comment(text: str) -> str:
     """The text is our own. Users' names reach a header only as identifiers."""
-    text = text.replace("`", "").replace("UNKNOWN", "MV_UNKNOWN")
+    for python_name, c_name in _C_NAMES.items():
+        text = text.replace(python_name, c_name)
     paragraphs = [textwrap.fill(each, LINE_CHARACTERS - len("/*  */")) for each in text.split("\n\n")]
     return "/* " + "\n".join(paragraphs).replace("\n", "\n   ") + " */"
 
