@@ -57,7 +57,9 @@ def train(scenario, opponent=None, steps=1_500_000, seed=0, callback=None):
     """Return the trained policy as a player. If the two armies are alike, it learns to play from either end."""
     scenario = mv.load_scenario(scenario)
     ours, theirs = ([soldier.kind.name for soldier in army] for army in scenario.armies)
-    env = UnitsAsEnvs(mv.BatchedEnv(scenario, opponent, games=64, swap_ends=ours == theirs), seed)
+    abilities = any(soldier.kind.abilities for soldier in scenario.armies[0])
+    env = UnitsAsEnvs(mv.BatchedEnv(scenario, opponent, games=64, abilities=abilities, swap_ends=ours == theirs), seed)
+    torch.distributions.Distribution.set_default_validate_args(False)  # these checks are slow
     model = MaskablePPO("MlpPolicy", env, learning_rate=2e-3, n_steps=64, batch_size=1024, n_epochs=4, seed=seed)
     model.learn(steps, callback)
 
@@ -65,7 +67,7 @@ def train(scenario, opponent=None, steps=1_500_000, seed=0, callback=None):
         actions, _ = model.predict(np.vstack(observations), action_masks=np.vstack(masks), deterministic=True)
         return actions.reshape(masks.shape[:2])
 
-    return mv.Agent(ppo, scenario=scenario)
+    return mv.Agent(ppo, scenario=scenario, abilities=abilities)
 
 
 def main():

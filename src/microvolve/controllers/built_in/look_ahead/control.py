@@ -2,9 +2,10 @@
 
 from microvolve.compiler import Array, compiled
 from microvolve.controllers.bot import begin_playing
-from microvolve.controllers.built_in.look_ahead.memory import DEFAULT_SCRIPT, Notes, Plan, Settings
+from microvolve.controllers.built_in.look_ahead.memory import DEFAULT_SCRIPT, SEEDS, Notes, Plan, Settings
+from microvolve.controllers.built_in.look_ahead.opponent import watch_enemy
 from microvolve.controllers.built_in.look_ahead.playout import ask
-from microvolve.controllers.built_in.look_ahead.search import SEEDS, search
+from microvolve.controllers.built_in.look_ahead.search import search
 from microvolve.controllers.shared.commands import list_as_commanded
 from microvolve.controllers.shared.senses import friends
 from microvolve.engine.chance import draw
@@ -15,10 +16,13 @@ from microvolve.engine.view.world import GUARD, NOBODY, World
 @compiled
 def _begin(world: World, squad: Squad, plan: Plan) -> None:
     plan.search_frame, plan.turn = world.frame, 0
-    plan.enemy_script = plan.enemy_turn = DEFAULT_SCRIPT
-    for adviser in plan.advisers:
+    for script in range(len(plan.advisers)):
+        adviser, shadow = plan.advisers[script], plan.shadows[script]
         begin_playing(adviser, world, squad.side, draw(squad.chance, 0, SEEDS - 1), 0)
-        adviser.changes, adviser.squad.leader = NOBODY, squad.leader
+        begin_playing(shadow, world, squad.enemy_side, draw(squad.chance, 0, SEEDS - 1), 0)
+        adviser.changes = shadow.changes = NOBODY
+        plan.likeness[script] = 0.0
+    plan.enemy_script = DEFAULT_SCRIPT
 
 
 @compiled
@@ -26,7 +30,7 @@ def _brief_advisers(world: World, squad: Squad, notes: Array[Notes], plan: Plan)
     """Tell them each unit's mission, and the command that it was really given, if that was not their own."""
     for script in range(len(plan.advisers)):
         adviser = plan.advisers[script].squad
-        adviser.rest_until = 0
+        adviser.rest_until, adviser.leader = 0, squad.leader
         for unit in friends(world, squad):
             real, member = squad.members[unit.id], adviser.members[unit.id]
             member.task, member.goal_x, member.goal_y = real.task, real.goal_x, real.goal_y
@@ -64,3 +68,4 @@ def decide(world: World, squad: Squad, parameters: Array[Settings], notes: Array
     for script in range(len(plan.advisers)):
         ask(plan.advisers[script], world, plan)
         _pass_on(world, squad, notes, plan, script)
+    watch_enemy(world, plan)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from microvolve.compiler import linkable
+from microvolve.compiler import linkable, plain
 from microvolve.controllers.bot import Bot, Equipment, equip, instruct
 from microvolve.controllers.built_in.look_ahead.control import decide
 from microvolve.controllers.built_in.look_ahead.memory import Plan
@@ -16,6 +16,13 @@ PORTFOLIO = tuple(map(built_in_controller, ("tactician", "no-overkill", "attack-
 REASONS = tuple(f"as {each.name}, {reason}" for each in PORTFOLIO for reason in each.all_reasons)
 
 
+def _fill_parameters(bot: Bot, policy: Policy) -> None:
+    """For every slot. A script reads its shared values from its leader's, who may be dead or hidden when it begins."""
+    parameters = plain(bot.parameters)
+    for name, value in policy.parameters.items():
+        parameters.view(policy.controller.record_types[0].dtype)[name] = value
+
+
 def make_plan(equipment: Equipment) -> Plan:
     plan, policies = Plan(), [Policy(each) for each in PORTFOLIO]
     link_game(plan.game, equipment.model)
@@ -25,12 +32,14 @@ def make_plan(equipment: Equipment) -> Plan:
     )
     plan.first_reasons = linkable(np.cumsum([0, *(len(each.all_reasons) for each in PORTFOLIO)], dtype=np.int64))
     plan.trial = linkable(np.zeros(equipment.slots, np.int64))
-    plan.advisers, plan.friends, plan.enemies = (Bot.many(len(PORTFOLIO)) for _ in range(3))
-    for bots in (plan.advisers, plan.friends, plan.enemies):
+    plan.likeness = linkable(np.zeros(len(PORTFOLIO)))
+    plan.advisers, plan.shadows, plan.friends, plan.enemies = (Bot.many(len(PORTFOLIO)) for _ in range(4))
+    for bots in (plan.advisers, plan.shadows, plan.friends, plan.enemies):
         for row, (bot, policy) in enumerate(zip(bots, policies, strict=True)):
             equip(bot, policy.controller, *equipment)
             instruct(bot, policy, [])
             bot.first_row, bot.places = row, linkable(np.zeros(len(equipment.model.types), np.int64))
+            _fill_parameters(bot, policy)
     return plan
 
 
