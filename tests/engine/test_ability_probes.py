@@ -1,8 +1,9 @@
 """The probes of abilities that were recorded in OpenBW."""
 
+import numpy as np
 import pytest
 
-from benchmarks.ability_probes import checks, probes
+from benchmarks.ability_probes import Run, checks, probes
 
 # Those in which some check differs. `python -m benchmarks.ability_probes` prints how, and the docs say why.
 DIFFERING = {
@@ -21,3 +22,10 @@ def test_a_probe_goes_as_in_the_real_engine(name):
     rows = checks(PROBES[name])
     assert rows
     assert not [(what, real, ours) for what, real, agrees, ours in rows if not agrees]
+
+
+@pytest.mark.parametrize("name", ["bunker-3", "transport-1"])
+def test_passengers_land_where_they_do_in_the_real_engine(name):
+    real = sorted(PROBES[name]["end_positions"])
+    ours = sorted([int(unit.x), int(unit.y)] for unit in Run(PROBES[name]).stage.units[: len(real)])
+    assert np.abs(np.subtract(ours, real)).max() <= 1

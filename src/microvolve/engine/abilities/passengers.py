@@ -2,6 +2,7 @@
 
 from microvolve.compiler import compiled
 from microvolve.engine.abilities.casting import approach, give_up_order, is_thwarted
+from microvolve.engine.abilities.dropping import landing_place
 from microvolve.engine.abilities.status import set_status
 from microvolve.engine.combat.attacks import start_cooldown
 from microvolve.engine.geometry import gap, length, square
@@ -63,11 +64,21 @@ def board(game: Game, unit: Unit, carrier: Unit) -> None:
 
 
 @compiled
+def _step_out(game: Game, unit: Unit, carrier: Unit) -> bool:
+    if not carrier.alive:
+        return move_to_free_spot(game, unit, carrier.x, carrier.y)
+    x, y = landing_place(game, unit, carrier)
+    if x != NOBODY:
+        carry_to(game, unit, x, y)
+    return x != NOBODY
+
+
+@compiled
 def _alight(game: Game, unit: Unit) -> bool:
     """Return False if there is no room. One that is dropped from the air must wait before it fires or casts."""
     world, kind = game.world, game.world.types[unit.type]
     carrier = world.units[unit.carrier]
-    if not move_to_free_spot(game, unit, carrier.x, carrier.y):
+    if not _step_out(game, unit, carrier):
         return False
     if kind.sheltered_form == unit.type:
         change_figures(game, unit, kind.other_form)
