@@ -16,7 +16,7 @@ from pathlib import Path
 from statistics import median
 
 import microvolve as mv
-from benchmarks import bridges, live, recorded
+from benchmarks import bridges, recorded
 from benchmarks.armies import mirrored_army
 from benchmarks.fights import against_smax, facing, frames_a_second
 from microvolve.controllers.registry import CONTROLLER_NAMES
@@ -26,6 +26,7 @@ from microvolve.games.fight import pair
 PLAYERS = [name for name in CONTROLLER_NAMES if name not in ("guard", "hold", "march")]
 SIZES = {1: 10_000, 30: 500, 300: 12, 400: 6}  # units a side, and games to time
 SAMPLE_FRAMES, COUNTED_GAMES = 20, 12
+MAIN_JOB = "hydras-storm"  # the README's
 PAPERS_SEARCH = "evolve vultures-vs-zealots --controller ecsl --optimizer chc --seed 1 --no-held-out"
 EXAMPLES = Path(__file__).parent.parent / "examples"
 
@@ -150,7 +151,7 @@ def cloning(options):
 
 
 def run(command, folder, **environment):
-    """Print the command's wall and CPU time and its peak memory, which Linux never puts below this process's."""
+    """The command's wall and CPU time, and its peak memory in MB, which Linux never puts below this process's."""
     started = time.perf_counter()
     process = subprocess.Popen(
         [sys.executable, "-m", "microvolve", *command.replace("EXAMPLES", str(EXAMPLES)).split()],
@@ -160,34 +161,51 @@ def run(command, folder, **environment):
         stderr=subprocess.DEVNULL,
     )
     _, status, usage = os.wait4(process.pid, 0)
-    wall, note = time.perf_counter() - started, "  (nothing compiled yet)" if environment else ""
     assert status == 0, command
-    print(f"{wall:7.2f}{usage.ru_utime + usage.ru_stime:8.2f}{usage.ru_maxrss / 1024:6.0f}  {command}{note}")
+    return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
+
+
+def compiling(options):
+    """From an empty cache, each command is run twice. It spent the difference in compiling."""
+    print(f"{'first s':>8}{'again s':>8}{'compiling':>10}{'MB':>6}")
+    with tempfile.TemporaryDirectory() as folder:
+        for command in (
+            f"evolve {MAIN_JOB} --budget 100 --no-prune --no-held-out",
+            f"replay {MAIN_JOB} --out replay.html",
+            "tournament vultures-5v5 tactician ecsl nova ualbertabot --games 2",
+            "fight EXAMPLES/choke.toml --games 1",
+            "fight dragoons-36v36 --games 1",
+            "fight EXAMPLES/ramp.toml --games 1",
+            "fight mutalisk-raid --games 1",
+            "fight marines-5v5 --ours bayesian --games 1",
+            "fight marines-5v5 --ours network --games 1",
+            "fight marines-5v5 --ours look-ahead --games 1",
+            "export tactician --out bot --force",
+        ):
+            (first, _, peak), (again, _, _) = (run(command, folder, MICROVOLVE_CACHE="cache") for _ in range(2))
+            print(f"{first:8.1f}{again:8.1f}{first - again:10.1f}{peak:6.0f}  {command}", flush=True)
 
 
 def commands(options):
     print(f"{'wall s':>7}{'CPU s':>8}{'MB':>6}")
-    for scenario in ("marines-5v5", "dragoons-36v36", EXAMPLES / "choke.toml"):  # one for each edition of the engine
-        compile_players = ["tournament", scenario, *CONTROLLER_NAMES, "--games", "2"]
-        subprocess.run([sys.executable, "-m", "microvolve", *compile_players], capture_output=True, check=True)
     with tempfile.TemporaryDirectory() as folder:
-        run("fight vultures-vs-zealots --games 1", folder, MICROVOLVE_CACHE=str(Path(folder, "cache")))
+        for scenario in (MAIN_JOB, "marines-5v5", "dragoons-36v36", "EXAMPLES/choke.toml"):
+            run(f"tournament {scenario} {' '.join(CONTROLLER_NAMES)} --games 2", folder)  # which compiles them
         for command in (
             "--help",
-            "list",
             "fight vultures-vs-zealots --games 1",
             "fight dragoons-36v36 --ours bayesian",
             "fight EXAMPLES/choke.toml --ours bayesian --games 200",
             "fight marines-5v5 --ours attack-closest --games 1000000",
+            "balance marines-15v16",
             "tournament dragoons-12v12 tactician bayesian ecsl nova ualbertabot advance",
             "replay vultures-vs-zealots --out replay.html",
             "replay vultures-vs-zealots --out replay.gif",
             f"{PAPERS_SEARCH} --no-report --threads 1",
             f"{PAPERS_SEARCH} --no-report --threads 2",
-            "evolve vultures-vs-zealots --no-report",
-            "evolve vultures-vs-zealots",
+            f"evolve {MAIN_JOB}",
         ):
-            run(command, folder)
+            print("{:7.2f}{:8.2f}{:6.0f}  ".format(*run(command, folder)) + command, flush=True)
 
 
 def timed(label, job):
@@ -220,11 +238,12 @@ def python(options):
     )
     timed("10 games of 400 v 400", lambda: mv.fight(facing("marine", 400, "hydralisk", 400), games=10))
     timed("1,000 calls of one game each", lambda: [mv.fight("marines-5v5", games=1, seed=each) for each in range(1000)])
-    print(f"play, 50 units a side: {live.play_milliseconds()[1]:.2f} ms a frame")
 
 
 def main():
-    parts = {part.__name__: part for part in (smax, controllers, armies, abilities, cloning, commands, python)}
+    parts = {
+        part.__name__: part for part in (smax, controllers, armies, abilities, cloning, compiling, commands, python)
+    }
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--smax-python", default=sys.executable, help="a Python that has jaxmarl")
