@@ -6,7 +6,7 @@ import numpy as np
 import torch
 from gymnasium import spaces
 from sb3_contrib import MaskablePPO
-from stable_baselines3.common.vec_env import VecEnv
+from stable_baselines3.common.vec_env import VecEnv, VecNormalize
 
 import microvolve as mv
 
@@ -58,13 +58,15 @@ def train(scenario, opponent=None, steps=1_500_000, seed=0, callback=None):
     scenario = mv.load_scenario(scenario)
     ours, theirs = ([soldier.kind.name for soldier in army] for army in scenario.armies)
     abilities = any(soldier.kind.abilities for soldier in scenario.armies[0])
-    env = UnitsAsEnvs(mv.BatchedEnv(scenario, opponent, games=64, abilities=abilities, swap_ends=ours == theirs), seed)
+    games = mv.BatchedEnv(scenario, opponent, games=64, abilities=abilities, swap_ends=ours == theirs)
+    env = VecNormalize(UnitsAsEnvs(games, seed))
     torch.distributions.Distribution.set_default_validate_args(False)  # these checks are slow
     model = MaskablePPO("MlpPolicy", env, learning_rate=2e-3, n_steps=64, batch_size=1024, n_epochs=4, seed=seed)
     model.learn(steps, callback)
 
     def ppo(observations, masks):
-        actions, _ = model.predict(np.vstack(observations), action_masks=np.vstack(masks), deterministic=True)
+        scaled = env.normalize_obs(np.vstack(observations))
+        actions, _ = model.predict(scaled, action_masks=np.vstack(masks), deterministic=True)
         return actions.reshape(masks.shape[:2])
 
     return mv.Agent(ppo, scenario=scenario, abilities=abilities)
