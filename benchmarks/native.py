@@ -69,7 +69,7 @@ def record_fight(tape, scenario, policy, numbers, **question):
 
 
 def agreement(folder, players):
-    players, drivers = players or mv.list_names()["players"], {}
+    players, drivers = players or list(mv.list_names()["players"]), {}
     for target in EMULATORS:
         if launcher(target) is not None:
             mv.export(players[0], folder / target, target=target, also=players[1:])
