@@ -75,7 +75,9 @@ def test_a_function_plays_the_games_that_it_would_in_the_environment(opponent, s
 def test_games_beyond_one_batch_are_played_alike_with_their_losses(monkeypatch):
     whole = mv.fight(mixed(), first_enemy, "advance", games=7).per_game
     monkeypatch.setattr("microvolve.games.agents.MOST_GAMES", 3)
-    assert mv.fight(mixed(), first_enemy, "advance", games=7, threads=2).per_game.tolist() == whole.tolist()
+    finished = []
+    in_parts = mv.fight(mixed(), first_enemy, "advance", games=7, threads=2, progress=finished.append).per_game
+    assert (in_parts.tolist(), finished) == (whole.tolist(), [3, 3, 1])
     lost = sum(whole[player]["units"] - whole[player]["survivors"] for player in ("ours", "theirs"))
     assert [sum(each) for each in whole["losses"].tolist()] == lost.tolist()
 

@@ -17,7 +17,7 @@ from microvolve.games.match import Match
 from microvolve.games.seats import Matches, Seat, play_each, show_due_games, take_actions
 
 PROGRAMS = (play_each, show_due_games, take_actions)
-MOST_GAMES = 256  # at once; more would leave the processor's cache
+MOST_GAMES = 64  # at once; each needs a match, which takes longer to make than a small game takes to play
 MOST_ROWS = 1_000_000  # of units, in the observations of all those games
 
 Choices = dict[tuple[int, int], NDArray[np.int64]]

@@ -1,7 +1,7 @@
 """A batch: games of one scenario between two controllers, each game with its own parameter values."""
 
 import threading
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cache, lru_cache
 from typing import Any, TypeAlias
@@ -26,6 +26,9 @@ from microvolve.limits import MAX_FRAMES
 from microvolve.scenario.loading import SIDE_LABELS
 
 Outcomes: TypeAlias = NDArray[Any]  # of `loop.Outcome`
+
+Progress = Callable[[int], None]
+"""Told how many more games have finished."""
 
 KEPT_MATCHES = 8
 
@@ -121,15 +124,21 @@ class Batch:
     def part(self, first: int, end: int) -> "Batch":
         return replace(self, schedule=self.schedule[first:end])
 
-    def play(self, match: Match | None = None, frames: int = MAX_FRAMES) -> Outcomes:
-        """Play on this thread. A match of the pairing that is passed in is left as the last game ended."""
-        return self._run(match, self.schedule, len(self), frames)
+    def play(self, match: Match | None = None, frames: int = MAX_FRAMES, progress: Progress | None = None) -> Outcomes:
+        """Play on this thread. A match of the pairing that is passed in is left as the last game ended.
+
+        `progress` is only for games that are played in step. Their matches are dear to make, so they are not played
+        as separate parts.
+        """
+        return self._run(match, self.schedule, len(self), frames, progress)
 
     def play_on(self, match: Match, frames: int) -> Outcomes:
         """Go on with a game that `play` left unfinished."""
         return self._run(match, self.schedule[:0], 1, frames)
 
-    def _play_with_agents(self, match: Match | None, schedule: Any, outcomes: Any, losses: Any, frames: int) -> None:
+    def _play_with_agents(
+        self, match: Match | None, schedule: Any, outcomes: Any, losses: Any, frames: int, progress: Progress | None
+    ) -> None:
         pairing, values = self.pairing, linkable(self.values)
         compile_together([*agents.PROGRAMS, *pairing.programs])
         if match:
@@ -145,14 +154,18 @@ class Batch:
         for first in range(0, len(schedule), self.games_in_step):
             part = slice(first, first + self.games_in_step)
             umpire.play(values, self.seed, schedule[part], outcomes[part], losses[part], frames)
+            if progress:
+                progress(len(schedule[part]))
 
-    def _run(self, match: Match | None, schedule: Any, count: int, frames: int) -> Outcomes:
+    def _run(
+        self, match: Match | None, schedule: Any, count: int, frames: int, progress: Progress | None = None
+    ) -> Outcomes:
         types = self.pairing.arena.counted_types
         outcomes: Any = np.zeros(count, Outcome.dtype)
         losses: Any = np.zeros((count, 2 * types), np.int64)
         with blame_own_code(self.pairing.ours.controller, self.pairing.theirs.controller):
             if self.games_in_step:
-                self._play_with_agents(match, schedule, outcomes, losses, frames)
+                self._play_with_agents(match, schedule, outcomes, losses, frames, progress)
             else:
                 match = match or _this_threads_match(self.pairing)
                 play_games(match, linkable(self.values), self.seed, schedule, outcomes, losses, types, frames)

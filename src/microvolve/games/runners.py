@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from typing import Any, Protocol, runtime_checkable
@@ -12,10 +12,8 @@ import numpy as np
 from microvolve.compiler import usable_cores
 from microvolve.errors import check_whole_number
 from microvolve.games.batch import Batch, Outcomes
+from microvolve.games.batch import Progress as Progress
 from microvolve.limits import MAX_THREADS
-
-Progress = Callable[[int], None]
-"""Told how many more games have finished."""
 
 PART_SECONDS = 0.05  # a thread looks up this often, so Ctrl-C and the progress bar are prompt
 
@@ -80,19 +78,8 @@ class _Queue:
             self._left = 0
 
 
-def _play_in_step(batch: Batch, progress: Progress | None) -> Outcomes:
-    """A user's function is called on this thread alone, and with the same games in the same order every time."""
-    outcomes = np.zeros(len(batch), batch.dtype)
-    for first in range(0, len(batch), batch.games_in_step):
-        part = batch.part(first, first + batch.games_in_step)
-        outcomes[first : first + len(part)] = part.play()
-        if progress:
-            progress(len(part))
-    return outcomes
-
-
 class ThreadRunner:
-    """The calling thread plays too."""
+    """The calling thread plays too. It alone calls a player that is a function, always in the same order."""
 
     def __init__(self, threads: int) -> None:
         self._threads = threads
@@ -103,7 +90,7 @@ class ThreadRunner:
         if not any(batch.games_in_step for batch in batches):
             return self._share_out(batches, progress)
         shared = iter(self._share_out([batch for batch in batches if not batch.games_in_step], progress))
-        return [_play_in_step(batch, progress) if batch.games_in_step else next(shared) for batch in batches]
+        return [batch.play(progress=progress) if batch.games_in_step else next(shared) for batch in batches]
 
     def _share_out(self, batches: Sequence[Batch], progress: Progress | None) -> list[Outcomes]:
         for batch in batches:
