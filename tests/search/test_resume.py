@@ -16,6 +16,7 @@ import pytest
 import microvolve as mv
 from microvolve.engine import RULES_VERSION
 from microvolve.limits import MAX_NESTING
+from microvolve.search import champion
 from microvolve.search.checkpoint import CHECKPOINT_FORMAT, load_checkpoint
 from microvolve.search.folder import claim, new_folder
 from tests.fixtures import FOLDER
@@ -49,6 +50,15 @@ def stall(bar, stage, done, total, detail):
 shown, evolution.SAVE_SECONDS, output.Bar.show = set(), -1, stall
 main()
 """
+
+
+@pytest.fixture(scope="module", autouse=True)
+def brief_finals():
+    """Most of a tiny run's games would otherwise go on pruning and weighing."""
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(champion, "PRUNING", champion.PRUNING._replace(fewest=400))
+        patch.setattr(champion, "FEWEST_GAMES_A_CHANGE", 80)
+        yield
 
 
 @pytest.fixture
@@ -85,8 +95,8 @@ def refuse_work(status):
     ],
     ids=str,
 )
-def test_a_stopped_command_resumes_to_the_same_bytes(microvolve, tmp_path, scenario, stop, options):
-    options = {"controller": "ecsl", "budget": 800, "seed": 2, **options}
+def test_a_stopped_command_resumes_to_the_same_bytes(command, tmp_path, scenario, stop, options):
+    options = {"controller": "ecsl", "budget": 500, "seed": 2, **options}
     arguments = ["evolve", scenario.name, "--no-report", "--no-held-out", "--out", "broken"]
     flags = [f"--{name}={value}" for name, value in options.items()]
     with subprocess.Popen(
@@ -110,7 +120,7 @@ def test_a_stopped_command_resumes_to_the_same_bytes(microvolve, tmp_path, scena
     assert len(load_checkpoint(tmp_path / "broken").generations) == 3
     assert mv.load_player(tmp_path / "broken").origin["games"] > 0
 
-    assert microvolve(*arguments, "--resume", "--threads", 3).returncode == 0
+    assert not command(*arguments, "--resume", "--threads", 3).returncode
     opponent = options.pop("opponent", None)
     mv.evolve(scenario, opponents=opponent, **options, out=tmp_path / "whole", report=False, held_out=False, threads=1)
     assert contents(tmp_path / "broken") == contents(tmp_path / "whole")
@@ -136,10 +146,17 @@ def test_options_left_out_are_those_of_the_run(tmp_path, scenario, stop):
     assert contents(tmp_path / "broken") == contents(tmp_path / "whole")
 
 
+@pytest.fixture(scope="module")
+def played_once(tmp_path_factory, brief_finals):
+    folder = tmp_path_factory.mktemp("finished")
+    (folder / "fight.toml").write_text(SCENARIO)
+    return mv.evolve(folder / "fight.toml", **QUICK, out=folder / "run").out
+
+
 @pytest.fixture
-def finished(tmp_path, scenario):
+def finished(tmp_path, played_once):
     """A run's folder, which the test must leave as it was."""
-    mv.evolve(scenario, **QUICK, out=tmp_path / "run")
+    shutil.copytree(played_once, tmp_path / "run")
     before = contents(tmp_path / "run")
     yield tmp_path / "run"
     assert contents(tmp_path / "run") == before
