@@ -53,7 +53,9 @@ def pruned(strength, seed):
 def test_what_is_needed_stays_and_little_else(strength, needed):
     outcomes = [pruned(strength, seed) for seed in range(5)]
     assert all(needed <= kept and "pause" not in kept for kept in outcomes)
-    assert np.median([len(kept) for kept in outcomes]) <= 8  # of 33
+    with MadeUpGames(strength, 0) as games:
+        needless = games.space.can_act.sum() - len(needed)
+    assert np.median([len(kept - needed) for kept in outcomes]) <= needless / 6
 
 
 def test_one_of_two_changes_that_do_the_same_stays():
