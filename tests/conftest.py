@@ -9,6 +9,13 @@ from microvolve.cli import main
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
 settings.load_profile("seeded")
 
+LONGEST = ("test_bounds.py", "test_other_compilers.py", "test_packaging.py")
+
+
+def pytest_collection_modifyitems(items):
+    """These compile or install for themselves. They go first, so that no core is left waiting for one at the end."""
+    items.sort(key=lambda item: item.path.name not in LONGEST)
+
 
 @pytest.fixture
 def microvolve(tmp_path):

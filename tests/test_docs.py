@@ -20,7 +20,13 @@ README = ROOT / "README.md"
 PAGES = [README, *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 FILE_NAME = re.compile(r"# ([\w-]+\.\w+)\n")
-QUICK_SEARCH = ("--budget", "200", "--no-prune", "--no-held-out")
+# By command: what makes it quick, unless the example gives one of the options before it.
+SHORTCUTS = {
+    "evolve": ({"--budget", "--resume"}, ("--budget", "200", "--no-prune", "--no-held-out")),
+    "fight": ({"--games"}, ("--games", "20")),
+    "balance": ({"--games"}, ("--games", "20")),
+    "export": (set(), ("--quick",)),
+}
 PARSERS = {"toml": tomllib.loads, "json": json.loads}
 
 
@@ -33,8 +39,8 @@ def commands_in(block):
     for line in block.replace("\\\n", " ").splitlines():
         if found := re.search(r"(?:^|bin/)microvolve (.*)", line):
             arguments = shlex.split(found[1], comments=True)
-            is_long = arguments[0] == "evolve" and not {"--budget", "--resume"} & set(arguments)
-            yield [*arguments, *QUICK_SEARCH] if is_long else arguments
+            own_options, shortcut = SHORTCUTS.get(arguments[0], (set(), ()))
+            yield arguments if own_options & set(arguments) else [*arguments, *shortcut]
         else:
             assert not line or "pip install" in line, f"nothing runs this example: {line}"
 
