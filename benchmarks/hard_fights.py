@@ -50,35 +50,27 @@ def champion_of(name, folder):
         run = mv.evolve(name, seed=SEARCH_SEED, held_out=False, threads=1)
         run.policy.save(path)
         seconds = time.process_time() - started
-        print(f"{name}: {len(run.changes)} changes of {len(run.space)} numbers, {seconds:.0f} CPU-s", flush=True)
+        tests = zip(run.comparison.before.results, run.comparison.after.results, strict=True)
+        rates = " | ".join(f"{start.win_rate:.0%} to {champion.win_rate:.0%}" for start, champion in tests)
+        print(f"| `{name}` | {rates} | {len(run.changes)} of {len(run.space)} | {seconds:.0f} |", flush=True)
     return mv.load_player(path)
-
-
-def panel_win_rate(name, player, games):
-    return sum(
-        mv.fight(name, player, each, games=games, seed=FRESH_SEED, threads=1).win_rate for each in OPPONENTS
-    ) / len(OPPONENTS)
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path, help="of the champions; those that are missing are evolved")
     parser.add_argument("fights", nargs="*", default=hard_fights())
-    parser.add_argument("--games", type=int, default=60, help="for each army and opponent")
+    parser.add_argument("--games", type=int, default=30, help="for each army and opponent")
     options = parser.parse_args()
     options.folder.mkdir(parents=True, exist_ok=True)
     ratios = []
     for name in options.fights:
         players = mv.Policy("tactician"), champion_of(name, options.folder)
-        rates = [panel_win_rate(name, each, options.games) for each in players]
         (untuned, _), (evolved, worst) = (break_even(name, each, options.games) for each in players)
         scripted, script = best_script(name, options.games)
         ratios.append(evolved / scripted)
-        wins, factors = (
-            f"{rates[0]:.0%} | {rates[1]:.0%}",
-            f"{scripted:.2f} (`{script}`) | {untuned:.2f} | {evolved:.2f}",
-        )
-        print(f"| `{name}` | {wins} | {factors} (`{worst}`) | {ratios[-1]:.2f} |", flush=True)
+        factors = f"{scripted:.2f} (`{script}`) | {untuned:.2f} | {evolved:.2f} (`{worst}`)"
+        print(f"| `{name}` | {factors} | {ratios[-1]:.2f} |", flush=True)
     print(f"The ratio's median is {median(ratios):.2f}, and its least {min(ratios):.2f}")
 
 

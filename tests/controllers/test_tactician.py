@@ -55,6 +55,7 @@ def test_an_outnumbered_squad_goes_to_a_choke_and_holds_it():
         stage.step(130)
         assert all(unit.alive and 880 < unit.x < 1030 and 992 < unit.y < 1056 for unit in stage.units[:2])
     assert play(fight).theirs.lost > play(fight, choke_reach=0, lie_in_wait=0).theirs.lost + 1.5
+    assert play(fight, choke_stand=107, leash=0, choke_patience=424, wounded=1.07).win_rate >= 0.3  # as evolved
 
 
 def test_raiders_kill_the_workers_and_live():
