@@ -4,6 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.ability_probes import Run, checks, probes
+from microvolve.engine.view.world import NOBODY, UNLOAD
+from tests.engine.stage import Stage
 
 # Those in which some check differs. `python -m benchmarks.ability_probes` prints how, and the docs say why.
 DIFFERING = {
@@ -29,3 +31,14 @@ def test_passengers_land_where_they_do_in_the_real_engine(name):
     real = sorted(PROBES[name]["end_positions"])
     ours = sorted([int(unit.x), int(unit.y)] for unit in Run(PROBES[name]).stage.units[: len(real)])
     assert np.abs(np.subtract(ours, real)).max() <= 1
+
+
+def test_a_moving_transport_drops_a_named_passenger_before_it_moves_on():
+    stage = Stage([["Shuttle", 0, 500, 500, 64, {"cargo": ["Zealot"]}], ["Marine", 1, 1500, 1500, 0]])
+    stage.move(0, 1500, 500)
+    stage.step(60)
+    place = stage.units[0].x, stage.units[0].y
+    stage.command(0, UNLOAD, target=1)
+    stage.step()
+    assert stage.units[1].carrier == NOBODY
+    assert (stage.units[1].x, stage.units[1].y) == place != (stage.units[0].x, stage.units[0].y)

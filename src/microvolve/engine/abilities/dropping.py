@@ -54,10 +54,10 @@ def _rectangle(x: int, y: int, across: int, down: int) -> Box:
 
 
 @compiled
-def landing_place(game: Game, unit: Unit, carrier: Unit) -> tuple[int, int]:
+def landing_place(game: Game, unit: Unit) -> tuple[int, int]:
     """Or NOBODY twice, if there is no room."""
     kind = game.world.types[unit.type]
-    x, y = nearest_in(as_box(kind.area), carrier.x, carrier.y)
+    x, y = nearest_in(as_box(kind.area), unit.x, unit.y)
     if _can_land(game, unit, Line(x, y, x, y)):
         return x, y
     across = down = GRID_PX

@@ -24,7 +24,7 @@ from microvolve.engine.state.private import body_of, mind_of
 from microvolve.engine.terrain.walls import touches_wall
 from microvolve.engine.view.nearby import members
 from microvolve.engine.view.traits import can_board, space_used
-from microvolve.engine.view.world import GUARD, HOLD, NOBODY, PASSENGERS, Unit
+from microvolve.engine.view.world import GUARD, HOLD, NOBODY, PASSENGERS, UNLOAD, Unit
 
 BOARDING_PX = 1
 UNLOADING_PX = 16
@@ -67,7 +67,7 @@ def board(game: Game, unit: Unit, carrier: Unit) -> None:
 def _step_out(game: Game, unit: Unit, carrier: Unit) -> bool:
     if not carrier.alive:
         return move_to_free_spot(game, unit, carrier.x, carrier.y)
-    x, y = landing_place(game, unit, carrier)
+    x, y = landing_place(game, unit)
     if x != NOBODY:
         carry_to(game, unit, x, y)
     return x != NOBODY
@@ -126,12 +126,23 @@ def run_boarding(game: Game, unit: Unit) -> None:
 
 @compiled
 def unload(game: Game, carrier: Unit, passenger: Unit, pause: int) -> None:
+    """The passenger steps out at the place to which it last rode."""
     powers = game.powers[carrier.id]
     aboard = passenger.alive and passenger.status & CARRIED != 0 and passenger.carrier == carrier.id
     if aboard and game.world.frame >= powers.drop_frame and not game.world.types[passenger.type].traits & LAUNCHED:
-        over_ground = not (carrier.flyer and touches_wall(game.terrain, square(carrier.x, carrier.y, 0)))
+        over_ground = not (carrier.flyer and touches_wall(game.terrain, square(passenger.x, passenger.y, 0)))
         if over_ground and _alight(game, passenger) and carrier.flyer:
             powers.drop_frame = game.world.frame + pause
+
+
+@compiled
+def obey_unload_commands(game: Game) -> None:
+    """The game obeys these before anything moves, so this must come before the passengers' `ride`."""
+    for passenger in members(game.world, PASSENGERS):
+        carrier = game.world.units[passenger.carrier]
+        command = mind_of(carrier).instant
+        if command.order == UNLOAD and command.target == passenger.id and carrier.alive:
+            unload(game, carrier, passenger, UNLOAD_ONE_FRAMES)
 
 
 @compiled
@@ -145,6 +156,9 @@ def run_unloading(game: Game, carrier: Unit) -> None:
         set_goal(game, carrier, x, y, NOBODY)
         return
     powers.phase, aboard = Phase.CHANGING, space_used(game.world, carrier)
+    for passenger in members(game.world, PASSENGERS):
+        if passenger.carrier == carrier.id:
+            ride(game, passenger)
     if aboard:
         unload(game, carrier, game.world.units[_first_aboard(game, carrier)], UNLOAD_ALL_FRAMES)
     for passenger in members(game.world, PASSENGERS):

@@ -9,7 +9,7 @@ from microvolve.engine.abilities.forms import come_up_if_struck, lie_burrowed, r
 from microvolve.engine.abilities.interceptors import run_interceptor
 from microvolve.engine.abilities.launchers import run_launcher
 from microvolve.engine.abilities.mending import mend_unbidden, run_mend
-from microvolve.engine.abilities.passengers import UNLOAD_ONE_FRAMES, board, ride, run_boarding, run_unloading, unload
+from microvolve.engine.abilities.passengers import board, obey_unload_commands, ride, run_boarding, run_unloading
 from microvolve.engine.abilities.spells import advance_spells
 from microvolve.engine.abilities.status import (
     check_presence,
@@ -115,8 +115,7 @@ def _obey_instant(game: Game, unit: Unit) -> None:
     """A command that acts at once, and leaves the unit's order as it is."""
     world, command = game.world, mind_of(unit).instant
     order, command.order = command.order, GUARD
-    if order == UNLOAD:
-        unload(game, unit, world.units[command.target], UNLOAD_ONE_FRAMES)
+    if order == UNLOAD:  # `obey_unload_commands` has seen to it
         return
     number = ability_number(world, unit, command.ability)
     if number == NOBODY:
@@ -239,6 +238,7 @@ def _run_frame(game: Game) -> None:
     world = game.world
     if world.frame % STAGGER_FRAMES == FIRST_STAGGER_FRAME:
         _stagger_detection(game)
+    obey_unload_commands(game)
     for unit_id in game.shuffled[: world.unit_count]:
         unit = world.units[unit_id]
         if unit.alive:
