@@ -17,6 +17,7 @@ from microvolve.engine.model.unit_types import FINE
 
 PROCESS = 4242
 TIMEOUT_SECONDS = 10
+PATIENCE_SECONDS = 200  # for a client, which may be compiling
 BWAPI_ORDERS = np.array([3, 6, 10, 14, 152, 107, 1])  # by the simulator's order
 
 
@@ -54,6 +55,7 @@ class Server:
     def _serve(self, script):
         try:
             with self._listener.accept()[0] as link:
+                link.settimeout(PATIENCE_SECONDS)
                 for name in self._names:
                     name.unlink()  # as OpenBW does
                 for _ in script:

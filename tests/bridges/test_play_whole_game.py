@@ -1,5 +1,7 @@
 """`play` with abilities, ground, fog, scenarios and a second client."""
 
+from pathlib import Path
+
 import pytest
 
 import microvolve as mv
@@ -11,7 +13,7 @@ from microvolve.engine.view.map_view import UNWALKABLE
 from tests.bridges.staging import killing, nothing, sent, staged, watch
 
 MARINE, TANK, SCV, ZEALOT, LURKER, BUNKER, MINERALS, DARK_SWARM = 0, 5, 7, 65, 103, 125, 176, 202
-INFESTED_TERRAN = 50
+WRAITH, INFESTED_TERRAN = 8, 50
 ATTACK_MOVE, ATTACK_UNIT, PATROL, HOLD, SIEGE, USE_TECH = 0, 1, 11, 12, 22, 40
 STIM_PACKS, SIEGE_MODE, SWARM_TECH, STORM_TECH = 0, 5, 14, 19
 DUEL = [(0, MARINE, 100, 100), (1, MARINE, 900, 900)]
@@ -191,6 +193,21 @@ def test_two_servers_get_the_players_of_the_sides_that_they_have(processes):
         )
     assert (result.wins, result.players) == (1, ("attack-closest", "hold"))
     assert [[row[:2] for row in sent(server)] for server in (first, other)] == [[[ATTACK_UNIT, 0]], [[HOLD, 1]]]
+
+
+def test_a_server_that_is_slow_to_notice_its_client_is_not_joined_twice(monkeypatch):
+    monkeypatch.setattr(Path, "unlink", lambda path: None)
+    with staged(DUEL, killing(1)) as first, staged(DUEL, killing(1), before=as_the_second_player, beside=first):
+        assert mv.play("guard", scenario=scenario(), theirs="guard", transport=first.transport).wins == 1
+
+
+def test_two_servers_are_told_apart_when_one_side_starts_above_the_other():
+    units = [(0, WRAITH, 100, 100), (1, MARINE, 100, 100)]
+    table = {
+        side: {"units": [{"type": kind, "at": [100, 100]}]} for side, kind in (("ours", "wraith"), ("theirs", "marine"))
+    }
+    with staged(units, killing(1)) as first, staged(units, killing(1), before=as_the_second_player, beside=first):
+        assert mv.play("guard", scenario=table, theirs="guard", transport=first.transport).wins == 1
 
 
 def test_two_servers_that_have_the_same_side_are_an_error():

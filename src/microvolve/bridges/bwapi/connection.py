@@ -89,7 +89,7 @@ class Connection:
         # The memory comes first, because OpenBW removes its name on accepting a client.
         memory = transport.memory(f"bwapi_shared_memory_{process}", layout.GAME_DATA.itemsize)
         self.data: Any = np.frombuffer(memory, layout.GAME_DATA, 1)[0]
-        self.transport = transport
+        self.transport, self.process = transport, process
         self._check_version(process, unset_too=True)
         self._channel, self._signal_bytes, self._our_turn = transport.channel(process), transport.signal_bytes, False
         try:
@@ -138,13 +138,16 @@ class Connection:
             )
 
 
-def connect(transport: Transport, process: int | None, wait: float) -> Connection:
-    """Connect to that process, or else to a free server in the game table, trying for `wait` seconds."""
+def connect(transport: Transport, process: int | None, wait: float, taken: Sequence[int] = ()) -> Connection:
+    """Connect to that process, or else to a free server in the game table, trying for `wait` seconds.
+
+    `taken` are the processes that this client already has. The table lists them as free until they have noticed.
+    """
     deadline = time.monotonic() + wait
     while True:
         refusal, cause = None, "none is listed as free"
         try:
-            processes = [process] if process else _free_servers(transport)
+            processes = [process] if process else [each for each in _free_servers(transport) if each not in taken]
         except OSError as error:
             processes, cause = [], f"the list of games cannot be opened: {error.strerror}"
         for each in processes:  # rows outlive servers that were killed

@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from microvolve.bridges.bwapi import layout
 from microvolve.bridges.bwapi.connection import ServerError
 from microvolve.engine.view.map_view import WALK_CELL_PX
-from microvolve.limits import MAX_OBSTACLES
+from microvolve.limits import MAX_MAP_PX, MAX_OBSTACLES
+from microvolve.scenario.armies import Point, Soldier
 from microvolve.scenario.catalogue import catalogue
 from microvolve.scenario.ground.obstacles import obstacle_types
 from microvolve.scenario.loading import Scenario
@@ -55,14 +56,15 @@ class Opening:
         return np.array(boxes[:MAX_OBSTACLES], np.int64).reshape(-1, 4).clip(0, np.array(self.size * 2) - 1)
 
     def side_in(self, scenario: Scenario, corner: tuple[int, int]) -> int:
-        """Which of the scenario's armies the client has been given: the one whose places its units are nearer to."""
-        own = [
-            (x - corner[0], y - corner[1])
-            for owner, kind, x, y in self._units
-            if owner == self._player and kind not in layout.MARKERS
-        ]
-        misses = [sum(min(math.dist(at, each.at) for each in army) for at in own) for army in scenario.armies]
+        """Which of the scenario's armies the client has been given: the one with such units nearer to its own."""
+        own = [(kind, (x - corner[0], y - corner[1])) for owner, kind, x, y in self._units if owner == self._player]
+        misses = [sum(_distance_to_like(army, kind, at) for kind, at in own) for army in scenario.armies]
         return int(misses[1] < misses[0])
+
+
+def _distance_to_like(army: list[Soldier], kind: int, at: Point) -> float:
+    """The type matters, since a flyer may start right above an enemy."""
+    return min((math.dist(at, each.at) for each in army if each.kind.bwapi_id == kind), default=2 * MAX_MAP_PX)
 
 
 def _text(field: bytes) -> str:

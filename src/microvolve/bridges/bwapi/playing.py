@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from microvolve import limits
-from microvolve.bridges.bwapi.connection import ServerError, Transport, connect, usual_transport
+from microvolve.bridges.bwapi.connection import Connection, ServerError, Transport, connect, usual_transport
 from microvolve.bridges.bwapi.match import Setup
 from microvolve.bridges.bwapi.results import Results
 from microvolve.bridges.bwapi.series import Saving, Series
@@ -96,7 +96,10 @@ def play(
     results, transport = Results(blank.scored_by(scorer)), transport or usual_transport()
     try:
         with ExitStack() as stack:
-            connections = [stack.enter_context(closing(connect(transport, each, wait))) for each in processes]
+            connections: list[Connection] = []
+            for each in processes:
+                taken = [connection.process for connection in connections]
+                connections.append(stack.enter_context(closing(connect(transport, each, wait, taken))))
             for played in series.matches(connections, games):
                 result = results.add(played)
                 if progress:
