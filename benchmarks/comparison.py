@@ -20,7 +20,7 @@ from microvolve.search.champion import PLAYOFF_SHARE, TEST
 FIGHTS = ("bunker-break", "hydras-storm", "marines-lurkers", "outnumbered", "siege-line", "worker-defence")
 OPPONENT = "attack-closest"
 # By player, its time for training, as a multiple of the tactician's.
-SHARES = {"tactician": 1, "from-middle": 1, "ecsl": 2, "bayesian": 2, "network": 10, "coached": 10, "ppo": 10}
+SHARES = {"tactician": 1, "from-middle": 1, "ecsl": 2, "bayesian": 2, "network": 10, "ppo": 10}
 UNTRAINED = ("no-overkill", "untuned", "look-ahead")
 PLAYERS = [*UNTRAINED, *SHARES]
 GAMES = {"look-ahead": 24, "ppo": 50}  # against each army, for the players whose games are dear
@@ -29,7 +29,7 @@ FOREST_SECONDS = 1.5  # what a search spends on its trees
 CAUTION = 0.8  # the tactician aims at this share of its time, so as not to overrun it
 # The shares of its time by which each of the network's searches should end. Its games grow longer as it learns.
 ROUNDS = (0.2, 0.6, 1.0)
-COACHING_GAMES, LEAST_ARMY, STRETCH = 10, 0.4, 1.2  # a coached network meets this much more than it can beat
+COACHING_GAMES, LEAST_ARMY, STRETCH = 10, 0.4, 1.2  # the network meets this much more than it can beat
 
 
 def seconds_a_game(scenario, player, games=TIMED_GAMES):
@@ -56,14 +56,14 @@ def search(scenario, start, seconds, seed, fitness=None):
     return mv.evolve(scenario, start, OPPONENT, budget=budget, **options).policy, time.process_time() - started
 
 
-def train_network(scenario, seconds, seed, coached):
+def train_network(scenario, seconds, seed):
     """It goes on from its last champion until it has had all of its time."""
     policy, spent, rounds = mv.Policy("network"), 0.0, iter(ROUNDS)
     mv.fight(scenario, policy, OPPONENT, games=1, threads=1)  # compiling is not counted
     started = time.process_time()
     while spent < seconds:
-        lesson = within_reach(scenario, policy, seed) if coached else scenario
-        policy, _ = search(lesson, policy, next(rounds, 1) * seconds - spent, seed, harm if coached else None)
+        lesson = within_reach(scenario, policy, seed)
+        policy, _ = search(lesson, policy, next(rounds, 1) * seconds - spent, seed, harm)
         seed, spent = seed + 1, time.process_time() - started
     return policy, spent
 
@@ -94,8 +94,8 @@ def trained(name, scenario, seconds, seed):
         return mv.Policy("tactician" if name == "untuned" else name), 0.0
     if name == "ppo":
         return train_ppo(scenario, seconds, seed)
-    if name in ("network", "coached"):
-        return train_network(scenario, seconds, seed, name == "coached")
+    if name == "network":
+        return train_network(scenario, seconds, seed)
     import sklearn.ensemble  # noqa: F401 (importing is not counted)
 
     start = from_middle("tactician") if name == "from-middle" else name
