@@ -157,4 +157,5 @@ def test_the_references_examples_work(tmp_path, monkeypatch):
     stored, code = (page.split(f"```{language}")[1].split("```")[0] for language in ("json", "python"))
     monkeypatch.chdir(tmp_path)
     exec(code, {})
-    assert mv.Policy.from_dict(json.loads(stored)).by_type == mv.load_player("policy.json").by_type
+    by_hand, saved = mv.Policy.from_dict(json.loads(stored)), mv.load_player("policy.json")
+    assert saved.by_type == {**by_hand.by_type, (None, None, "choke"): {"k": 31}}

@@ -89,7 +89,8 @@ def test_no_memory_is_linked_under_two_names():
     """The compiler is told that fields of different names never overlap."""
     fight = mv.Scenario(duel(side(group(count=3)), map={"walls": [[600, 100, 640, 200]]}))
     stage, environment = Stage(fight, players=("tactician", "ecsl"), conceals=True), mv.BatchedEnv(fight, games=2)
-    for handle in (stage.match, environment._environment, mv.Pilot("bayesian", (512, 512))._live):
+    pilots = [mv.Pilot(player, (512, 512)).cockpit for player in ("bayesian", "look-ahead")]
+    for handle in (stage.match, environment._environment, *pilots):
         linked = [(name, np.asarray(memory)) for name, memory in handle.linked_memory()]
         overlaps = {(a, b) for (a, one), (b, other) in combinations(linked, 2) if np.shares_memory(one, other)}
         assert len(linked) > 10

@@ -54,11 +54,11 @@ def test_every_type_and_form_has_the_figures_that_a_scenario_gives_it():
 
 def test_a_level_that_does_not_exist_is_refused_and_changes_nothing():
     roster = new_roster()
-    before = plain(roster.words).copy()
+    before = plain(roster.types).tobytes()
     assert not any(set_level(roster, *bad) for bad in [(2, 0, 1), (0, -1, 1), (0, 128, 1), (0, 0, 4), (0, 16, 2)])
     with pytest.raises(mv.InputError, match="two levels"):
         set_upgrades(roster, 0, ["u-238-shells", "zerg-carapace-1", "zerg-carapace-2"])
-    assert np.array_equal(before, roster.words)
+    assert plain(roster.types).tobytes() == before
 
 
 def test_own_types_are_numbered_after_bwapis_and_take_upgrades():

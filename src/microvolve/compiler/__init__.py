@@ -4,6 +4,7 @@ from microvolve.compiler.enums import Enum, bits_of
 from microvolve.compiler.handles import Handle, Link, Opaque
 from microvolve.compiler.intrinsics import (
     RUN,
+    add_to_word,
     assign_run,
     call_routine,
     copy_public,
@@ -70,6 +71,7 @@ __all__ = [
     "Opaque",
     "Record",
     "Routine",
+    "add_to_word",
     "as_bits",
     "assign_run",
     "bits_of",

@@ -120,6 +120,21 @@ def wipe(record: Any) -> None:
     np.asarray(record)[()] = 0
 
 
+def _add_at_offset(typing_context: Any, record: Any, word: Any, change: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
+        place = builder.gep(builder.bitcast(values[0], ir.IntType(64).as_pointer()), [values[1]])
+        builder.store(builder.add(builder.load(place), values[2]), place)
+        return context.get_dummy_value()
+
+    return types.none(record, types.int64, types.int64), generate
+
+
+@lowered_as(_add_at_offset)
+def add_to_word(record: Any, word: int, change: int) -> None:
+    """Add to whichever field lies in that word of a record. The compiler assumes that it may be any."""
+    np.asarray(record).reshape(1).view(np.int64)[word] += change
+
+
 def _copy_record_bytes(typing_context: Any, target: Any, source: Any) -> Any:
     def generate(context: Any, builder: Any, signature: Any, values: Any) -> Any:
         cgutils.raw_memcpy(builder, *values, cgutils.intp_t(source.offset(PADDING)), 1)

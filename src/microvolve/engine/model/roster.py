@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from microvolve.compiler import Array, Grid, Handle, Link, Record, compiled, linkable, plain, records, zeroed
+from microvolve.compiler import Array, Grid, Handle, Link, Record, add_to_word, compiled, plain, records, zeroed
 from microvolve.engine.model.abilities import Ability
 from microvolve.engine.model.figures import fill_type
 from microvolve.engine.model.type_table import TypeTable
@@ -49,7 +49,6 @@ class Lineage(Record):
 
 class Roster(Handle):
     types: Link[Array[UnitType]]
-    words: Link[Grid[int]]  # the same memory
     abilities: Link[Array[Ability]]  # each type's that are researched, and then its others
     numbers: Link[Grid[int]]  # by side and type code: the type's usual form, or NOBODY
     levels: Link[Grid[int]]  # by side and upgrade code
@@ -79,7 +78,7 @@ def _level_for(roster: Roster, number: int, code: int) -> int:
 @compiled
 def _add_patches(roster: Roster, code: int, sign: int) -> None:
     for patch in roster.patches[roster.first_patches[code] : roster.first_patches[code + 1]]:
-        roster.words[patch.type, patch.word] += sign * patch.change * _level_for(roster, patch.type, code)
+        add_to_word(roster.types[patch.type], patch.word, sign * patch.change * _level_for(roster, patch.type, code))
 
 
 @compiled
@@ -139,7 +138,6 @@ def new_roster(own_types: Mapping[str, UnitSpec] | None = None) -> Roster:
     roster.kinds, roster.own_types = tables.kinds, dict(own_types or {})
     for name, array in tables.arrays.items():
         setattr(roster, name, _copied(array) if name in _CHANGING else array)
-    roster.words = linkable(plain(roster.types).view(np.int64).reshape(len(roster.types), -1))
     return roster
 
 
