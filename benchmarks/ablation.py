@@ -72,6 +72,14 @@ def compare(number, pairing, games_by_rule):
     return {rule: whole[:, :games] - play(SWITCHES[rule], games) for rule, games in games_by_rule.items()}
 
 
+def beside_an_empty_bunker(player):
+    """The other fights' Bunkers begin with their Marines inside."""
+    ours = [{"type": "bunker", "at": [900, 1024]}, {"type": "marine", "count": 4, "at": [800, 1024]}]
+    for enemy, count in (("zergling", 10), ("zealot", 3), ("hydralisk", 4)):
+        theirs = [{"type": enemy, "count": count, "at": [1400, 1024]}]
+        yield pair({"ours": {"units": ours}, "theirs": {"units": theirs}}, player, "advance")
+
+
 def describe(differences):
     low, high = mean_interval(differences)
     return f"{differences.mean():+.1f} ± {(high - low) / 2:.1f}"
@@ -94,6 +102,11 @@ def main():
     for rule in options.rules:
         wins, fitness = np.hstack([each[rule] for each in gains if rule in each])
         print(f"| {rule} | {fights[rule]} | {describe(wins)} | {describe(fitness)} |")
+    if "Man shelters" in options.rules:
+        share = {"Man shelters": options.games // 3}
+        sheltered = [compare(*each, share) for each in enumerate(beside_an_empty_bunker(options.player))]
+        wins, fitness = np.hstack([each["Man shelters"] for each in sheltered])
+        print(f"| Man shelters, beside an empty Bunker | {len(sheltered)} | {describe(wins)} | {describe(fitness)} |")
     print(f"That took {time.process_time():.0f} CPU-seconds.")
 
 
