@@ -187,15 +187,6 @@ def outcome_dtype(types: int) -> np.dtype[Any]:
     )
 
 
-def compile_for(batches: Sequence[Batch]) -> None:
-    """Compile all that these need at once, which keeps more cores busy than meeting them one at a time does."""
-    if len(batches) > 1:
-        programs = dict.fromkeys(program for batch in batches for program in batch.pairing.programs)
-        compile_together([*programs, play_games])
-    for batch in batches:
-        batch.part(0, 0).play()
-
-
 def _equipped(arena: Arena, ours: Controller, theirs: Controller, match: Match | None = None) -> Match:
     loops = [] if match else [play_games]  # an environment brings its own matches, and its own loop
     compile_together([*_programs(arena, ours, theirs), *loops])

@@ -11,7 +11,7 @@ import numpy as np
 
 from microvolve.compiler import usable_cores
 from microvolve.errors import check_whole_number
-from microvolve.games.batch import Batch, Outcomes, compile_for
+from microvolve.games.batch import Batch, Outcomes
 from microvolve.games.batch import Progress as Progress
 from microvolve.limits import MAX_THREADS
 
@@ -93,7 +93,8 @@ class ThreadRunner:
         return [batch.play(progress=progress) if batch.games_in_step else next(shared) for batch in batches]
 
     def _share_out(self, batches: Sequence[Batch], progress: Progress | None) -> list[Outcomes]:
-        compile_for(batches)  # here, where it can be announced and interrupted
+        for batch in batches:
+            batch.part(0, 0).play()  # compile here, where it can be announced and interrupted
         outcomes = [np.zeros(len(batch), batch.dtype) for batch in batches]
         queue = _Queue(batches, self._threads)
         reporting = threading.Lock()
