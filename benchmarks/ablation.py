@@ -85,6 +85,12 @@ def describe(differences):
     return f"{differences.mean():+.1f} ± {(high - low) / 2:.1f}"
 
 
+def print_row(label, gains):
+    """`gains` has what `compare` found for one rule, in each of its fights."""
+    wins, fitness = np.hstack(gains)
+    print(f"| {label} | {len(gains)} | {describe(wins)} | {describe(fitness)} |")
+
+
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("rules", nargs="*", default=list(SWITCHES))
@@ -100,13 +106,11 @@ def main():
     with ThreadPoolExecutor(options.threads) as pool:
         gains = list(pool.map(compare, range(len(pairings)), pairings, games))
     for rule in options.rules:
-        wins, fitness = np.hstack([each[rule] for each in gains if rule in each])
-        print(f"| {rule} | {fights[rule]} | {describe(wins)} | {describe(fitness)} |")
-    if "Man shelters" in options.rules:
-        share = {"Man shelters": options.games // 3}
-        sheltered = [compare(*each, share) for each in enumerate(beside_an_empty_bunker(options.player))]
-        wins, fitness = np.hstack([each["Man shelters"] for each in sheltered])
-        print(f"| Man shelters, beside an empty Bunker | {len(sheltered)} | {describe(wins)} | {describe(fitness)} |")
+        print_row(rule, [each[rule] for each in gains if rule in each])
+    if (rule := "Man shelters") in options.rules:
+        bunkers = list(beside_an_empty_bunker(options.player))
+        share = {rule: options.games // len(bunkers)}
+        print_row(f"{rule}, beside an empty Bunker", [compare(*each, share)[rule] for each in enumerate(bunkers)])
     print(f"That took {time.process_time():.0f} CPU-seconds.")
 
 

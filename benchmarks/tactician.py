@@ -62,7 +62,7 @@ def mirrored(options):
 def weakened(options):
     """One search in each fight, against all four opponents together."""
     opponents, rates, sizes = contests.WEAKENED_OPPONENTS, [], []
-    for number, (scenario, _) in enumerate(contests.weakened_fights(options.working)[: options.searches]):
+    for number, (scenario, _) in enumerate(contests.weakened_fights(options.working)):
         settings = {"budget": WEAKENED_BUDGET, "seed": 1, "held_out": False, "threads": 1}
         run = mv.evolve(scenario, options.player, opponents, **settings)
         players = run.start, run.policy
@@ -84,7 +84,6 @@ def main():
     parser.add_argument("parts", nargs="*", default=list(parts), help=", ".join(parts))
     parser.add_argument("--player", default="tactician")
     parser.add_argument("--working", action="store_true", help="play the fights that are for tuning")
-    parser.add_argument("--searches", type=int, help="for `weakened`, take only so many of the fights")
     options = parser.parse_args()
     for name in options.parts:
         started = time.process_time()

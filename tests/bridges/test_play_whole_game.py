@@ -11,6 +11,7 @@ from microvolve.bridges.bwapi.connection import PosixTransport, WindowsTransport
 from microvolve.engine.model.abilities import BURROWED, STIM
 from microvolve.engine.view.map_view import UNWALKABLE
 from tests.bridges.staging import killing, nothing, sent, staged, watch
+from tests.fixtures.scenarios import duel, group
 
 MARINE, TANK, SCV, ZEALOT, LURKER, BUNKER, MINERALS, DARK_SWARM = 0, 5, 7, 65, 103, 125, 176, 202
 WRAITH, INFESTED_TERRAN = 8, 50
@@ -203,9 +204,7 @@ def test_a_server_that_is_slow_to_notice_its_client_is_not_joined_twice(monkeypa
 
 def test_two_servers_are_told_apart_when_one_side_starts_above_the_other():
     units = [(0, WRAITH, 100, 100), (1, MARINE, 100, 100)]
-    table = {
-        side: {"units": [{"type": kind, "at": [100, 100]}]} for side, kind in (("ours", "wraith"), ("theirs", "marine"))
-    }
+    table = duel(group("wraith", (100, 100)), group("marine", (100, 100)))
     with staged(units, killing(1)) as first, staged(units, killing(1), before=as_the_second_player, beside=first):
         assert mv.play("guard", scenario=table, theirs="guard", transport=first.transport).wins == 1
 

@@ -103,7 +103,7 @@ def assign_run(column: Any, first: int, bit: int, pattern: Any, start: int) -> N
     column[first : first + RUN] = column[first : first + RUN] & ~bit | pattern[start : start + RUN] & bit
 
 
-# The next four go by bytes and name no field, so LLVM knows that they may change any.
+# The next five go by bytes and name no field, so LLVM knows that they may change any.
 
 
 def _set_record_bytes(typing_context: Any, record: Any) -> Any:
@@ -131,7 +131,7 @@ def _add_at_offset(typing_context: Any, record: Any, word: Any, change: Any) -> 
 
 @lowered_as(_add_at_offset)
 def add_to_word(record: Any, word: int, change: int) -> None:
-    """Add to whichever field lies in that word of a record. The compiler assumes that it may be any."""
+    """Add to whichever field lies in that word of a record."""
     np.asarray(record).reshape(1).view(np.int64)[word] += change
 
 
